@@ -1,0 +1,1 @@
+"""Original + rewrite -> named results, one check a file."""

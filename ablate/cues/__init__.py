@@ -1,0 +1,1 @@
+"""Lexicon + parse -> cue spans."""

@@ -1,0 +1,1 @@
+"""Tasks: questions, orders and reading answers -> trials."""

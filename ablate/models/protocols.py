@@ -1,0 +1,104 @@
+"""What a model can do. A back end is one class that offers some of it.
+
+Each method takes a batch and yields `(index, answer)` in any order, as soon as each is known, so that
+the cache holds it before an interruption.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, runtime_checkable
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class GenerateRequest:
+    messages: tuple[Message, ...]
+    max_tokens: int
+    """Room for the reply itself; a back end adds room for thinking."""
+    banned: tuple[str, ...] = ()
+    """Words and phrases that the reply must not hold, where the back end can bar them."""
+    draft: str = ""
+    """Text that the reply will mostly repeat. It may speed the reply up, but never changes it."""
+
+
+@dataclass(frozen=True)
+class ChoiceRequest:
+    messages: tuple[Message, ...]
+    choices: tuple[str, ...]
+    """Answer letters."""
+    repeat: int = 0
+
+
+@dataclass(frozen=True)
+class TextRequest:
+    """A text to classify, embed or give a likelihood for."""
+
+    text: str
+    second: str | None = None
+    """For classifiers of two texts, such as a premise and its hypothesis."""
+
+
+Request = GenerateRequest | ChoiceRequest | TextRequest
+Problem = Literal["too_long", "refusal", "cut_off", "unreadable", "error"]
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str = ""
+    probabilities: Mapping[str, float] | None = None
+    """Over the choices or class labels, summing to 1. An answer read from text has 1 for its letter."""
+    values: tuple[float, ...] = ()
+    """A unit-length embedding, or each token's log-probability."""
+    method: Literal["probabilities", "text"] = "probabilities"
+    thinking: str = ""
+    problem: Problem | None = None
+    """Why there is no usable answer. An `error` has its cause in `text` and is never cached."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = None
+    """In US dollars, where the price is known."""
+
+
+Answers = Iterator[tuple[int, Answer]]
+
+
+class Backend(Protocol):
+    @property
+    def identity(self) -> Mapping[str, Any] | None:
+        """All that can change an answer besides the request, as JSON, known without loading weights.
+
+        None means that answers can't be cached.
+        """
+
+
+@runtime_checkable
+class Generator(Protocol):
+    def generate(self, requests: Sequence[GenerateRequest]) -> Answers: ...
+
+
+@runtime_checkable
+class Chooser(Protocol):
+    def choose(self, requests: Sequence[ChoiceRequest]) -> Answers: ...
+
+
+@runtime_checkable
+class Scorer(Protocol):
+    def likelihood(self, requests: Sequence[TextRequest]) -> Answers: ...
+
+
+@runtime_checkable
+class Classifier(Protocol):
+    @property
+    def labels(self) -> tuple[str, ...]: ...
+
+    def classify(self, requests: Sequence[TextRequest]) -> Answers: ...
+
+
+@runtime_checkable
+class Embedder(Protocol):
+    def embed(self, requests: Sequence[TextRequest]) -> Answers: ...

@@ -1,0 +1,48 @@
+"""How a study names a model and sets it up."""
+
+from typing import Any, Literal
+
+from pydantic import Field, field_validator, model_validator
+
+from ablate.schema import Settings
+
+DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+
+class ModelSettings(Settings):
+    """A bare string stands for `model` alone."""
+
+    model: str
+    name: str | None = None
+    """What reports call it, if not `model`."""
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+    temperature: float | None = Field(default=None, ge=0)
+    seed: int | None = None
+    max_tokens: int | None = Field(default=None, gt=0)
+    extra: dict[str, Any] = Field(default_factory=dict)
+    api_key_env: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_string(cls, value: Any) -> Any:
+        return {"model": value} if isinstance(value, str) else value
+
+    @field_validator("model")
+    @classmethod
+    def _has_known_prefix(cls, model: str) -> str:
+        prefix, _, name = model.partition(":")
+        if prefix not in ("hf", "openai") or not name.strip():
+            raise ValueError(f"unknown model '{model}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
+        return model
+
+    @property
+    def label(self) -> str:
+        return self.name or self.model
+
+
+class Spending(Settings):
+    """Limits on hosted models, for a whole run."""
+
+    concurrency: int = Field(default=16, gt=0)
+    max_cost: float | None = Field(default=None, ge=0)
+    batch: bool = False

@@ -1,0 +1,1 @@
+"""Candidates, repair, and keeping a pair's sides in step."""

@@ -1,0 +1,1 @@
+"""Templates -> the temporal-illusion benchmark."""

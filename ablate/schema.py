@@ -1,0 +1,47 @@
+"""Validation shared by every file and option that users write."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ablate.errors import InputError
+
+
+class Settings(BaseModel):
+    """Frozen, and strict about unknown keys: a typo must not fall back to a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], place: str) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            key = ".".join(str(part) for part in first["loc"])
+            problem = first["msg"].removeprefix("Value error, ")
+            if first["type"] == "extra_forbidden":
+                problem = "unknown setting; correct its spelling or remove it"
+                if len(first["loc"]) == 1:
+                    problem += f" (known: {', '.join(cls.model_fields)})"
+            raise InputError(": ".join(part for part in (place, key, problem) if part)) from None
+
+
+def read_text(path: Path) -> str:
+    """A settings, lexicon or prompt file."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from None

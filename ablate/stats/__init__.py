@@ -1,0 +1,1 @@
+"""Trials -> effects and verdicts."""

@@ -1,0 +1,1 @@
+"""Parses, sentences, edits and alignment."""

@@ -1,0 +1,55 @@
+"""The one diff that checks, pairs and reports share."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel
+
+# A word or one other character, with the white space before it; or white space at the end.
+_TOKEN = re.compile(r"\s*(?:\w+(?:['’]\w+)*|\S)|\s+")
+
+
+@dataclass(frozen=True, order=True)
+class Edit:
+    """Replaces `source[start:end]` with `text`."""
+
+    start: int
+    end: int
+    text: str
+
+
+def apply_edits(source: str, edits: Iterable[Edit]) -> str:
+    pieces, position = [], 0
+    for edit in sorted(edits):
+        if edit.start < position:
+            raise ValueError(f"edits overlap at offset {edit.start}")
+        pieces += [source[position : edit.start], edit.text]
+        position = edit.end
+    return "".join([*pieces, source[position:]])
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words, without punctuation: what two texts must share to be the same text."""
+    return re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'"))
+
+
+def diff(source: str, target: str) -> list[Edit]:
+    """The fewest whole-word edits that turn `source` into `target`, in order.
+
+    An edit takes in the white space before its first word. A change of case is an edit.
+    """
+    old, new = list(_TOKEN.finditer(source)), list(_TOKEN.finditer(target))
+    edits = []
+    source_at = target_at = 0
+    for block in Indel.opcodes([t[0].strip() for t in old], [t[0].strip() for t in new]).as_matching_blocks():
+        for kept, same in ((old[block.a + i], new[block.b + i]) for i in range(block.size)):
+            # The gap runs on to the kept word itself only where its spacing changed.
+            respaced = len(kept[0].strip()) if kept[0] != same[0] else len(kept[0])
+            source_to, target_to = kept.end() - respaced, same.end() - respaced
+            if source[source_at:source_to] != target[target_at:target_to]:
+                edits.append(Edit(source_at, source_to, target[target_at:target_to]))
+            source_at, target_at = kept.end(), same.end()
+    if source[source_at:] != target[target_at:]:
+        edits.append(Edit(source_at, len(source), target[target_at:]))
+    return edits

@@ -1,0 +1,38 @@
+import importlib.util
+
+import pytest
+from hypothesis import settings
+
+from ablate.places import cache_folder
+from ablate.progress import SILENT
+from ablate.text.parser import Parser
+from ablate.text.pipeline import load_pipeline
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def pipeline_folders(tmp_path_factory):
+    """spaCy's pipeline, fetched once for all the tests unless it is installed."""
+    if importlib.util.find_spec("en_core_web_sm"):
+        return []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CUE_ABLATE_CACHE", str(tmp_path_factory.mktemp("pipeline")))
+        load_pipeline(None, SILENT)
+        return list(cache_folder().iterdir())
+
+
+@pytest.fixture(scope="session")
+def parser(pipeline_folders):
+    return Parser(*map(str, pipeline_folders))
+
+
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch, pipeline_folders):
+    """No test touches the user's cache, or sees another test's answers."""
+    folder = tmp_path_factory.mktemp("cache")
+    for pipeline in pipeline_folders:
+        (folder / pipeline.name).symlink_to(pipeline)
+    monkeypatch.setenv("CUE_ABLATE_CACHE", str(folder))
+    return folder
