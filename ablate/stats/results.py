@@ -1,0 +1,172 @@
+"""What a comparison finds. Shares run from 0 to 1; what can't be estimated, or doesn't apply, is None."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+POOLED = "all"
+ORIGINAL = "original"
+PLACEBO = "placebo"
+
+Verdict = Literal[
+    "inconclusive", "no_effect", "unchanged", "reversed", "removed", "weaker", "stronger", "persists"
+]
+LOSSES: tuple[Verdict, ...] = ("weaker", "removed", "reversed")
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """With its 95% CR2 interval. `p` tests a score against chance and a difference against 0."""
+
+    estimate: float | None = None
+    low: float | None = None
+    high: float | None = None
+    se: float | None = None
+    df: float | None = None
+    p: float | None = None
+    q: float | None = None
+    """`p` after Benjamini-Hochberg."""
+
+
+@dataclass(frozen=True)
+class Leaning:
+    """The share of items that lean to the experimental side; an exact tie counts as half."""
+
+    before: float
+    after: float | None = None
+
+
+@dataclass(frozen=True)
+class DecisiveAnswers:
+    share: float | None
+    """Of the decisive answers, the share that chose the experimental passage."""
+    count: float
+    """How many were decisive; a sum of probabilities where the judge gives those."""
+    trials: int
+
+
+@dataclass(frozen=True)
+class Decisive:
+    before: DecisiveAnswers
+    after: DecisiveAnswers | None = None
+
+
+@dataclass(frozen=True)
+class Survival:
+    """The original effect on the items that were kept, and on those that were not."""
+
+    all: Estimate
+    """On every item, those without cues included."""
+    kept: Estimate
+    dropped: Estimate
+    no_cues: Estimate
+    difference: Estimate
+    """Dropped minus kept."""
+    if_lost: Estimate
+    """`after` on kept and dropped items together, had every dropped item fallen to chance."""
+
+
+@dataclass(frozen=True)
+class Needed:
+    """About how many more would settle an open change: more clusters, holding that many more kept items.
+
+    Both are None where no feasible number would, as when the dropped items alone could exceed the margin.
+    """
+
+    items: int | None
+    clusters: int | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    judge: str
+    group: str
+    question: str | None
+    answers: int | None
+    arm: str
+    n: int
+    """Kept items with a score in both arms."""
+    verdict: Verdict | None
+    """None, like `after` and `change`, where the trials have only the original arm."""
+    before: Estimate
+    after: Estimate | None
+    change: Estimate | None
+    chance: float
+    clusters: int
+    eligible: int
+    """Items that have cues: kept, dropped or incomplete."""
+    cue_only: int = 0
+    """How many of the `n` had sides that were the same once the cues were gone."""
+    no_cues: int = 0
+    dropped: int = 0
+    """Items whose status is `rejected` or `error`."""
+    incomplete: int = 0
+    """Items that lack a score in an arm or an order; pooled over judges, each counts once a judge."""
+    classes: int | None = None
+    """Where scores are balanced accuracy, the number of gold classes among the `n` items."""
+    lacks_classes: bool = False
+    """Some gold class has no item here, so `before` and `after` are not tested against chance."""
+    retained: float | None = None
+    """After over before, both measured from chance; only where before differs from chance."""
+    standardized: float | None = None
+    """The change over the standard deviation of the items' changes (Cohen's d_z)."""
+    leaning: Leaning | None = None
+    """Only where scores are probabilities."""
+    decisive: Decisive | None = None
+    """Only for 4-way answers."""
+    placebo: Estimate | None = None
+    """This arm minus the placebo, on the items that have both."""
+    not_specific: bool = False
+    """The effect fell, and there is a placebo, but this arm is not shown to fall further than it."""
+    needed: Needed | None = None
+    survival: Survival | None = None
+    repeats_named: bool = False
+    """A pooled row over a lone judge or group: a copy of the named row, which a table can leave out."""
+
+
+@dataclass(frozen=True)
+class PositionBias:
+    """P(experimental chosen) with that passage first and second, on items judged in both orders."""
+
+    judge: str
+    question: str | None
+    answers: int | None
+    arm: str
+    n: int
+    first: float
+    second: float
+    gap: Estimate
+    """First minus second: 1 for a judge that always says A."""
+
+
+@dataclass(frozen=True)
+class Unscored:
+    judge: str
+    arm: str
+    trials: int
+    unscored: int
+    problems: dict[str, int] = field(default_factory=dict)
+    """Problem -> count; `unknown` where the trials give none."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """The effects among the trials that have one value in one column."""
+
+    column: str
+    value: str
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    effects: tuple[Effect, ...]
+    position_bias: tuple[PositionBias, ...]
+    unscored: tuple[Unscored, ...]
+    """Only the judges and arms that have an unscored trial."""
+    margin: float
+    relative_margin: float
+    family: str
+    """What Benjamini-Hochberg was applied over, as a sentence."""
+    splits: tuple[Split, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What a reader must know about these trials, as sentences."""
