@@ -1,0 +1,88 @@
+"""Fills a template's slots once for both sides, so that all text outside a contrast is shared."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TypeVar
+
+from ablate.scenarios.characters import CHARACTERS
+from ablate.scenarios.pattern import Choice, Contrast, Pattern, Slot
+from ablate.scenarios.template import Template
+
+_T = TypeVar("_T")
+
+_ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] ))A)n?(?= $)")
+_VOWEL_SOUND = re.compile(
+    r"hour|honest|hono|heir|8|1[18]\b|(?!eu|ewe|one\b|once|uni(?![mn]|dent)|u[bkrst][aeiou])[aeiou]",
+    re.IGNORECASE,
+)
+_SPARE_SPACE = re.compile(r" +(?=[ .,;:!?])")
+
+
+@dataclass(frozen=True)
+class Draw:
+    control: str
+    experimental: str
+    # The words of both sides but for the character's name and pronouns.
+    wording: tuple[str, ...]
+
+
+def fill(template: Template, random: Random) -> Draw:
+    character = _pick(CHARACTERS, random)
+    values: dict[str, Pattern] = {}
+    for table in template.tables:
+        values |= {name: _choose(value, random) for name, value in _pick(table, random).items()}
+    text = _choose(template.text, random)
+
+    named = values | {slot: (word,) for slot, word in character.items()}
+    nameless = values | dict.fromkeys(character, ())
+    control, experimental = (_tidy(_write(text, named, side)) for side in (False, True))
+    wording = " ".join(_write(text, nameless, side) for side in (False, True))
+    return Draw(control, experimental, tuple(re.findall(r"\w+", wording.lower())))
+
+
+def _pick(options: Sequence[_T], random: Random) -> _T:
+    # Python promises the same sequence in every version for random() alone, not for choice().
+    return options[int(random.random() * len(options))]
+
+
+def _choose(pattern: Pattern, random: Random) -> Pattern:
+    """The pattern with each choice made."""
+    parts: list[str | Slot | Choice | Contrast] = []
+    for part in pattern:
+        if isinstance(part, Choice):
+            parts += _choose(_pick(part.options, random), random)
+        elif isinstance(part, Contrast):
+            parts.append(Contrast(_choose(part.control, random), _choose(part.experimental, random)))
+        else:
+            parts.append(part)
+    return tuple(parts)
+
+
+def _write(pattern: Pattern, values: Mapping[str, Pattern], experimental: bool) -> str:
+    text = ""
+    for part in pattern:
+        if isinstance(part, Slot):
+            piece = _write(values[part.name], values, experimental)
+            if part.capital:
+                piece = piece[:1].upper() + piece[1:]
+        elif isinstance(part, Contrast):
+            piece = _write(part.experimental if experimental else part.control, values, experimental)
+        else:
+            piece = str(part)
+        text = _join(text, piece)
+    return text
+
+
+def _join(text: str, piece: str) -> str:
+    """An "a" or "an" just before a slot, choice or contrast agrees with what is put there."""
+    if text.endswith(" "):
+        piece = piece.lstrip()
+    if piece and (article := _ARTICLE.search(text, max(0, len(text) - 3))):
+        text = text[: article.start() + 1] + ("n " if _VOWEL_SOUND.match(piece) else " ")
+    return text + piece
+
+
+def _tidy(text: str) -> str:
+    return _SPARE_SPACE.sub("", text).strip()

@@ -1,0 +1,88 @@
+"""Templates -> the temporal-illusion benchmark."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from ablate.errors import InputError
+from ablate.progress import SILENT, Progress
+from ablate.scenarios.duplicates import DuplicateFilter
+from ablate.scenarios.fill import fill
+from ablate.scenarios.template import BUNDLED, Length, Template, load_templates
+
+MAX_PER_ILLUSION = 20_000
+
+
+@dataclass(frozen=True)
+class Count:
+    """Pairs before and after the near-duplicate filter."""
+
+    illusion: str
+    length: Length
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    rows: list[dict[str, str]]
+    counts: tuple[Count, ...]
+
+
+def generate_pairs(
+    *, seed: int = 0, per_illusion: int = 2000, templates: Sequence[Path] = (), progress: Progress = SILENT
+) -> Benchmark:
+    """Draws `per_illusion` pairs, evenly from each illusion's templates, and drops the near-duplicates.
+
+    The files in `templates` are added to the bundled ones.
+    """
+    if not 1 <= per_illusion <= MAX_PER_ILLUSION:
+        raise InputError(f"Pairs per illusion: {per_illusion} is out of range. Give 1 to {MAX_PER_ILLUSION}.")
+    by_illusion: dict[str, list[Template]] = defaultdict(list)
+    for template in load_templates([*BUNDLED, *templates]):
+        by_illusion[template.illusion].append(template)
+
+    rows = []
+    before: Counter[tuple[str, Length]] = Counter()
+    after: Counter[tuple[str, Length]] = Counter()
+    with progress.step("Generating pairs", per_illusion * len(by_illusion)) as advance:
+        for illusion, group in by_illusion.items():
+            if per_illusion < len(group):
+                progress.note(f"Only the first {per_illusion} of {len(group)} {illusion} templates are used.")
+            for position, template in enumerate(group[:per_illusion]):
+                draws = len(range(position, per_illusion, len(group)))
+                kept = _distinct_pairs(template, draws, seed)
+                rows += kept
+                before[illusion, template.length] += draws
+                after[illusion, template.length] += len(kept)
+                advance(draws)
+    return Benchmark(rows, tuple(Count(*cell, before[cell], after[cell]) for cell in before))
+
+
+def _distinct_pairs(template: Template, draws: int, seed: int) -> list[dict[str, str]]:
+    # A stream for each template: an id names the same pair whatever else is generated.
+    random = Random(f"{seed} {template.name}")
+    duplicates = DuplicateFilter()
+    rows = []
+    for number in range(1, draws + 1):
+        draw = fill(template, random)
+        if draw.control == draw.experimental or not (draw.control and draw.experimental):
+            raise InputError(
+                f"Template {template.name} gave two equal sides or an empty one: {draw.control!r} and "
+                f"{draw.experimental!r}. Give the sides of its contrast different values."
+            )
+        if duplicates.admit(draw.wording):
+            rows.append(
+                {
+                    "id": f"{template.name}-{number}",
+                    "illusion": template.illusion,
+                    "subtype": template.subtype,
+                    "length": template.length,
+                    "template": template.name,
+                    "control": draw.control,
+                    "experimental": draw.experimental,
+                }
+            )
+    return rows
