@@ -1,0 +1,128 @@
+"""Finds the cues in texts."""
+
+import copy
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Self
+
+from ablate.cues.cue import Cue
+from ablate.cues.lexicon import Lexicon
+from ablate.cues.matcher import Match, Matcher
+from ablate.cues.removal import can_drop
+from ablate.text.parser import Parser
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_BATCH = 1024
+# Words that only say how much of the next word there is, and so can't stay behind when it goes.
+_GRADERS = re.compile(
+    r"very|so+|too|more|most|less|least|much|far|way|quite|rather|pretty|real|super|just|only|right|even|ever"
+    r"|almost|somewhat|(?!not|\w*(?:ing|ful)ly$)\w+ly|(?:amazing|surpris|exceed|shock|agoni[sz]|painful)\w*ly"
+)
+
+
+def protected_spans(text: str, phrases: Sequence[str]) -> list[tuple[int, int]]:
+    """Where the phrases stand in `text` as whole words, whatever their case, in order."""
+    return sorted(
+        {found.span() for phrase in phrases if phrase.strip() for found in _phrase(phrase).finditer(text)}
+    )
+
+
+@lru_cache(maxsize=4096)
+def _phrase(phrase: str) -> re.Pattern[str]:
+    words = (re.sub("['’]", "['’]", re.escape(word)) for word in phrase.split())
+    start, end = (bool(re.match(r"\w", phrase.strip()[index])) for index in (0, -1))
+    return re.compile(r"(?<!\w)" * start + r"\s+".join(words) + r"(?!\w)" * end, re.IGNORECASE)
+
+
+class CueFinder:
+    """`categories` are prefixes such as "temporal" or "intensity.degree"; none means all."""
+
+    def __init__(
+        self, lexicon: Lexicon, parser: Parser, categories: Sequence[str] = (), protect: Sequence[str] = ()
+    ) -> None:
+        self.lexicon = lexicon
+        self.parser = parser
+        self.categories = lexicon.select(categories)
+        self.protect = tuple(protect)
+        self._matcher = Matcher(lexicon)
+
+    def only(self, categories: Sequence[str]) -> Self:
+        """The same finder for other categories of its lexicon."""
+        narrowed = copy.copy(self)
+        narrowed.categories = self.lexicon.select(categories)
+        return narrowed
+
+    def find(
+        self, texts: Sequence[str], protected: Sequence[Sequence[str]] | None = None
+    ) -> list[tuple[Cue, ...]]:
+        """Each text's cues, in order and apart. `protected` adds phrases for each text to `protect`."""
+        found = []
+        for start in range(0, len(texts), _BATCH):
+            for index, doc in enumerate(self.parser.parse(texts[start : start + _BATCH]), start):
+                phrases = (*self.protect, *(protected[index] if protected else ()))
+                found.append(tuple(self._cues(texts[index], doc, phrases)))
+        return found
+
+    def _cues(self, text: str, doc: "Doc", phrases: Sequence[str]) -> Iterator[Cue]:
+        protected = _protected_tokens(doc, protected_spans(text, phrases))
+        matches = [
+            _with_graders(match, doc, protected)
+            for match in self._matcher.matches(doc, protected)
+            if match.category in self.categories
+        ]
+        for match in _resolve(matches):
+            span = doc[match.first : match.last + 1]
+            start, end = span.start_char, span.end_char
+            yield Cue(start, end, text[start:end], match.category, _plain(match, doc))
+
+
+def _protected_tokens(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
+    flags = [False] * len(doc)
+    starts = [token.idx for token in doc] if spans else []
+    for start, end in spans:
+        for index in range(bisect_right(starts, start) - 1, bisect_right(starts, end - 1)):
+            flags[index] = True
+    return flags
+
+
+def _with_graders(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
+    """Takes "very" into "very quickly"."""
+    first = match.first
+    while first and not protected[first - 1] and _grades(doc[first - 1], match):
+        first -= 1
+    return replace(match, first=first)
+
+
+def _grades(token: "Token", match: Match) -> bool:
+    if match.rule.plain is not None or token.dep_ != "advmod" or token.head.pos_ in ("VERB", "AUX"):
+        return False
+    return token.i < token.head.i <= match.last and bool(_GRADERS.fullmatch(token.lower_))
+
+
+def _resolve(matches: Sequence[Match]) -> list[Match]:
+    """Overlapping matches become one cue, named by the longest."""
+    resolved: list[Match] = []
+    for match in sorted(matches, key=lambda m: (m.first, -m.last, m.rank)):
+        if not resolved or match.first > resolved[-1].last:
+            resolved.append(match)
+        elif match.last > (earlier := resolved[-1]).last:
+            longest = max(earlier, match, key=lambda m: m.last - m.first)
+            carries_truth = any(m.rule.drop == "never" or m.rule.plain for m in (earlier, match))
+            rule = replace(longest.rule, plain=None, drop="never" if carries_truth else "by_parse")
+            resolved[-1] = replace(longest, first=earlier.first, last=match.last, rule=rule)
+    return resolved
+
+
+def _plain(match: Match, doc: "Doc") -> str | None:
+    rule = match.rule
+    if rule.plain is not None:
+        is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in doc[match.key].lefts)
+        return rule.participle if rule.participle and is_participle else rule.plain
+    if rule.drop == "by_parse":
+        return "" if can_drop(doc[match.first : match.last + 1], match.category) else None
+    return "" if rule.drop == "always" else None

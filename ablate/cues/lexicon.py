@@ -1,0 +1,190 @@
+"""Reads and validates lexicons: TOML files and plain word lists."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ablate.cues.inflect import VERB_TAGS, inflect
+from ablate.cues.pattern import Pattern, Sets, Slot, literal, parse_choices, parse_pattern
+from ablate.errors import InputError
+from ablate.places import bundled
+from ablate.schema import Settings, read_text, read_toml
+
+DEFAULT = "default"
+
+
+def _split(value: object) -> object:
+    """A string lists its entries on lines, or with a comma and a space between them."""
+    entries = re.split(r",\s|,$|\n", value) if isinstance(value, str) else value
+    if isinstance(entries, list) and all(isinstance(entry, str) for entry in entries):
+        return [entry.strip() for entry in entries if entry.strip()]
+    return entries
+
+
+Entries = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class _Group(Settings):
+    category: str = Field(pattern=r"^[\w-]+(\.[\w-]+)*$")
+    words: Entries = ()
+    plain: dict[str, Entries] = Field(default_factory=dict)
+    inflect: Literal["verb", "noun"] | None = None
+    tags: Entries = ()
+    roles: Entries = ()
+    of: Entries = ()
+    not_of: Entries = ()
+    drop: Literal["by_parse", "always", "never"] = "by_parse"
+    in_names: bool | None = None
+
+
+class _File(Settings):
+    version: Literal[1]
+    in_names: bool = True
+    exceptions: Entries = ()
+    sets: dict[str, Entries] = Field(default_factory=dict)
+    shapes: dict[str, re.Pattern[str]] = Field(default_factory=dict)
+    cues: tuple[_Group, ...] = Field(min_length=1)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One way to match a cue. The conditions are on the pattern's key word; see docs/lexicons.md."""
+
+    pattern: Pattern
+    category: str | None
+    """None for an exception: no rule from the same file may have its key inside the match."""
+    source: int
+    plain: str | None = None
+    participle: str | None = None
+    """The plain form after "had" or "was", where it differs."""
+    tags: frozenset[str] = frozenset()
+    roles: frozenset[str] = frozenset()
+    of: Slot | None = None
+    not_of: Slot | None = None
+    drop: str = "by_parse"
+    in_names: bool = True
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    rules: tuple[Rule, ...] = field(repr=False)
+    """Of two that match the same words, the earlier wins."""
+    digest: str
+    """SHA-256 of the files' contents."""
+
+    @cached_property
+    def categories(self) -> tuple[str, ...]:
+        return tuple(sorted({rule.category for rule in self.rules if rule.category}))
+
+    def select(self, prefixes: Sequence[str]) -> frozenset[str]:
+        """The categories that the prefixes name; all of them where there are none."""
+        chosen: set[str] = set()
+        for prefix in prefixes:
+            named = {c for c in self.categories if f"{c}.".lower().startswith(f"{prefix.strip()}.".lower())}
+            if not named:
+                known = sorted({*self.categories, *(c.partition(".")[0] for c in self.categories)})
+                raise InputError(f"There is no cue category '{prefix}'. Choose from: {', '.join(known)}.")
+            chosen |= named
+        return frozenset(chosen or self.categories)
+
+
+def load_lexicon(sources: Sequence[str]) -> Lexicon:
+    """Each source is "default" or a file's path. A later file's entry overrides an earlier one's."""
+    if not sources:
+        raise InputError("There is no lexicon. Give --lexicon FILE, or keep the default one.")
+    paths = [
+        path
+        for source in dict.fromkeys(sources)
+        for path in (sorted(bundled("lexicons").glob("*.toml")) if source == DEFAULT else [Path(source)])
+    ]
+    rules: list[Rule] = []
+    digest = hashlib.sha256()
+    for index, path in enumerate(paths):
+        is_toml = path.suffix.lower() == ".toml"
+        rules[:0] = _toml_rules(path, index) if is_toml else _word_list_rules(path, index)
+        digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
+    return Lexicon(tuple(rules), digest.hexdigest())
+
+
+def _word_list_rules(path: Path, source: int) -> list[Rule]:
+    category = re.sub(r"[^\w.-]+", "_", path.stem)
+    rules = []
+    for number, line in enumerate(read_text(path).splitlines(), start=1):
+        line = re.sub(r"(^|\s)#.*", "", line).strip()
+        if re.match(r"\[+[\w.]+\]+$|[\w.]+\s*=", line):
+            raise InputError(f"{path}, line {number}: this looks like TOML. Give the file a .toml ending.")
+        if "\0" in line:
+            raise InputError(f"{path} is not UTF-8. Save it as UTF-8.")
+        phrases = (phrase.strip().strip('"').strip() for phrase in re.split(r"[;\t]|,(?!\d)", line))
+        rules += [Rule(literal(phrase), category, source) for phrase in phrases if phrase]
+    if not rules:
+        raise InputError(f"{path} lists no cues. Write one word or phrase on each line.")
+    return rules
+
+
+def _toml_rules(path: Path, source: int) -> Iterator[Rule]:
+    file = _File.parse(read_toml(path), str(path))
+    sets: Sets = {**file.sets, **file.shapes}
+    place = f"{path}: exceptions"
+    try:
+        for entry in file.exceptions:
+            yield Rule(_pattern(entry, sets), None, source)
+        for number, group in enumerate(file.cues, start=1):
+            place = f"{path}: [[cues]] number {number} ({group.category})"
+            yield from _group_rules(group, sets, source, file.in_names)
+    except ValueError as error:
+        raise InputError(f"{place}: {error}.") from None
+
+
+def _group_rules(group: _Group, sets: Sets, source: int, in_names: bool) -> Iterator[Rule]:
+    entries: list[tuple[str, str | None]] = [
+        (entry, plain) for plain, listed in group.plain.items() for entry in listed
+    ]
+    entries += [(entry, None) for entry in group.words]
+    if not entries:
+        raise ValueError("it lists no cues; give it `words` or `plain`")
+    of, not_of = (parse_choices(choices, sets) if choices else None for choices in (group.of, group.not_of))
+    tags, roles = frozenset(map(str.upper, group.tags)), frozenset(map(str.lower, group.roles))
+    in_names = in_names if group.in_names is None else group.in_names
+    for entry, plain in entries:
+        for pattern, *forms in _inflections(entry, plain, group.inflect, sets):
+            yield Rule(
+                pattern,
+                group.category,
+                source,
+                forms[0],
+                forms[1],
+                tags,
+                roles,
+                of,
+                not_of,
+                group.drop,
+                in_names,
+            )
+
+
+def _inflections(
+    entry: str, plain: str | None, kind: str | None, sets: Sets
+) -> Iterator[tuple[Pattern, str | None, str | None]]:
+    """The entry in each of its forms, with its plain form and that form's participle."""
+    if kind is None:
+        yield _pattern(entry, sets), plain, None
+        return
+    pattern = _pattern(entry, sets, key=0 if kind == "verb" else -1)
+    for tag in VERB_TAGS if kind == "verb" else ("NN", "NNS"):
+        key = replace(pattern.key, words=frozenset(inflect(word, tag) for word in pattern.key.words))
+        participle = inflect(plain, "VBN") if plain and tag == "VBD" else None
+        yield Pattern(pattern.left, key, pattern.right), plain and inflect(plain, tag), participle
+
+
+def _pattern(entry: str, sets: Sets, key: int | None = None) -> Pattern:
+    try:
+        return parse_pattern(entry, sets) if re.search(r"[\[\]|@]", entry) else literal(entry, key)
+    except ValueError as error:
+        raise ValueError(f"'{entry}': {error}") from None

@@ -1,0 +1,71 @@
+"""Questions about a parse that finding and removing cues both ask."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
+AUXILIARIES = ("aux", "auxpass")
+
+
+def child(token: "Token", *roles: str) -> "Token | None":
+    return next((dependent for dependent in token.children if dependent.dep_ in roles), None)
+
+
+def neighbour(token: "Token", step: int) -> "Token | None":
+    """The next or previous token that is not white space."""
+    index = token.i + step
+    while 0 <= index < len(token.doc):
+        if not token.doc[index].is_space:
+            return token.doc[index]
+        index += step
+    return None
+
+
+def word_at(token: "Token", step: int) -> str:
+    found = neighbour(token, step)
+    return "" if found is None else found.lower_
+
+
+def first_conjunct(token: "Token") -> "Token":
+    while token.dep_ == "conj":
+        token = token.head
+    return token
+
+
+def subject_of(verb: "Token") -> "Token | None":
+    """Its own subject, or the one that it shares with an earlier verb."""
+    while (subject := child(verb, *SUBJECTS)) is None and verb.dep_ in ("conj", "xcomp"):
+        verb = verb.head
+    return subject
+
+
+def described(token: "Token") -> "Token":
+    """The word that `token` is said of: "rope" both in "a long rope" and in "the rope is long"."""
+    if token.pos_ == "VERB" and token.dep_ not in ("amod", "acomp"):
+        return subject_of(token) or token
+    token = first_conjunct(token)
+    if token.dep_ in ("acomp", "attr", "oprd"):
+        return subject_of(token.head) or token.head
+    return token.head
+
+
+def is_negated(token: "Token") -> bool:
+    """Whether a negation stands before `token` and covers it."""
+    governor = token
+    for _ in range(4):
+        for dependent in governor.lefts if governor == token else governor.children:
+            denies = dependent.dep_ == "neg" or dependent.lower_ in ("no", "nobody", "nothing", "hardly")
+            if denies and dependent.i < token.i and word_at(dependent, 1) != "only":
+                return True
+        is_clause = governor.pos_ in ("VERB", "AUX") and governor.dep_ not in ("xcomp", "amod", "acomp")
+        if is_clause or governor.dep_ == "ROOT":
+            break
+        governor = governor.head
+    return False
+
+
+def opens_sentence(token: "Token") -> bool:
+    before = neighbour(token, -1)
+    return before is None or bool(token.is_sent_start) or before.text[-1] in '.!?:"(-—–*'
