@@ -1,0 +1,109 @@
+"""CR2 standard errors with Satterthwaite degrees of freedom (Bell and McCaffrey 2002), for means."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse, special
+
+from ablate.stats.results import Estimate
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.int64]
+
+ALPHA = 0.05
+UNSEEN_SPREAD = 1.5
+"""Over n, the standard error of n scores that don't vary: about the rule of three."""
+ROUNDING = 1e-6
+"""Scores this close are the same score; single-precision probabilities are no more exact."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A mean or coefficient. `se` and `df` are NaN where no interval can be estimated."""
+
+    value: float
+    se: float = np.nan
+    df: float = np.nan
+
+    def estimate(self, null: float = 0.0) -> Estimate:
+        if np.isnan(self.se):
+            return Estimate(None if np.isnan(self.value) else self.value)
+        half_width = float(special.stdtrit(self.df, 1 - ALPHA / 2)) * self.se
+        p = float(2 * special.stdtr(self.df, -abs(self.value - null) / self.se))
+        return Estimate(self.value, self.value - half_width, self.value + half_width, self.se, self.df, p)
+
+    def exceeds(self, limit: float) -> bool:
+        """By a one-sided test."""
+        return bool(self.value - special.stdtrit(self.df, 1 - ALPHA) * self.se > limit)
+
+
+class Design:
+    """Which cluster and class each item is in. Fits a weighted sum of the classes' means.
+
+    This is least squares on class indicators, where CR2's matrices have a closed form that takes linear time.
+    By default classes weigh the same: one class gives the mean, and gold labels give balanced accuracy.
+    `weights` go with the classes in sorted order. An item stands for `counts` identical ones.
+    """
+
+    def __init__(
+        self,
+        clusters: Codes,
+        classes: Codes | None = None,
+        weights: Floats | None = None,
+        counts: Floats | None = None,
+    ) -> None:
+        names, cluster = np.unique(clusters, return_inverse=True)
+        labels, self._class = np.unique(
+            np.zeros_like(cluster) if classes is None else classes, return_inverse=True
+        )
+        self.clusters, self.classes = len(names), len(labels)
+        self._counts = np.ones(len(cluster)) if counts is None else counts
+        self._df = np.nan
+        if not self.classes:
+            return
+        self._weights = np.full(self.classes, 1 / self.classes) if weights is None else weights
+        self._class_size = np.bincount(self._class, self._counts)
+
+        # A block is the items of one class in one cluster.
+        blocks, self._block = np.unique(cluster * self.classes + self._class, return_inverse=True)
+        self._block_cluster, block_class = np.divmod(blocks, self.classes)
+        size, class_size = np.bincount(self._block, self._counts), self._class_size[block_class]
+        spread_out = np.bincount(block_class) > 1
+        usable = spread_out[block_class]
+        self._adjusted = np.zeros(len(blocks))
+        self._adjusted[usable] = (self._weights[block_class] / class_size)[usable] / np.sqrt(
+            1 - (size / class_size)[usable]
+        )
+        # A class that lies in one cluster tells no more about its mean than one score would.
+        self._floors = UNSEEN_SPREAD * np.abs(self._weights) / np.where(spread_out, self._class_size, 1)
+        self._confined = ~spread_out
+        if spread_out.any():
+            shared = size * self._adjusted / np.sqrt(class_size)
+            by_class = sparse.csr_array((shared, (self._block_cluster, block_class)))
+            self._df = satterthwaite(
+                own=np.bincount(self._block_cluster, size * self._adjusted**2),
+                shared=np.bincount(self._block_cluster, shared**2),
+                shared_squares=float(np.sum((by_class.T @ by_class).data ** 2)),
+            )
+
+    def fit(self, values: Floats) -> Fit:
+        if not self.classes:
+            return Fit(np.nan)
+        means = np.bincount(self._class, self._counts * values) / self._class_size
+        value = float(self._weights @ means)
+        if np.isnan(self._df):
+            return Fit(value)
+        residuals = values - means[self._class]
+        block_sums = np.bincount(self._block, self._counts * residuals)
+        se = float(np.linalg.norm(np.bincount(self._block_cluster, self._adjusted * block_sums)))
+        flat = np.bincount(self._class, np.abs(residuals) > ROUNDING) == 0
+        # Clusters with the very same mean show no spread either, however their items vary.
+        if se < ROUNDING * self._floors.min():
+            flat[:] = True
+        return Fit(value, float(self._floors[flat | self._confined].max(initial=se)), self._df)
+
+
+def satterthwaite(own: Floats, shared: Floats, shared_squares: float) -> float:
+    """tr(W)² / tr(W²) for W = diag(own) - UU', given the rows' squared norms and the sum of (U'U)²."""
+    return float((own - shared).sum() ** 2 / (own @ own - 2 * own @ shared + shared_squares))

@@ -1,0 +1,35 @@
+"""How the judges behaved: position bias, and trials left unscored."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ablate.stats.intervals import Design
+from ablate.stats.pairing import task_names
+from ablate.stats.results import PositionBias, Unscored
+from ablate.stats.trials import Fate
+
+
+def position_bias(scores: pd.DataFrame, arm: str) -> Iterator[PositionBias]:
+    """Cue-only items stay out: no judge saw them."""
+    judged = scores[scores["fate"] == Fate.REWRITTEN].dropna(subset=["first", "second"])
+    for (judge, question, answers), part in judged.groupby(["judge", "question", "answers"]):
+        first, second = part["first"].to_numpy(), part["second"].to_numpy()
+        gap = Design(part["cluster"].to_numpy()).fit(first - second).estimate()
+        yield PositionBias(
+            str(judge),
+            *task_names(question, answers),
+            arm,
+            len(part),
+            float(first.mean()),
+            float(second.mean()),
+            gap,
+        )
+
+
+def unscored(rows: pd.DataFrame) -> Iterator[Unscored]:
+    totals = rows.groupby(["judge", "arm"]).size().to_dict()
+    for (judge, arm), part in rows[rows["score"].isna()].groupby(["judge", "arm"]):
+        problems = Counter(problem or "unknown" for problem in part["problem"])
+        yield Unscored(str(judge), str(arm), totals[judge, arm], len(part), dict(problems.most_common()))
