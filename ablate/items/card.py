@@ -1,0 +1,72 @@
+"""The data card that goes with an ablated test set."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ablate.run_info import RunInfo
+
+_STATUSES = {
+    "ablated": "rewritten, and passed the checks",
+    "cue_only": "the sides of the pair are the same once the cues are gone",
+    "no_cues": "nothing to remove",
+    "rejected": "no rewrite passed",
+    "error": "the rewriter or a check failed to answer",
+}
+
+
+def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelled: bool) -> str:
+    """`counts` is arm -> status -> items."""
+    made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
+    made += [
+        (name, _code(_joined(info.settings[name])))
+        for name in ("lexicon", "categories", "cues", "protect", "checks", "rewriter", "sample", "seed")
+        if info.settings.get(name) not in (None, "", [], ())
+    ]
+    made += [(f"model ({', '.join(model.roles)})", _code(model.name)) for model in info.models]
+    made += [(f"SHA-256 of the {name}", _code(digest)) for name, digest in info.hashes.items()]
+    tally = [
+        (f"`{status}`", *(f"{arm.get(status, 0):,}" for arm in counts.values()), meaning)
+        for status, meaning in _STATUSES.items()
+    ]
+    cautions = [
+        "The rewrites were written by rules or by a model, unless `items.jsonl` gives `review` as their "
+        "author. They passed automatic checks, which miss some faults; `cue-ablate review` measures how many.",
+        "The items that survive are no random sample of the source. Compare them with the matching originals "
+        "in this folder, not with the whole source.",
+        "The source's licence and credit apply to this copy, and the rewriting model's terms may too. Check "
+        "both before you share it.",
+    ]
+    if labelled:
+        cautions.insert(
+            1,
+            "Labels are copied from the source. A gold label may rest on a cue, and no longer hold once the "
+            "cue is gone; `cue-ablate review` asks about that.",
+        )
+    sections = [
+        f"# Ablated copy of {_code(info.source)}",
+        f"Made with cue-ablate {info.version}, which rewrites a test set without its give-away words.",
+        "## How it was made",
+        _table(("what", "value"), made),
+        "## Items",
+        _table(("status", *map(_code, counts), "meaning"), tally),
+        "Only `ablated` and `cue_only` items are kept. `items.jsonl` has every item, with its reasons.",
+        "## Before you use it",
+        "\n".join(f"- {caution}" for caution in cautions),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _joined(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+
+def _code(text: str) -> str:
+    """Users' text as a code span, in which Markdown and HTML mean nothing."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)

@@ -1,0 +1,67 @@
+"""Which column plays which part: the `[columns]` table of a study."""
+
+from typing import Self
+
+from pydantic import field_validator, model_validator
+
+from ablate.items.names import column_key
+from ablate.schema import Settings
+
+
+class Columns(Settings):
+    """A part that is left out goes to the column of its usual name, if there is one."""
+
+    id: str | None = None
+    control: str | None = None
+    experimental: str | None = None
+    text: tuple[str, ...] = ()
+    """The text columns that the judge sees."""
+    ablate: tuple[str, ...] = ()
+    """Those of them that are rewritten; all by default."""
+    label: str | None = None
+    choices: tuple[str, ...] = ()
+    """A column for each answer, or one that holds a list."""
+    cluster: str | None = None
+    group: str | None = None
+    pair_by: str | None = None
+    """For pairs stored one side a row: the column that joins them."""
+    side: str | None = None
+    """The column that tells the sides apart."""
+    experimental_side: str | None = None
+    """Its value for the experimental side."""
+
+    @field_validator("text", "ablate", "choices", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: object) -> object:
+        return (value,) if isinstance(value, str) else value or ()
+
+    @field_validator("experimental_side", mode="before")
+    @classmethod
+    def _as_typed(cls, value: object) -> object:
+        return str(value).lower() if isinstance(value, int) else value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        joining = (self.pair_by, self.side, self.experimental_side)
+        sided = self.control or self.experimental
+        if any(joining) and not all(joining):
+            raise ValueError(
+                "pairs stored one side a row need all of --pair-by, --side and --experimental-side"
+            )
+        if sided and (self.text or self.pair_by):
+            raise ValueError(
+                "--control and --experimental don't go with --text-column or --pair-by; drop one"
+            )
+        if self.pair_by and len(self.text) > 1:
+            raise ValueError("a side of a pair is one text; give one --text-column with --pair-by")
+        if (sided or self.pair_by) and (self.ablate or self.choices):
+            raise ValueError(
+                "pairs have no answer choices, and both sides are rewritten; drop --ablate and --choices"
+            )
+        shown = set(map(column_key, self.text or ("text",)))
+        for name in self.ablate:
+            if column_key(name) not in shown:
+                raise ValueError(
+                    f"--ablate names {name!r}, which is no text column; add --text-column {name!r}"
+                )
+        return self

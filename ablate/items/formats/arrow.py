@@ -1,0 +1,59 @@
+"""Parquet files and Hugging Face datasets."""
+
+import json
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ablate.errors import InputError
+from ablate.items.formats.header import Expected
+from ablate.items.formats.stored import Changes, Stored, as_text, text_column
+from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, require_within
+
+
+def read_parquet(data: bytes, name: str, expected: Expected) -> Stored:
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        require_within(file.metadata.num_rows, MAX_ROWS, "rows", name)
+        unpacked = sum(file.metadata.row_group(index).total_byte_size for index in range(file.num_row_groups))
+        require_within(unpacked, MAX_BYTES, "bytes unpacked", name)
+        table = file.read()
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{name} is not a readable Parquet file ({error}). Save it again.") from None
+    return read_arrow(table, name, expected)
+
+
+def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
+    require_within(table.num_columns, MAX_COLUMNS, "columns", name)
+    if not expected.held_by(table.column_names):
+        raise expected.missing(name, [table.column_names])
+
+    def write(path: Path, changes: Changes) -> None:
+        chosen = table.take(pa.array(list(changes), pa.int64()))
+        for index in {index for texts in changes.values() for index in texts}:
+            old = chosen.column(index).to_pylist()
+            new = [texts.get(index, value) for texts, value in zip(changes.values(), old, strict=True)]
+            column = chosen.field(index)
+            chosen = chosen.set_column(index, column, pa.array(new, pa.large_string()).cast(column.type))
+        pq.write_table(chosen, path)
+
+    columns = [text_column([as_text(value) for value in column.to_pylist()]) for column in table.columns]
+    return Stored(
+        table.column_names,
+        columns,
+        "row",
+        range(1, len(table) + 1),
+        write,
+        lambda row, column: table[column][row].as_py(),
+        _class_names(table),
+    )
+
+
+def _class_names(table: pa.Table) -> dict[str, list[str]]:
+    described = json.loads((table.schema.metadata or {}).get(b"huggingface", "{}"))
+    return {
+        column: feature["names"]
+        for column, feature in described.get("info", {}).get("features", {}).items()
+        if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
+    }

@@ -1,0 +1,153 @@
+"""CSV and TSV."""
+
+import csv
+import io
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from ablate.errors import InputError
+from ablate.items.formats.header import SEARCHED_ROWS, Expected
+from ablate.items.formats.stored import Changes, Stored, encoding_of, on_one_line
+from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
+
+_SEPARATORS = ",;\t|"
+_CELLS_IN_CHUNK = 50_000
+
+
+@dataclass(frozen=True)
+class _Layout:
+    encoding: str
+    lines_above: int
+    separator: str
+    padded: bool
+    newline: str
+    quoted: bool = True
+
+
+class _BadQuotes(InputError):
+    pass
+
+
+def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
+    layout = _layout(data, name, expected)
+    try:
+        return _read(data, name, layout)
+    except _BadQuotes:
+        if layout.separator != "\t":
+            raise
+        # TSV has two conventions. In GLUE's, a quotation mark is a character like any other.
+        return _read(data, name, replace(layout, quoted=False))
+
+
+def rough_cells(line: str) -> list[str]:
+    """Enough to recognise the header, before the separator is known."""
+    return [cell.strip().strip('"') for cell in re.split(f"[{_SEPARATORS}]", line, maxsplit=MAX_COLUMNS)]
+
+
+def _lines(data: bytes, encoding: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+
+
+def _layout(data: bytes, name: str, expected: Expected) -> _Layout:
+    encoding = encoding_of(data)
+    lines = list(islice(_lines(data, encoding), SEARCHED_ROWS))
+    rows = [rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines]
+    above = expected.header_among(rows)
+    if above is None:
+        raise expected.missing(name, rows)
+    require_within(len(rows[above]), MAX_COLUMNS, "columns", name)
+    header = lines[above].rstrip("\r\n")
+    newline = "\r\n" if lines[above].endswith("\r\n") else "\n"
+    if len(rows[above]) == 1:
+        return _Layout(encoding, above, "," if name.lower().endswith(".csv") else "\t", False, newline)
+    # The header alone is sniffed: prose below it is full of commas and apostrophes.
+    dialect = csv.Sniffer().sniff(re.sub(r"['\"]", "", header), _SEPARATORS)
+    return _Layout(encoding, above, dialect.delimiter, dialect.skipinitialspace, newline)
+
+
+def _rows(data: bytes, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
+    """Each row from the header on, with the line on which it starts."""
+    reader = csv.reader(
+        islice(_lines(data, layout.encoding), layout.lines_above, None),
+        delimiter=layout.separator,
+        skipinitialspace=layout.padded,
+        quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
+        strict=True,
+    )
+    line = first = layout.lines_above + 1
+    try:
+        for row in reader:
+            yield line, row
+            line = first + reader.line_num
+    except csv.Error as error:
+        problem = (
+            f"a cell is over the limit of {MAX_TEXT_LENGTH:,} characters, or its quotation mark is never "
+            "closed. Shorten it, or close the quotation."
+            if "field limit" in str(error)
+            else "a quotation mark opens a cell but does not end it. Put the whole cell in quotation marks "
+            'and double those inside it ("").'
+        )
+        raise _BadQuotes(f"{name}, line {line}: {problem}") from None
+
+
+def _read(data: bytes, name: str, layout: _Layout) -> Stored:
+    rows = _rows(data, name, layout)
+    _, header = next(rows)
+    width = len(header)
+    positions = array("q")
+    cells: list[str] = []
+    chunks: list[list[pa.Array]] = [[] for _ in header]
+
+    def store() -> None:
+        """Arrow holds text in a fraction of the memory that Python's strings take."""
+        flat = pa.array(cells, pa.large_string())
+        for index, column in enumerate(chunks):
+            column.append(flat.take(np.arange(index, len(cells), width)))
+        cells.clear()
+        require_within(len(positions), MAX_ROWS, "rows", name)
+
+    for line, row in rows:
+        if len(row) != width:
+            if "".join(row[width:]).strip():
+                raise InputError(
+                    f"{name}, line {line} has {len(row)} cells, but the header has {width}. "
+                    f"Put quotation marks around any cell that holds {layout.separator!r}."
+                )
+            row = (row + [""] * width)[:width]
+        if width > 1 and row == header:  # files joined end to end
+            continue
+        cells += row
+        positions.append(line)
+        if len(cells) >= _CELLS_IN_CHUNK:
+            store()
+    store()
+    columns = [pa.chunked_array(column) for column in chunks]
+    return Stored(header, columns, "line", positions, partial(_write, header, columns, layout))
+
+
+def _write(
+    header: Sequence[str], columns: Sequence[pa.ChunkedArray], layout: _Layout, path: Path, changes: Changes
+) -> None:
+    chosen = pa.array(list(changes), pa.int64())
+    rows = zip(*(column.take(chosen).to_pylist() for column in columns), strict=True)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(_line(header, layout))
+        for row, texts in zip(rows, changes.values(), strict=True):
+            file.write(_line([texts.get(index, cell) for index, cell in enumerate(row)], layout))
+
+
+def _line(cells: Sequence[str], layout: _Layout) -> str:
+    if not layout.quoted:
+        return "\t".join(on_one_line(cell).replace("\t", " ") for cell in cells) + layout.newline
+    # The csv module quotes only the line ends that it writes itself, so it is left to write both.
+    line = io.StringIO(newline="")
+    csv.writer(line, delimiter=layout.separator).writerow(cells)
+    return line.getvalue().removesuffix("\r\n") + layout.newline

@@ -1,0 +1,42 @@
+"""Finding the row that names the columns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ablate.errors import InputError
+from ablate.items.names import column_key, listed
+
+SEARCHED_ROWS = 100
+
+
+@dataclass(frozen=True)
+class Expected:
+    """Alternative sets of column names, any of which marks the header."""
+
+    alternatives: Sequence[Sequence[str]]
+    remedy: str
+
+    def held_by(self, cells: Iterable[str]) -> bool:
+        keys = set(map(column_key, cells))
+        return any(keys.issuperset(map(column_key, names)) for names in self.alternatives)
+
+    def header_among(self, rows: Sequence[Sequence[str]]) -> int | None:
+        index = next((index for index, row in enumerate(rows) if self.held_by(row)), None)
+        if not index:
+            return index
+        # Under a full row of distinct names, a cell that says "text" is a value, not a column's name.
+        first = next(filter(_filled, rows))
+        is_value = first is not rows[index] and len(set(_filled(first))) == len(rows[index]) > 2
+        return None if is_value else index
+
+    def missing(self, place: str, rows: Sequence[Sequence[str]]) -> InputError:
+        filled = [cells for cells in map(_filled, rows) if cells]
+        if not filled:
+            return InputError(f"{place} is empty. Check that it was saved in full.")
+        found = next((cells for cells in filled if len(cells) > 1), filled[0])
+        wanted = ", or ".join(" and ".join(map(repr, names)) for names in self.alternatives)
+        return InputError(f"{place} needs a column named {wanted}, but has {listed(found)}. {self.remedy}")
+
+
+def _filled(row: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]

@@ -1,0 +1,74 @@
+"""What every format gives: its cells as text, and a way to write rows back."""
+
+import datetime
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import chardet
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+Changes = Mapping[int, Mapping[int, str]]
+"""The rows to write, in order, each with its new texts: row -> column -> text."""
+
+# Left open, the choice falls on rare code pages for English with one or two accents.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+@dataclass(frozen=True)
+class Stored:
+    header: Sequence[str]
+    columns: Sequence[pa.ChunkedArray]
+    unit: str
+    """What `positions` count: `line`, `row` or `record`."""
+    positions: Sequence[int]
+    write: Callable[[Path, Changes], None]
+    value: Callable[[int, int], object] = lambda row, column: None
+    """The value itself, in formats that can hold lists and objects."""
+    class_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For columns in which a Hugging Face dataset stores classes as numbers."""
+
+
+def encoding_of(data: bytes) -> str:
+    return chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+
+
+def text_column(texts: Sequence[str]) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.array(texts, pa.large_string())])
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list | tuple | dict | np.ndarray):
+        return as_json(value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")  # one gap turns a column of whole numbers into floats
+    return str(value)
+
+
+def is_missing(value: Any) -> bool:
+    return pd.isna(value) is True
+
+
+def as_json(value: object, indent: int | None = None) -> str:
+    return json.dumps(value, ensure_ascii=False, indent=indent, default=_jsonable)
+
+
+def _jsonable(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def on_one_line(text: str) -> str:
+    return re.sub(r"[\r\n]+", " ", text)

@@ -1,0 +1,136 @@
+"""Excel workbooks."""
+
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import openpyxl
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.utils.escape import unescape
+
+from ablate.errors import InputError
+from ablate.items.formats.header import SEARCHED_ROWS, Expected
+from ablate.items.formats.stored import Changes, Stored, as_text, text_column
+from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, require_within
+from ablate.items.names import listed
+
+MAX_CELL_LENGTH = 32_767
+
+# What XML can't hold, and text that looks like the escape for it.
+_NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+
+
+class _Value(NamedTuple):
+    value: Any
+    number_format: str = "General"
+
+    @property
+    def text(self) -> str:
+        if type(self.value) is int and re.fullmatch("0+", self.number_format):
+            return str(self.value).zfill(len(self.number_format))  # the id that shows as 007
+        return as_text(self.value)
+
+
+_EMPTY = _Value(None)
+
+
+def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
+    try:
+        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        require_within(unpacked, MAX_BYTES, "bytes unpacked", name)
+        # openpyxl warns of each feature that it skips; only values matter here.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheet, above = _sheet_with_header(book.worksheets, name, expected)
+            header, *rows = islice(_rows(sheet), above, MAX_ROWS)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError):
+        raise InputError(f"{name} is not a readable workbook. Save it as .xlsx, with no password.") from None
+    width = max(map(len, [header, *rows]))
+    require_within(width, MAX_COLUMNS, "columns", name)
+    title = sheet.title
+
+    def padded(row: list[_Value]) -> list[_Value]:
+        return row + [_EMPTY] * (width - len(row))
+
+    def write(path: Path, changes: Changes) -> None:
+        out = openpyxl.Workbook(write_only=True)
+        page = out.create_sheet(title)
+        page.append([_cell(page, value) for value in header])
+        for row, texts in changes.items():
+            values = (_Value(texts[at]) if at in texts else old for at, old in enumerate(padded(rows[row])))
+            page.append([_cell(page, value) for value in values])
+        out.save(path)
+
+    columns = [text_column([row[at].text if at < len(row) else "" for row in rows]) for at in range(width)]
+    positions = range(above + 2, above + 2 + len(rows))
+    return Stored([value.text for value in padded(header)], columns, "row", positions, write)
+
+
+def fits_in_cell(text: str) -> bool:
+    return len(_escaped(text)) <= MAX_CELL_LENGTH
+
+
+def text_cell(sheet: Any, text: str) -> Cell:
+    """A cell that is never taken for a formula or an error, even after someone edits it."""
+    if not fits_in_cell(text):
+        raise InputError(
+            f"The text {listed([text])} is over Excel's limit of {MAX_CELL_LENGTH:,} characters in a cell. "
+            "Save the test set as CSV."
+        )
+    cell = WriteOnlyCell(sheet, _escaped(text))
+    cell.data_type = "s"
+    if text.startswith(("=", "+", "-", "@")):
+        cell.quotePrefix = True
+    return cell
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def _cell(sheet: Any, value: _Value) -> Cell:
+    cell = (
+        text_cell(sheet, value.value) if isinstance(value.value, str) else WriteOnlyCell(sheet, value.value)
+    )
+    cell.number_format = value.number_format
+    return cell
+
+
+def _rows(sheet: Any) -> Iterator[list[_Value]]:
+    sheet.reset_dimensions()  # many programs state a wrong size
+    for cells in sheet.iter_rows():
+        row = [_value(cell) for cell in cells]
+        while row and row[-1] is _EMPTY:
+            row.pop()
+        yield row
+
+
+def _value(cell: Any) -> _Value:
+    if cell.value is None:
+        return _EMPTY
+    return _Value(unescape(cell.value) if isinstance(cell.value, str) else cell.value, cell.number_format)
+
+
+def _sheet_with_header(sheets: Sequence[Any], name: str, expected: Expected) -> tuple[Any, int]:
+    tops = {
+        sheet: [[value.text for value in row] for row in islice(_rows(sheet), SEARCHED_ROWS)]
+        for sheet in sheets
+        if sheet.sheet_state == "visible"
+    }
+    found = [
+        (sheet, above) for sheet, top in tops.items() if (above := expected.header_among(top)) is not None
+    ]
+    if not found:
+        raise expected.missing(name, [row for top in tops.values() for row in top])
+    if len(found) > 1:
+        titles = listed(sheet.title for sheet, _ in found)
+        raise InputError(f"{name} has rows on each of the sheets {titles}. Save one in a file of its own.")
+    return found[0]

@@ -1,0 +1,236 @@
+"""A test set: its items, and the way back to a file like the one they came from."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ablate.errors import InputError
+from ablate.items.choices import read_choices, right_answers
+from ablate.items.columns import Columns
+from ablate.items.item import CONTROL, EXPERIMENTAL, Item
+from ablate.items.language import require_all_english
+from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
+from ablate.items.names import column_key, listed, unify_spellings
+from ablate.items.sides import join_sides
+from ablate.items.table import Source, Table, read_table
+
+_NAME_COLUMNS = "Name yours with --text-column, or with --control and --experimental."
+
+
+class _Cell(NamedTuple):
+    row: int
+    column: str
+
+
+_Cells = Mapping[str, _Cell]
+"""Where each field of one item is."""
+
+
+@dataclass(frozen=True)
+class ItemSet:
+    items: tuple[Item, ...]
+    name: str
+    sha256: str
+    suffix: str
+    ablated_fields: tuple[str, ...]
+    _table: Table = field(compare=False, repr=False)
+    _cells: Mapping[str, _Cells] = field(compare=False, repr=False)
+
+    @property
+    def is_pairs(self) -> bool:
+        return self.items[0].is_pair
+
+    def column(self, name: str) -> str:
+        """The key in `Item.columns` for a column that the user named."""
+        return self._table.require(name)
+
+    def write(self, path: Path, texts: Mapping[str, Mapping[str, str]]) -> None:
+        """Write just these items (id -> field -> text). All else in their rows stays as it came."""
+        changes: dict[int, dict[str, str]] = {}
+        for item_id, new_texts in texts.items():
+            for name, (row, column) in self._cells[item_id].items():
+                changed = changes.setdefault(row, {})
+                if name in new_texts and new_texts[name] != self._table.frame[column].iat[row]:
+                    changed[column] = new_texts[name]
+        self._table.write(path, changes)
+
+
+def read_items(
+    source: Source, columns: Columns | None = None, *, sample: int | None = None, seed: int = 0
+) -> ItemSet:
+    columns = columns or Columns()
+    if sample is not None and sample < 1:
+        raise InputError(f"A sample of {sample} holds no items. Give --sample 1 or more.")
+    shapes = _shapes(columns)
+    table = read_table(source, [list(shape.values()) for shape in shapes], remedy=_NAME_COLUMNS)
+    shape = next((shape for shape in shapes if all(map(table.column, shape.values()))), shapes[0])
+    fields = _text_columns(table, shape)
+    chosen = set(map(column_key, columns.ablate))
+    ablated = tuple(name for name in fields if not chosen or column_key(name) in chosen)
+    for name, column in fields.items():
+        _check_texts(table, column, may_be_empty=name not in ablated)
+    layout = _layout(table, columns, fields)
+    if columns.pair_by:
+        ablated = (CONTROL, EXPERIMENTAL)
+
+    count = min(sample or len(layout), len(layout))
+    require_within(count, MAX_ITEMS, "items", table.name, "Take some of them with --sample.")
+    picked = sorted(random.Random(seed).sample(range(len(layout)), count))
+    items = _items(table, columns, layout, picked)
+    cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
+    checked = [(item.texts[name], cells[item.id][name]) for item in items for name in ablated]
+    require_all_english(
+        [text for text, _ in checked], table.name, lambda index: _place(table, checked[index][1])
+    )
+    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, table, cells)
+
+
+def _shapes(columns: Columns) -> list[dict[str, str]]:
+    """Field -> column name, for each kind of item that the options leave open."""
+    pair = {CONTROL: columns.control or CONTROL, EXPERIMENTAL: columns.experimental or EXPERIMENTAL}
+    single = {name: name for name in columns.text or ("text",)}
+    if columns.control or columns.experimental:
+        return [pair]
+    if columns.text or columns.ablate or columns.choices or columns.pair_by:
+        return [single]
+    return [pair, single]
+
+
+def _text_columns(table: Table, shape: Mapping[str, str]) -> dict[str, str]:
+    fields = {name: table.require(column) for name, column in shape.items()}
+    if len(set(fields.values())) < len(fields):
+        raise InputError(f"{table.name}: {listed(shape.values())} name one column twice. Name each once.")
+    return fields
+
+
+def _place(table: Table, cell: _Cell) -> str:
+    return f"{table.place(cell.row)}, column {cell.column!r}"
+
+
+def _check_texts(table: Table, column: str, *, may_be_empty: bool) -> None:
+    for row, text in enumerate(table.frame[column].tolist()):
+        if not may_be_empty and not text.strip():
+            raise InputError(f"{_place(table, _Cell(row, column))} is empty. Fill it in, or remove the row.")
+        if len(text) > MAX_TEXT_LENGTH:
+            require_within(len(text), MAX_TEXT_LENGTH, "characters", _place(table, _Cell(row, column)))
+        if not may_be_empty and text[0] in "[{" and table.holds_structure(row, column):
+            raise InputError(
+                f"{_place(table, _Cell(row, column))} holds a list or an object, not a text. {_NAME_COLUMNS}"
+            )
+
+
+def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_Cells]:
+    if not (columns.pair_by and columns.side and columns.experimental_side):
+        rows = range(len(table.frame))
+        return [{name: _Cell(row, column) for name, column in fields.items()} for row in rows]
+    (column,) = fields.values()
+    pairs, sides = _filled(table, columns.pair_by), _named(table, columns.side, _filled(table, columns.side))
+    return [
+        {CONTROL: _Cell(control, column), EXPERIMENTAL: _Cell(experimental, column)}
+        for control, experimental in join_sides(table, pairs, sides, columns.experimental_side)
+    ]
+
+
+def _items(
+    table: Table, columns: Columns, layout: Sequence[_Cells], picked: Sequence[int]
+) -> tuple[Item, ...]:
+    """The whole file is checked, and decides how labels are read, whichever items are picked."""
+    item_rows = [sorted({cell.row for cell in cells.values()}) for cells in layout]
+
+    def per_item(column: str, values: Sequence[str]) -> list[str]:
+        for rows in item_rows:
+            if values[rows[0]] != values[rows[-1]]:
+                raise InputError(
+                    f"{_place(table, _Cell(rows[-1], column))} differs from the pair's other side, on "
+                    f"{table.position(rows[0])}. Give both sides one value, or name another column."
+                )
+        return [values[rows[0]] for rows in item_rows]
+
+    ids = [str(number) for number in range(1, len(layout) + 1)]
+    if column := _role(table, columns.id or columns.pair_by, "id"):
+        ids = per_item(column, _filled(table, column))
+        _require_unique(table, ids, item_rows)
+    clusters = ids
+    if column := _role(table, columns.cluster, "template"):
+        clusters = per_item(column, _filled(table, column))
+    groups = None
+    if column := _role(table, columns.group, "illusion", "group"):
+        groups = per_item(column, unify_spellings(_named(table, column, _filled(table, column))))
+
+    is_pairs = layout[0].keys() == {CONTROL, EXPERIMENTAL}
+    names = columns.choices or (() if is_pairs or not _role(table, None, "choices") else ("choices",))
+    choices = read_choices(table, names) if names else None
+    labels = None
+    if column := _role(table, columns.label, *(() if is_pairs else ("label",))):
+        typed = _filled(table, column)
+        if set(typed) != {"-1"}:  # how Hugging Face datasets mark a split whose labels are withheld
+            read = right_answers(table, column, typed, choices) if choices else _classes(table, column, typed)
+            labels = per_item(column, read)
+
+    wanted = [row for index in picked for row in item_rows[index]]
+    titles = table.frame.columns.tolist()
+    values = zip(*(table.frame[title].take(wanted).tolist() for title in titles), strict=True)
+    records = {row: dict(zip(titles, cells, strict=True)) for row, cells in zip(wanted, values, strict=True)}
+    return tuple(
+        Item(
+            id=ids[index],
+            texts={name: records[row][column] for name, (row, column) in layout[index].items()},
+            cluster=clusters[index],
+            group=groups[index] if groups else None,
+            label=labels[index] if labels else None,
+            choices=choices[index].offered if choices else (),
+            columns=_merged(
+                [records[row] for row in dict.fromkeys(row for row, _ in layout[index].values())]
+            ),
+        )
+        for index in picked
+    )
+
+
+def _role(table: Table, named: str | None, *usual: str) -> str | None:
+    """The column that the user named, or else the first of the usual ones that holds anything."""
+    if named:
+        return table.require(named)
+    return next(
+        (column for column in map(table.column, usual) if column and table.keys(column).ne("").any()), None
+    )
+
+
+def _filled(table: Table, name: str) -> list[str]:
+    values = table.keys(name).tolist()
+    if "" in values:
+        cell = _Cell(values.index(""), table.require(name))
+        raise InputError(f"{_place(table, cell)} is empty. Fill it in, or remove the row.")
+    return values
+
+
+def _named(table: Table, name: str, values: list[str]) -> list[str]:
+    """With the names of classes that a dataset stores as numbers."""
+    names = {str(number): text for number, text in enumerate(table.class_names.get(table.require(name), ()))}
+    return [names.get(value, value) for value in values]
+
+
+def _classes(table: Table, column: str, typed: list[str]) -> list[str]:
+    if column in table.class_names and "-1" in typed:
+        place = _place(table, _Cell(typed.index("-1"), column))
+        raise InputError(f"{place} is -1, which means that it has no label. Remove the rows without one.")
+    return unify_spellings(_named(table, column, typed))
+
+
+def _require_unique(table: Table, ids: Sequence[str], item_rows: Sequence[Sequence[int]]) -> None:
+    first_rows: dict[str, int] = {}
+    for item_id, (row, *_) in zip(ids, item_rows, strict=True):
+        if first_rows.setdefault(item_id, row) != row:
+            raise InputError(
+                f"{table.place(row)}: the id {listed([item_id])} is also on {table.position(first_rows[item_id])}. "
+                "Give each item its own id, or name another column with --id."
+            )
+
+
+def _merged(records: Sequence[dict[str, str]]) -> dict[str, str]:
+    """Where a pair's two rows differ, a column holds both values, the control's first."""
+    if len(records) == 1:
+        return records[0]
+    return {title: " / ".join(dict.fromkeys(record[title] for record in records)) for title in records[0]}

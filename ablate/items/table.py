@@ -1,0 +1,211 @@
+"""Any file or in-memory table, as columns of text whose rows know where they came from."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ablate.errors import InputError
+from ablate.items.formats.arrow import read_arrow, read_parquet
+from ablate.items.formats.delimited import read_delimited
+from ablate.items.formats.header import Expected
+from ablate.items.formats.plain import read_plain
+from ablate.items.formats.records import read_json, read_records
+from ablate.items.formats.stored import Stored, as_json, is_missing
+from ablate.items.formats.workbook import read_workbook
+from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
+from ablate.items.names import column_key, listed
+from ablate.items.numbers import parse_numbers
+
+
+@runtime_checkable
+class Dataset(Protocol):
+    """A Hugging Face dataset, known by its shape so that `datasets` need not be installed."""
+
+    def with_format(self, type: str) -> Any: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | pd.DataFrame | Dataset
+
+_READERS: Mapping[str, Callable[[bytes, str, Expected], Stored]] = {
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".json": read_json,
+    ".jsonl": read_json,
+    ".ndjson": read_json,
+    ".parquet": read_parquet,
+    ".xlsx": read_workbook,
+    ".txt": read_plain,
+}
+
+
+class Table:
+    """`frame` holds each value as typed, and "" where there is none. Its rows count from 0; none is empty."""
+
+    def __init__(self, stored: Stored, name: str, sha256: str, suffix: str, path: Path | None = None) -> None:
+        self.name = name
+        self.sha256 = sha256
+        self.suffix = suffix
+        """Of the files that `write` makes."""
+        self.class_names = stored.class_names
+        self._path = path
+        self._stored = stored
+        filled = [_filled(column) for column in stored.columns]
+        self._rows = np.flatnonzero(np.logical_or.reduce(filled))
+        self._columns = {
+            title: index
+            for index, title in enumerate(_distinct(stored.header))
+            if stored.header[index].strip() or filled[index].any()
+        }
+        texts = pa.table({title: stored.columns[index] for title, index in self._columns.items()})
+        if len(self._rows) < len(texts):
+            texts = texts.take(self._rows)
+        self.frame: pd.DataFrame = texts.to_pandas()
+
+    def column(self, name: str) -> str | None:
+        """The frame's name for a column, whatever its case or spaces."""
+        header = {title: self._stored.header[index].strip() for title, index in self._columns.items()}
+        found = [title for title, typed in header.items() if typed == name] or [
+            title for title, typed in header.items() if column_key(typed or title) == column_key(name)
+        ]
+        if len(found) > 1:
+            raise InputError(f"{self.name} has {len(found)} columns named {name!r}. Rename all but one.")
+        return found[0] if found else None
+
+    def require(self, name: str) -> str:
+        column = self.column(name)
+        if column is None:
+            raise InputError(f"{self.name} has no column {name!r}. Choose from {listed(self.frame.columns)}.")
+        return column
+
+    def place(self, row: int) -> str:
+        return f"{self.name}, {self.position(row)}"
+
+    def position(self, row: int) -> str:
+        return f"{self._stored.unit} {self._stored.positions[self._rows[row]]}"
+
+    def holds_structure(self, row: int, column: str) -> bool:
+        """Whether the frame's text is only the JSON form of a list or an object."""
+        return isinstance(
+            self._stored.value(int(self._rows[row]), self._columns[column]), list | tuple | dict | np.ndarray
+        )
+
+    def keys(self, name: str) -> "pd.Series[str]":
+        """A column of ids or names, without the differences that can't be seen."""
+        values = self.frame[self.require(name)].str.strip()
+        return values if values.str.isascii().all() else values.str.normalize("NFC")
+
+    def numbers(self, name: str) -> "pd.Series[float]":
+        """NaN where a cell is empty or says NA. Any other cell that is no number is an error."""
+        return parse_numbers(self.frame[self.require(name)], self.place)
+
+    def write(self, path: Path, changes: Mapping[int, Mapping[str, str]]) -> None:
+        """Write just these rows, in the source's format and order, with new texts in the columns given."""
+        if self._path and path.exists() and self._path.exists() and path.samefile(self._path):
+            raise InputError(f"{path} is the input, and would be overwritten. Choose another place.")
+        unfinished = path.with_name(f".{path.name}.part")
+        stored_changes = {
+            int(self._rows[row]): {self._columns[column]: text for column, text in changes[row].items()}
+            for row in sorted(changes)
+        }
+        try:
+            self._stored.write(unfinished, stored_changes)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+
+
+def read_table(
+    source: Source, expected: Sequence[Sequence[str]], *, remedy: str = "Rename the columns."
+) -> Table:
+    """The header is the first row that holds one of the `expected` sets of names; `remedy` is for none."""
+    wanted = Expected(expected, remedy)
+    if isinstance(source, str | os.PathLike):
+        table = _read_file(Path(source).expanduser(), wanted)
+    else:
+        table = _read_object(source, wanted)
+    if table.frame.empty:
+        raise InputError(f"{table.name} has no rows. Check that it was saved in full.")
+    return table
+
+
+def _read_file(path: Path, expected: Expected) -> Table:
+    suffix = path.suffix.lower()
+    try:
+        require_within(path.stat().st_size, MAX_BYTES, "bytes", str(path))
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a file in it.")
+        if suffix not in _READERS:
+            raise InputError(f"{path}: unknown format. Save it as one of {', '.join(_READERS)}.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    if not data:
+        raise expected.missing(path.name, [])
+    try:
+        stored = _READERS[suffix](data, path.name, expected)
+    except UnicodeError:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+    return Table(stored, path.name, hashlib.sha256(data).hexdigest(), suffix, path.absolute())
+
+
+def _read_object(source: Any, expected: Expected) -> Table:
+    if isinstance(source, pd.DataFrame):
+        name, suffix = "the data frame", ".jsonl"
+        stored = read_records(_frame_records(source, name), name, expected)
+    elif isinstance(source, Dataset):
+        name, suffix = "the dataset", ".parquet"
+        stored = read_arrow(_dataset_table(source, name), name, expected)
+    elif isinstance(source, Iterable) and not isinstance(source, Mapping):
+        name, suffix = "the list", ".jsonl"
+        stored = read_records(list(source), name, expected)
+    else:
+        raise InputError(
+            f"Can't read rows from a {type(source).__name__}. "
+            "Give a path, a list of dicts, a data frame or a Hugging Face dataset."
+        )
+    digest = hashlib.sha256(as_json([stored.header, stored.class_names]).encode())
+    for column in stored.columns:
+        digest.update(as_json(column.to_pylist()).encode())
+    return Table(stored, name, digest.hexdigest(), suffix)
+
+
+def _frame_records(frame: pd.DataFrame, name: str) -> list[dict[Any, Any]]:
+    require_within(len(frame), MAX_ROWS, "rows", name)
+    if not frame.columns.is_unique:
+        repeated = listed(map(str, frame.columns[frame.columns.duplicated()]))
+        raise InputError(f"{name} has several columns named {repeated}. Rename all but one.")
+    if all(level is not None and level not in frame.columns for level in frame.index.names):
+        frame = frame.reset_index()
+    return [
+        {key: None if is_missing(value) else value for key, value in record.items()}
+        for record in frame.to_dict("records")
+    ]
+
+
+def _dataset_table(dataset: Any, name: str) -> pa.Table:
+    if isinstance(dataset, Mapping):
+        raise InputError(
+            f"{name} has the splits {listed(map(str, dataset))}. Pass one, as in dataset['test']."
+        )
+    if not hasattr(dataset, "__len__"):
+        raise InputError(f"{name} is a stream. Pass a part of it, as in list(dataset.take(1000)).")
+    require_within(len(dataset), MAX_ROWS, "rows", name)
+    return dataset.with_format("arrow")[:].replace_schema_metadata(dataset.features.arrow_schema.metadata)
+
+
+def _filled(column: pa.ChunkedArray) -> Any:
+    return pc.and_not(pc.not_equal(column, ""), pc.utf8_is_space(column)).to_numpy()
+
+
+def _distinct(header: Sequence[str]) -> list[str]:
+    titles = [title.strip() or f"column {number}" for number, title in enumerate(header, 1)]
+    counts = Counter(titles)
+    return [title if counts[title] == 1 else f"{title} ({number})" for number, title in enumerate(titles, 1)]
