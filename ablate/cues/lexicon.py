@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from ablate.cues.inflect import VERB_TAGS, inflect
-from ablate.cues.pattern import Pattern, Sets, Slot, literal, parse_choices, parse_pattern
+from ablate.cues.pattern import Choices, Pattern, Sets, literal, parse_choices, parse_pattern
 from ablate.errors import InputError
 from ablate.places import bundled
 from ablate.schema import Settings, read_text, read_toml
@@ -65,8 +65,8 @@ class Rule:
     """The plain form after "had" or "was", where it differs."""
     tags: frozenset[str] = frozenset()
     roles: frozenset[str] = frozenset()
-    of: Slot | None = None
-    not_of: Slot | None = None
+    of: Choices | None = None
+    not_of: Choices | None = None
     drop: str = "by_parse"
     in_names: bool = True
 
@@ -130,9 +130,12 @@ def _word_list_rules(path: Path, source: int) -> list[Rule]:
 
 def _toml_rules(path: Path, source: int) -> Iterator[Rule]:
     file = _File.parse(read_toml(path), str(path))
-    sets: Sets = {**file.sets, **file.shapes}
-    place = f"{path}: exceptions"
+    sets = {name: Choices(shapes=(shape,)) for name, shape in file.shapes.items()}
     try:
+        for name, members in file.sets.items():
+            place = f"{path}: sets.{name}"
+            sets[name] = parse_choices(members, sets)
+        place = f"{path}: exceptions"
         for entry in file.exceptions:
             yield Rule(_pattern(entry, sets), None, source)
         for number, group in enumerate(file.cues, start=1):

@@ -75,7 +75,8 @@ def _words(doc: "Doc", protected: Sequence[bool]) -> tuple[list[Word], list[tupl
         last = first
         while tokens[last][1] < end:
             last += 1
-        words.append(Word(text[start:end].lower(), tokens[first][2], protected[first] or protected[last]))
+        tags = (*tokens[first][2], "WORD") if text[end - 1].isalnum() else tokens[first][2]
+        words.append(Word(text[start:end].lower(), tags, protected[first] or protected[last]))
         starts = tokens[first][0] == start and not _is_joined(text, start - 1, -1)
         spans.append((first, last, starts, tokens[last][1] == end and not _is_joined(text, end, 1)))
     return words, spans
