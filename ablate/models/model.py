@@ -49,6 +49,9 @@ class Model:
         """The distinct requests that `ask` would send."""
         return list(self._look_up(ability, requests)[2].values())
 
+    def count_cached(self, ability: Ability, requests: Sequence[Request]) -> int:
+        return len(self._look_up(ability, requests)[1])
+
     def ask(self, ability: Ability, requests: Sequence[Request], doing: str) -> list[Answer]:
         """An answer for each request, in order. `doing` describes the step in the progress display."""
         keys, answers, missing = self._look_up(ability, requests)
@@ -58,9 +61,9 @@ class Model:
             cacheable = self.backend.identity is not None
             with self._progress.step(doing, len(missing)) as advance:
                 for index, answer in getattr(self.backend, ability)(list(missing.values())):
-                    answers[missing_keys[index]] = answer
-                    if cacheable and answer.problem != "error":
-                        self._cache.put(missing_keys[index], answer)
+                    key = missing_keys[index]
+                    is_kept = cacheable and answer.problem != "error"
+                    answers[key] = self._cache.put(key, answer) if is_kept else answer
                     self.usage.add(answer)
                     advance(1)
         return [answers[key] for key in keys]

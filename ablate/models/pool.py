@@ -1,6 +1,7 @@
 """Opens each of a run's models once."""
 
 from ablate.models.cache import Cache
+from ablate.models.hosted.prices import Budget
 from ablate.models.model import Model
 from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings, Spending
@@ -12,6 +13,7 @@ class ModelPool:
 
     def __init__(self, spending: Spending | None = None, progress: Progress = SILENT) -> None:
         self._spending = spending or Spending()
+        self._budget = Budget(self._spending.max_cost)
         self._progress = progress
         self._cache = Cache()
         self._models: dict[str, Model] = {}
@@ -39,4 +41,4 @@ class ModelPool:
             return open_local(settings, self._progress)
         from ablate.models.hosted.open import open_hosted
 
-        return open_hosted(settings, self._spending, self._progress)
+        return open_hosted(settings, self._spending, self._progress, self._budget, self._cache)

@@ -1,0 +1,1 @@
+"""Models behind the Chat Completions API: OpenAI, and the servers that copy it."""

@@ -1,0 +1,232 @@
+"""The provider's batch API. Each request's batch is noted in the cache, so that a later process can collect it."""
+
+import json
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from typing import Final
+
+import openai
+from openai.types import Batch
+
+from ablate.errors import RunStopped
+from ablate.models.cache import Cache
+from ablate.models.hosted.exchange import Again, Exchange, Job
+from ablate.models.hosted.failures import NO_REPLY, Response, diagnose, parse_body
+from ablate.models.hosted.transport import error_response
+from ablate.models.protocols import Answer, Answers
+
+PATH: Final = "/v1/chat/completions"
+MOST_REQUESTS = 50_000
+MOST_BYTES = 200_000_000
+TRIES = 3
+FIRST_POLL = 0.5
+LONGEST_POLL = 60.0
+ENDED = ("completed", "expired", "cancelled", "failed")
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What the cache holds for each request in a batch."""
+
+    file: str
+    batch: str | None
+    """None if the process ended before the provider had confirmed it."""
+    adaptations: tuple[str, ...]
+
+
+class BatchRun:
+    def __init__(self, exchange: Exchange, jobs: Mapping[str, Job], cache: Cache) -> None:
+        """`jobs` are by cache key, which is also their id in a batch."""
+        self.unanswered = dict(jobs)
+        self._exchange = exchange
+        self._cache = cache
+        self._size = MOST_REQUESTS
+        self._client = openai.OpenAI(**exchange.endpoint.client_options(), max_retries=4)
+
+    def answers(self, may_submit: bool) -> Answers:
+        """Collects the batches of earlier runs, and then submits what is left."""
+        with self._client, self._stopping_on_errors():
+            yield from self._await(self._earlier_batches())
+            while may_submit and self.unanswered:
+                left = len(self.unanswered)
+                was_too_large = yield from self._await(self._submit())
+                if was_too_large and len(self.unanswered) == left:
+                    self._size = min(self._size, left) // 2
+                    if not self._size:
+                        raise RunStopped(
+                            f"The batch queue of {self._exchange.name} is full. Run it again later."
+                        )
+
+    def _earlier_batches(self) -> dict[Ticket, list[str]]:
+        keys: dict[Ticket, list[str]] = defaultdict(list)
+        for key, fields in self._cache.recall(self.unanswered).items():
+            keys[Ticket(fields["file"], fields["batch"], tuple(fields["adaptations"]))].append(key)
+        batches = {}
+        for ticket, its_keys in keys.items():
+            listed = (batch.id for batch in self._listed_batches() if batch.input_file_id == ticket.file)
+            if batch_id := ticket.batch or next(listed, None):
+                batches[replace(ticket, batch=batch_id)] = its_keys
+            else:
+                self._cache.forget(its_keys)
+        return batches
+
+    def _listed_batches(self) -> Iterator[Batch]:
+        yield from self._client.batches.list(limit=100)
+
+    def _submit(self) -> dict[Ticket, list[str]]:
+        batches = {}
+        for lines in self._files():
+            keys = list(lines)
+            upload = self._client.files.create(
+                file=("requests.jsonl", b"".join(lines.values())), purpose="batch"
+            )
+            shared = frozenset.intersection(*(self.unanswered[key].adaptations for key in keys))
+            ticket = Ticket(upload.id, None, tuple(sorted(shared)))
+            self._cache.remember(keys, asdict(ticket))
+            try:
+                # Never retried: if only the reply was lost, that would buy a second batch.
+                batch = self._client.with_options(max_retries=0).batches.create(
+                    input_file_id=upload.id, endpoint=PATH, completion_window="24h"
+                )
+            except openai.APIStatusError as error:
+                if error.status_code < 500:
+                    self._cache.forget(keys)
+                raise
+            ticket = replace(ticket, batch=batch.id)
+            self._cache.remember(keys, asdict(ticket))
+            batches[ticket] = keys
+        if not batches:
+            raise self._exchange.out_of_money(next(iter(self.unanswered.values())))
+        return batches
+
+    def _files(self) -> Iterator[dict[str, bytes]]:
+        """As many requests as the cost limit allows, split to the provider's limits."""
+        lines: dict[str, bytes] = {}
+        size = 0
+        for key, job in self.unanswered.items():
+            job.in_batch = True
+            body = self._exchange.prepare(job)
+            if body is None:
+                break
+            line = (
+                json.dumps({"custom_id": key, "method": "POST", "url": PATH, "body": body}).encode() + b"\n"
+            )
+            if lines and (len(lines) == self._size or size + len(line) > MOST_BYTES):
+                yield lines
+                lines, size = {}, 0
+            lines[key] = line
+            size += len(line)
+        if lines:
+            yield lines
+
+    def _await(self, batches: dict[Ticket, list[str]]) -> Generator[tuple[int, Answer], None, bool]:
+        """Returns whether any batch was turned away as more than the provider's queue takes."""
+        was_too_large = False
+        pause = FIRST_POLL
+        while batches:
+            for ticket in list(batches):
+                batch = self._retrieve(ticket)
+                if batch is None or batch.status in ENDED:
+                    was_too_large |= yield from self._collect(ticket, batches.pop(ticket), batch)
+                else:
+                    self._exchange.notes.tell_once(
+                        batch.id,
+                        f"Waiting for batch {self._exchange.endpoint.quote(batch.id)}, for up to 24 hours. "
+                        "You can stop this; the same command will collect it.",
+                    )
+            if batches:
+                time.sleep(pause)
+                pause = min(pause * 1.5, LONGEST_POLL)
+        return was_too_large
+
+    def _retrieve(self, ticket: Ticket) -> Batch | None:
+        try:
+            return self._client.batches.retrieve(str(ticket.batch))
+        except openai.NotFoundError:
+            return None
+
+    def _collect(
+        self, ticket: Ticket, keys: list[str], batch: Batch | None
+    ) -> Generator[tuple[int, Answer], None, bool]:
+        jobs = {key: self.unanswered[key] for key in keys}
+        for job in jobs.values():
+            job.in_batch = True
+            job.adaptations |= set(ticket.adaptations)
+            self._exchange.release(job)
+        if batch and batch.status == "failed":
+            self._cache.forget(keys)
+            return self._is_too_large(batch)
+        stop = None
+        for key, response in self._results(batch) if batch else ():
+            if key in jobs:
+                try:
+                    yield from self._settle(key, self._exchange.settle(jobs.pop(key), response))
+                except RunStopped as error:  # the answers further down are paid for
+                    stop = error
+        self._cache.forget(keys)
+        if stop:
+            raise stop
+        if batch and batch.status == "cancelled" and jobs:
+            raise RunStopped(
+                f"A batch for {self._exchange.name} was cancelled. Run it again to send the rest."
+            )
+        for key, job in jobs.items():
+            if batch and batch.status == "expired" and len(jobs) < len(keys):
+                job.failures = 0  # the queue is slow, but it moves
+            yield from self._settle(key, Again("failed", "the batch ended without an answer"))
+        return False
+
+    def _settle(self, key: str, outcome: Answer | Again) -> Answers:
+        job = self.unanswered[key]
+        if isinstance(outcome, Again):
+            job.failures += outcome.why != "adapted"
+            if job.failures < TRIES:
+                return
+            outcome = self._exchange.give_up(job, outcome.cause)
+        del self.unanswered[key]
+        yield job.index, outcome
+
+    def _results(self, batch: Batch) -> Iterator[tuple[str, Response]]:
+        for file_id in filter(None, (batch.output_file_id, batch.error_file_id)):
+            with tempfile.TemporaryFile() as file:
+                try:
+                    with self._client.files.with_streaming_response.content(file_id) as download:
+                        file.writelines(download.iter_bytes())
+                except openai.NotFoundError:  # providers delete results after some weeks
+                    continue
+                file.seek(0)
+                for row in map(parse_body, file):
+                    if isinstance(row, dict) and (response := row.get("response")):
+                        status = response.get("status_code", NO_REPLY)
+                        yield str(row.get("custom_id")), Response(status, response.get("body"))
+
+    def _is_too_large(self, batch: Batch) -> bool:
+        """True, or else the run stops with the provider's reason."""
+        errors = (batch.errors.data if batch.errors else None) or []
+        if any(error.code == "token_limit_exceeded" for error in errors):
+            return True
+        failure = diagnose(Response(400, errors[0].to_dict() if errors else {"message": "no reason given"}))
+        self._exchange.stop_if_fatal(failure)
+        raise RunStopped(
+            f"{self._exchange.name} rejected a batch ({self._exchange.endpoint.quote(failure.message)}). "
+            "Correct that, or run without --batch."
+        )
+
+    @contextmanager
+    def _stopping_on_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except openai.APIError as error:
+            response = error_response(error) if isinstance(error, openai.APIStatusError) else None
+            failure = diagnose(response or Response(NO_REPLY, str(error)))
+            if failure.status in (404, 405):
+                raise RunStopped(f"{self._exchange.name} has no batch API. Run without --batch.") from None
+            self._exchange.stop_if_fatal(failure)
+            raise RunStopped(
+                f"The batch API of {self._exchange.name} failed ({self._exchange.describe(failure)}). "
+                "Run it again; batches already submitted will be collected."
+            ) from None

@@ -1,0 +1,137 @@
+"""Where a model is served, and which key may go there."""
+
+import base64
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
+
+from ablate.errors import InputError, RunStopped
+from ablate.models.settings import ModelSettings
+
+OPENAI_URL = "https://api.openai.com/v1"
+OPENAI_KEY = "OPENAI_API_KEY"
+KEY_REMEDY = "Put the key in an environment variable, and give that variable's name as api_key_env."
+SECRET_NAME = re.compile(
+    r"(?:.*[-_])?(?:api[-_]?key|(?:access|auth|api|hf)[-_]?token|secret|password|authorization|credentials?)"
+    r"|key|token|auth|sig|signature",
+    re.IGNORECASE,
+)
+_LIKE_AN_ADDRESS = re.compile(r".@(?:$|localhost|.*(?::/|:\d|/v\d)|[\w-]+(?:\.[\w-]+){2,}|[\w-]+\.[\w.-]+/)")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: str
+    url: str
+    """With no credentials and no query."""
+    query: tuple[tuple[str, str], ...] = field(repr=False)
+    login: str = field(repr=False)
+    """`user:password`, if OPENAI_BASE_URL has one."""
+    key_variable: str | None
+    stands_for_openai: bool
+    """Whether the OPENAI_* variables are meant for this address."""
+
+    @property
+    def address(self) -> str:
+        """Safe to show and to store."""
+        public = urlencode([(name, value) for name, value in self.query if not SECRET_NAME.fullmatch(name)])
+        return f"{self.url}?{public}" if public else self.url
+
+    @property
+    def is_openrouter(self) -> bool:
+        return urlsplit(self.url).hostname == "openrouter.ai"
+
+    @property
+    def _key(self) -> str:
+        return os.environ.get(self.key_variable, "").strip() if self.key_variable else ""
+
+    def client_options(self) -> dict[str, Any]:
+        """Arguments for a client of the openai package."""
+        from openai import omit
+
+        key = self._key
+        is_optional = self.key_variable in (None, OPENAI_KEY) and not _is_openai(self.url)
+        if not key and not is_optional:
+            raise RunStopped(f"{self.model} at {self.address} needs a key. Set {self.key_variable}.")
+        if not (key.isascii() and key.isprintable()):
+            raise RunStopped(f"{self.key_variable} holds characters that no key has. Set it again.")
+        key = key or "none"
+        headers: dict[str, Any] = {}
+        if not self.stands_for_openai:
+            # The package would send these to any address.
+            ambient = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+            names = [line.partition(":")[0].strip() for line in ambient if ":" in line]
+            names += ["OpenAI-Organization", "OpenAI-Project"]
+            headers = {name: omit for name in names if name.lower() != "authorization"}
+            headers["Authorization"] = f"Bearer {key}"
+        if self.login:
+            headers["Authorization"] = f"Basic {base64.b64encode(self.login.encode()).decode()}"
+        return {
+            "base_url": self.url,
+            "api_key": key,
+            "admin_api_key": "",
+            "default_headers": headers,
+            "default_query": dict(self.query),
+        }
+
+    def quote(self, message: str) -> str:
+        """A server's words as one short line, without the credentials that some servers echo."""
+        secrets = [self._key, self.login.partition(":")[2], base64.b64encode(self.login.encode()).decode()]
+        secrets += [value for name, value in self.query if SECRET_NAME.fullmatch(name)]
+        for secret in filter(None, secrets):
+            message = message.replace(secret, "[hidden]")
+        return "".join(filter(str.isprintable, " ".join(message.split())[:300]))
+
+
+def find_endpoint(settings: ModelSettings) -> Endpoint:
+    """No message here repeats the address as written, which may hold a password."""
+    written = settings.model.removeprefix("openai:").strip()
+    model, *given = re.split(r"\s*@\s*(?=https?://)", written, maxsplit=1, flags=re.IGNORECASE)
+    if not model or "://" in model or _LIKE_AN_ADDRESS.search(model):
+        raise InputError(
+            "A served model is written openai:NAME@BASE_URL, with http:// or https://, "
+            "such as openai:my-model@http://localhost:8000/v1."
+        )
+    ambient = os.environ.get("OPENAI_BASE_URL", "").strip()
+    place = f"The address of {model}" if given else "OPENAI_BASE_URL"
+    parts = _split(given[0] if given else ambient or OPENAI_URL, place)
+    login, _, host = parts.netloc.rpartition("@")
+    query = tuple(parse_qsl(parts.query))
+    if given and (login or any(SECRET_NAME.fullmatch(name) for name, _ in query)):
+        raise InputError(
+            f"{place} holds a credential, and model names are published with the results. {KEY_REMEDY} "
+            "For a user name and password, put the address in OPENAI_BASE_URL."
+        )
+    url = f"{parts.scheme}://{host.lower()}{parts.path.rstrip('/').removesuffix('/chat/completions')}"
+    stands_for_openai = not given or _is_openai(url) or given[0].rstrip("/") == ambient.rstrip("/")
+    variable = _key_variable(settings.api_key_env, model, stands_for_openai)
+    return Endpoint(model, url, query, unquote(login), variable, stands_for_openai)
+
+
+def _split(address: str, place: str) -> SplitResult:
+    try:
+        parts = urlsplit(address)
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in address:
+            return parts
+    except ValueError:
+        pass
+    raise InputError(f"{place} is not a web address. Write one such as http://localhost:8000/v1.")
+
+
+def _is_openai(url: str) -> bool:
+    return re.match(r"https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)", url) is not None
+
+
+def _key_variable(named: str | None, model: str, stands_for_openai: bool) -> str | None:
+    if named is None:
+        return OPENAI_KEY if stands_for_openai else None
+    if named not in os.environ and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", named):
+        raise InputError(f"api_key_env of {model} is not the name of a variable. {KEY_REMEDY}")
+    if named.upper() in (OPENAI_KEY, "OPENAI_ADMIN_KEY") and not stands_for_openai:
+        raise InputError(
+            f"{named} goes only to OpenAI or to OPENAI_BASE_URL, not to the address of {model}. "
+            "Give that server's key a variable of its own, and name it in api_key_env."
+        )
+    return named

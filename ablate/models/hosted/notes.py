@@ -1,0 +1,33 @@
+"""What a reader of the results should know about how a model was asked."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from ablate.models.cache import Cache
+from ablate.progress import Progress
+
+
+class Notes:
+    """Kept beside the answers, since a run from the cache rests on the same adaptations."""
+
+    def __init__(self, model: str, identity: Mapping[str, Any], cache: Cache, progress: Progress) -> None:
+        self._model = model
+        self._key = f"notes {json.dumps(identity, sort_keys=True)}"
+        self._cache = cache
+        self._progress = progress
+        self._told: set[str] = set()
+
+    def all(self) -> tuple[str, ...]:
+        return tuple(self._cache.recall([self._key]).get(self._key, ()))
+
+    def add(self, note: str) -> None:
+        if note not in self._told:
+            self._cache.remember([self._key], sorted({*self.all(), note}))
+            self.tell_once(note, note)
+
+    def tell_once(self, topic: str, message: str) -> None:
+        """For whoever watches the run; it is not recorded."""
+        if topic not in self._told:
+            self._told.add(topic)
+            self._progress.note(f"{self._model}: {message}")
