@@ -1,0 +1,1 @@
+"""A blind sample for people to rate, and their ratings read back."""
