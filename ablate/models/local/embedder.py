@@ -1,0 +1,41 @@
+"""Sentence embeddings."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from ablate.models.local.backend import LOCAL_ONLY, LocalBackend, similar_lengths
+from ablate.models.local.hardware import best_device, tokens_per_pass
+from ablate.models.protocols import Answer, Answers, TextRequest
+
+
+class LocalEmbedder(LocalBackend):
+    def _load(self, transformers: Any, folder: str, dtype: str) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceTransformer(folder, device=best_device(), model_kwargs={"dtype": dtype}, **LOCAL_ONLY)
+
+    @cached_property
+    def _embedder(self) -> Any:
+        return self._network(self._precision)
+
+    def embed(self, requests: Sequence[TextRequest]) -> Answers:
+        tokenizer, network = self._tokenizer, self._embedder
+        prompt = network.prompts.get(network.default_prompt_name, "")
+        texts = [tokenizer.defuse(request.text) for request in requests]
+        lengths = {}
+        for index, text in enumerate(texts):
+            length = len(tokenizer.inner.encode(prompt + text))
+            if length > network.max_seq_length:  # the library would cut it without a word
+                yield index, Answer(problem="too_long")
+            else:
+                lengths[index] = length
+        for batch in similar_lengths(lengths, tokens_per_pass()):
+            vectors = network.encode(
+                [texts[index] for index in batch],
+                batch_size=len(batch),
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
+            for index, vector in zip(batch, vectors.tolist(), strict=True):
+                yield index, Answer(values=tuple(vector), input_tokens=lengths[index])

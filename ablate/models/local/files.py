@@ -1,0 +1,160 @@
+"""A model's files: a folder, or a hub repository that downloads on first need and then never calls out."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import huggingface_hub as hub
+from huggingface_hub.errors import GatedRepoError, HFValidationError
+from huggingface_hub.utils.tqdm import disable_progress_bars
+
+from ablate.errors import InputError, RunStopped
+from ablate.progress import Progress
+
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # in order of preference
+_SMALL_FILES = (".json", ".txt", ".model", ".jinja", ".spm", ".codes")
+_VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
+
+
+@dataclass
+class ModelFiles:
+    name: str
+    revision: str
+    folder: Path
+    missing: Mapping[str, int] = field(default_factory=dict)
+    """The size of each file that is still on the hub."""
+
+    def has(self, file: str) -> bool:
+        return file in self.missing or (self.folder / file).is_file()
+
+    @property
+    def config(self) -> dict[str, Any]:
+        return _read_json(self.folder / "config.json")
+
+    def fetch(self, progress: Progress) -> Path:
+        """The folder, with everything in it."""
+        if self.missing:
+            progress.note(f"Downloading {self.name} ({_in_words(sum(self.missing.values()))}), once.")
+            with _asking_hub(self.name):
+                # The main weights come last, so that having them means having everything.
+                for file in sorted(self.missing, key=lambda file: (_is_main_weights(file), file)):
+                    hub.hf_hub_download(self.name, file, revision=self.revision)
+            self.missing = {}
+        return self.folder
+
+
+def locate(name: str) -> ModelFiles:
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        if lack := _lack(folder):
+            raise InputError(
+                f"The model folder {name} has no {lack}. "
+                "Name a folder to which both model and tokenizer were written with save_pretrained."
+            )
+        return ModelFiles(str(folder.resolve()), _fingerprint(folder), folder)
+    with _asking_hub(name):
+        config = hub.try_to_load_from_cache(name, "config.json")
+    if isinstance(config, str) and not _lack(snapshot := Path(config).parent):
+        return ModelFiles(name, snapshot.name, snapshot)
+    with _asking_hub(name):
+        listing = hub.model_info(name, files_metadata=True).siblings or []
+        sizes = {file.rfilename: file.size or 0 for file in listing}
+        needed = needed_files(sizes)
+        if "config.json" not in needed or not any(map(_is_main_weights, needed)):
+            raise InputError(
+                f"hf:{name} has no configuration and weights that transformers can load. "
+                "Name the original model, or serve this one and use openai:NAME@BASE_URL."
+            )
+        snapshot = Path(hub.hf_hub_download(name, "config.json")).parent
+    missing = {file: sizes[file] for file in needed if not (snapshot / file).is_file()}
+    return ModelFiles(name, snapshot.name, snapshot, missing)
+
+
+def needed_files(listing: Collection[str]) -> list[str]:
+    """Settings, vocabulary and one copy of the weights; in subfolders, only an embedder's numbered modules."""
+    paths = [PurePosixPath(file) for file in listing]
+    paths = [path for path in paths if len(path.parts) == 1 or path.parts[0].partition("_")[0].isdigit()]
+    with_safetensors = {path.parent for path in paths if _holds(path, _WEIGHTS[0])}
+    return [
+        str(path)
+        for path in paths
+        if path.suffix in _SMALL_FILES or _holds(path, _WEIGHTS[path.parent not in with_safetensors])
+    ]
+
+
+def _holds(path: PurePosixPath, weights: str) -> bool:
+    """Is this that weights file, or one of its shards?"""
+    return path.name == weights or path.match(weights.replace(".", "-*-of-*."))
+
+
+def _is_main_weights(file: str) -> bool:
+    return "/" not in file and any(_holds(PurePosixPath(file), weights) for weights in _WEIGHTS)
+
+
+def _lack(folder: Path) -> str | None:
+    if not (folder / "config.json").is_file():
+        return "config.json"
+    if not any(any(folder.glob(pattern)) for pattern in _VOCABULARIES):
+        return "tokenizer"
+    for weights in _WEIGHTS:
+        index = folder / f"{weights}.index.json"
+        shards = _read_json(index)["weight_map"].values() if index.is_file() else [weights]
+        if all((folder / shard).is_file() for shard in set(shards)):
+            return None
+    return "complete weights"
+
+
+def _fingerprint(folder: Path) -> str:
+    """Reading gigabytes at every start would be slow, so weights count by their size and time of writing."""
+    digest = hashlib.sha256()
+    listing = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+    for file in sorted(needed_files(listing)):
+        path = folder / file
+        if path.suffix in _SMALL_FILES:
+            digest.update(file.encode() + path.read_bytes())
+        else:
+            digest.update(f"{file} {path.stat().st_size} {path.stat().st_mtime_ns}".encode())
+    return digest.hexdigest()[:40]
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path} is damaged ({error}). Save or download the model again.") from None
+
+
+def _in_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+
+
+@contextmanager
+def _asking_hub(name: str) -> Iterator[None]:
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    disable_progress_bars()
+    try:
+        yield
+    except InputError:
+        raise
+    except GatedRepoError:
+        raise InputError(
+            f"hf:{name} is gated. Accept its terms on huggingface.co, then run `hf auth login`."
+        ) from None
+    except (
+        Exception
+    ) as error:  # the hub passes on its HTTP library's errors, which share no base with its own
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        if isinstance(error, HFValidationError) or status in (401, 403, 404):
+            raise InputError(
+                f"Unknown model hf:{name}: it is neither a folder nor a model that huggingface.co offers. "
+                "Check the spelling (OWNER/NAME); for a private model, run `hf auth login`."
+            ) from None
+        raise RunStopped(
+            f"Can't download hf:{name}: {error}. A model's first use needs a connection and disk space; "
+            "run again with both, or name a folder that holds the model."
+        ) from error

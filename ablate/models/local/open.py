@@ -1,0 +1,34 @@
+"""Tells what kind of model `hf:NAME` is, from its configuration."""
+
+from ablate.errors import InputError
+from ablate.models.local.files import locate
+from ablate.models.protocols import Backend
+from ablate.models.settings import ModelSettings
+from ablate.progress import Progress
+
+
+def open_local(settings: ModelSettings, progress: Progress) -> Backend:
+    """Loads no weights, and doesn't import transformers."""
+    for option in ("extra", "api_key_env"):
+        if getattr(settings, option):
+            raise InputError(f"{settings.model}: '{option}' is only for openai: models. Remove it.")
+    files = locate(settings.model.removeprefix("hf:").strip())
+
+    from ablate.models.local.classifier import LocalClassifier
+    from ablate.models.local.embedder import LocalEmbedder
+    from ablate.models.local.language_model import CausalModel, EncoderDecoderModel
+
+    config = files.config
+    architecture = (config.get("architectures") or ["model of no stated architecture"])[0]
+    if architecture.endswith("ForSequenceClassification"):
+        return LocalClassifier(files, settings, progress)
+    if files.has("modules.json"):
+        return LocalEmbedder(files, settings, progress)
+    if architecture.endswith("ForConditionalGeneration") and config.get("is_encoder_decoder"):
+        return EncoderDecoderModel(files, settings, progress)
+    if architecture.endswith(("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")):
+        return CausalModel(files, settings, progress)
+    raise InputError(
+        f"{settings.model} is a {architecture}, which can't judge, rewrite or check. "
+        "Name a language model, a text classifier or a sentence-transformers model."
+    )

@@ -1,0 +1,117 @@
+"""A reader turns tokens into a language model's predictions. These two are the plain ones."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from ablate.models.local.backend import similar_lengths
+from ablate.models.local.hardware import tokens_per_pass
+from ablate.models.local.tokens import Tokens
+
+
+@dataclass(frozen=True)
+class Reading:
+    prompt: Tokens
+    reply: Tokens = ()
+    count: int = 1
+    """How many predictions are wanted: those after each of the last `count` tokens."""
+
+    @property
+    def tokens(self) -> Tokens:
+        return self.prompt + self.reply
+
+
+class Reader(Protocol):
+    rows: int
+    """How many replies to write side by side."""
+    checks_guesses: bool
+    """Whether reading a wrong guess at the reply costs no more than its own tokens."""
+
+    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+        """The readings' indices, in groups that are best read together."""
+
+    def read(self, readings: Sequence[Reading]) -> list[Tensor]:
+        """For each reading, a state for each wanted prediction."""
+
+    def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
+        """In fp32, for all tokens or for some."""
+
+
+class _StatesAreLogits:
+    def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
+        return states if among is None else states[:, among]
+
+
+class PlainReader(_StatesAreLogits):
+    """One text at a time through the model's own forward pass, which is right for any causal model."""
+
+    rows = 1
+    checks_guesses = False
+
+    def __init__(self, network: Any) -> None:
+        self._network = network
+        self._can_skip_logits = "logits_to_keep" in inspect.signature(network.forward).parameters
+        self._last: tuple[Tokens, Any] = ((), None)
+
+    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+        return ([index] for index in range(len(readings)))
+
+    def read(self, readings: Sequence[Reading]) -> list[Tensor]:
+        return [self._read(reading) for reading in readings]
+
+    def _read(self, reading: Reading) -> Tensor:
+        (seen, past), self._last = self._last, ((), None)
+        tokens = reading.tokens
+        options: dict[str, Any] = {"logits_to_keep": reading.count} if self._can_skip_logits else {}
+        if past is not None and reading.count == 1 and tokens[:-1] == seen:
+            tokens = tokens[-1:]
+            options["past_key_values"] = past
+        output = self._network(torch.tensor([tokens], device=self._network.device), use_cache=True, **options)
+        self._last = reading.tokens, output.get("past_key_values")
+        return output.logits[0, -reading.count :]
+
+
+class EncoderDecoderReader(_StatesAreLogits):
+    """An encoder sees its whole prompt at once, so prompts share no work; each is encoded once a reply."""
+
+    rows = 8
+    checks_guesses = True
+
+    def __init__(self, network: Any) -> None:
+        self._network = network
+        self._encoded: dict[Tokens, Tensor] = {}
+
+    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+        lengths = {index: len(reading.prompt) for index, reading in enumerate(readings)}
+        return similar_lengths(lengths, 2 * tokens_per_pass())
+
+    def read(self, readings: Sequence[Reading]) -> list[Tensor]:
+        prompts = [reading.prompt for reading in readings]
+        if new := [prompt for prompt in prompts if prompt not in self._encoded]:
+            states = self._network.get_encoder()(self._padded(new), attention_mask=self._mask(new))[0]
+            self._encoded |= {prompt: row[: len(prompt)] for prompt, row in zip(new, states, strict=True)}
+        self._encoded = {prompt: self._encoded[prompt] for prompt in prompts}
+        generation = self._network.generation_config
+        start = (generation.decoder_start_token_id, generation.forced_bos_token_id)
+        replies = [(*(token for token in start if token is not None), *each.reply) for each in readings]
+        logits = self._network(
+            encoder_outputs=(pad_sequence([self._encoded[prompt] for prompt in prompts], batch_first=True),),
+            attention_mask=self._mask(prompts),
+            decoder_input_ids=self._padded(replies),
+            use_cache=False,
+        ).logits
+        return [
+            row[len(reply) - reading.count : len(reply)]
+            for row, reply, reading in zip(logits, replies, readings, strict=True)
+        ]
+
+    def _padded(self, rows: Sequence[Tokens]) -> Tensor:
+        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(self._network.device)
+
+    def _mask(self, rows: Sequence[Tokens]) -> Tensor:
+        return self._padded([(1,) * len(row) for row in rows])
