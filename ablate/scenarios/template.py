@@ -82,7 +82,7 @@ def _read_file(path: Path) -> list[tuple[str, Template]]:
 
 
 def _read_tables(slots: Mapping[str, Any], place: str) -> list[SlotTable]:
-    tables = []
+    tables: list[SlotTable] = []
     taken = set(CHARACTER_SLOTS)
     for key, rows in slots.items():
         names = key.lower().split()
@@ -99,7 +99,7 @@ def _read_tables(slots: Mapping[str, Any], place: str) -> list[SlotTable]:
 
 
 def _read_row(names: list[str], row: object, place: str) -> dict[str, Pattern]:
-    values = row if isinstance(row, list) else [row]
+    values: list[Any] = row if isinstance(row, list) else [row]
     if len(values) != len(names) or not all(isinstance(value, str) for value in values):
         raise InputError(f"{place}: give one text, in quotes, for each of: {', '.join(names)}.")
     patterns = [parse_pattern(value, place) for value in values]
