@@ -17,11 +17,15 @@ _STATUSES = {
 def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelled: bool) -> str:
     """`counts` is arm -> status -> items."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
+    lexicons = ["default"] if info.settings.get("default_lexicon", True) else []
+    made.append(("lexicon", _code(_joined([*lexicons, *info.settings.get("lexicon", ())]))))
     made += [
         (name, _code(_joined(info.settings[name])))
-        for name in ("lexicon", "categories", "cues", "protect", "checks", "rewriter", "sample", "seed")
+        for name in ("cues", "protect", "checks", "sample", "seed")
         if info.settings.get(name) not in (None, "", [], ())
     ]
+    if rewriter := info.settings.get("rewriter"):
+        made.append(("rewriter", _code(rewriter["model"] if isinstance(rewriter, Mapping) else rewriter)))
     made += [(f"model ({', '.join(model.roles)})", _code(model.name)) for model in info.models]
     made += [(f"SHA-256 of the {name}", _code(digest)) for name, digest in info.hashes.items()]
     tally = [
@@ -30,7 +34,7 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
     ]
     cautions = [
         "The rewrites were written by rules or by a model, unless `items.jsonl` gives `review` as their "
-        "author. They passed automatic checks, which miss some faults; `cue-ablate review` measures how many.",
+        "author. They passed automatic checks, which miss faults; `cue-ablate review` measures how many.",
         "The items that survive are no random sample of the source. Compare them with the matching originals "
         "in this folder, not with the whole source.",
         "The source's licence and credit apply to this copy, and the rewriting model's terms may too. Check "
@@ -49,7 +53,7 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
         _table(("what", "value"), made),
         "## Items",
         _table(("status", *map(_code, counts), "meaning"), tally),
-        "Only `ablated` and `cue_only` items are kept. `items.jsonl` has every item, with its reasons.",
+        "The test set holds the `ablated` items. `items.jsonl` has every item, with its reasons.",
         "## Before you use it",
         "\n".join(f"- {caution}" for caution in cautions),
     ]

@@ -97,7 +97,7 @@ def right_answers(table: Table, column: str, labels: Sequence[str], rows: Sequen
         others = f", where other labels are {name}" if any(readings[name]) else ""
         raise InputError(
             f"{table.place(row)}: the label {listed([labels[row]])} is none of the answers "
-            f"{listed(rows[row].offered)}{others}. Give the answer's text, letter or number, alike in all rows."
+            f"{listed(rows[row].offered)}{others}. Give its text, letter or number, alike in all rows."
         )
     first, answers = next(iter(fitting.items()))
     for name, others_answers in fitting.items():

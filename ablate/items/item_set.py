@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ablate.errors import InputError
-from ablate.items.choices import read_choices, right_answers
+from ablate.items.choices import read_choices
 from ablate.items.columns import Columns
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
 from ablate.items.language import require_all_english
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
-from ablate.items.names import column_key, listed, unify_spellings
+from ablate.items.names import column_key, listed
+from ablate.items.roles import class_values, column_for, filled_values, read_labels
 from ablate.items.sides import join_sides
 from ablate.items.table import Source, Table, read_table
 
@@ -82,7 +83,7 @@ def read_items(
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
     checked = [(item.texts[name], cells[item.id][name]) for item in items for name in ablated]
     require_all_english(
-        [text for text, _ in checked], table.name, lambda index: _place(table, checked[index][1])
+        [text for text, _ in checked], table.name, lambda index: table.place(*checked[index][1])
     )
     return ItemSet(items, table.name, table.sha256, table.suffix, ablated, table, cells)
 
@@ -105,19 +106,15 @@ def _text_columns(table: Table, shape: Mapping[str, str]) -> dict[str, str]:
     return fields
 
 
-def _place(table: Table, cell: _Cell) -> str:
-    return f"{table.place(cell.row)}, column {cell.column!r}"
-
-
 def _check_texts(table: Table, column: str, *, may_be_empty: bool) -> None:
     for row, text in enumerate(table.frame[column].tolist()):
         if not may_be_empty and not text.strip():
-            raise InputError(f"{_place(table, _Cell(row, column))} is empty. Fill it in, or remove the row.")
+            raise InputError(f"{table.place(row, column)} is empty. Fill it in, or remove the row.")
         if len(text) > MAX_TEXT_LENGTH:
-            require_within(len(text), MAX_TEXT_LENGTH, "characters", _place(table, _Cell(row, column)))
+            require_within(len(text), MAX_TEXT_LENGTH, "characters", table.place(row, column))
         if not may_be_empty and text[0] in "[{" and table.holds_structure(row, column):
             raise InputError(
-                f"{_place(table, _Cell(row, column))} holds a list or an object, not a text. {_NAME_COLUMNS}"
+                f"{table.place(row, column)} holds a list or an object, not a text. {_NAME_COLUMNS}"
             )
 
 
@@ -126,7 +123,7 @@ def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_
         rows = range(len(table.frame))
         return [{name: _Cell(row, column) for name, column in fields.items()} for row in rows]
     (column,) = fields.values()
-    pairs, sides = _filled(table, columns.pair_by), _named(table, columns.side, _filled(table, columns.side))
+    pairs, sides = filled_values(table, columns.pair_by), class_values(table, columns.side)
     return [
         {CONTROL: _Cell(control, column), EXPERIMENTAL: _Cell(experimental, column)}
         for control, experimental in join_sides(table, pairs, sides, columns.experimental_side)
@@ -143,31 +140,31 @@ def _items(
         for rows in item_rows:
             if values[rows[0]] != values[rows[-1]]:
                 raise InputError(
-                    f"{_place(table, _Cell(rows[-1], column))} differs from the pair's other side, on "
+                    f"{table.place(rows[-1], column)} differs from the pair's other side, on "
                     f"{table.position(rows[0])}. Give both sides one value, or name another column."
                 )
         return [values[rows[0]] for rows in item_rows]
 
     ids = [str(number) for number in range(1, len(layout) + 1)]
-    if column := _role(table, columns.id or columns.pair_by, "id"):
-        ids = per_item(column, _filled(table, column))
+    if column := column_for(table, columns.id or columns.pair_by, "id"):
+        ids = per_item(column, filled_values(table, column))
         _require_unique(table, ids, item_rows)
     clusters = ids
-    if column := _role(table, columns.cluster, "template"):
-        clusters = per_item(column, _filled(table, column))
+    if column := column_for(table, columns.cluster, "template"):
+        clusters = per_item(column, filled_values(table, column))
     groups = None
-    if column := _role(table, columns.group, "illusion", "group"):
-        groups = per_item(column, unify_spellings(_named(table, column, _filled(table, column))))
+    if column := column_for(table, columns.group, "illusion", "group"):
+        groups = per_item(column, class_values(table, column))
 
     is_pairs = layout[0].keys() == {CONTROL, EXPERIMENTAL}
-    names = columns.choices or (() if is_pairs or not _role(table, None, "choices") else ("choices",))
-    choices = read_choices(table, names) if names else None
+    answer_columns = columns.choices or (
+        ("choices",) if not is_pairs and column_for(table, None, "choices") else ()
+    )
+    choices = read_choices(table, answer_columns) if answer_columns else None
     labels = None
-    if column := _role(table, columns.label, *(() if is_pairs else ("label",))):
-        typed = _filled(table, column)
-        if set(typed) != {"-1"}:  # how Hugging Face datasets mark a split whose labels are withheld
-            read = right_answers(table, column, typed, choices) if choices else _classes(table, column, typed)
-            labels = per_item(column, read)
+    column = column_for(table, columns.label, *(() if is_pairs else ("label",)))
+    if column and (read := read_labels(table, column, choices)):
+        labels = per_item(column, read)
 
     wanted = [row for index in picked for row in item_rows[index]]
     titles = table.frame.columns.tolist()
@@ -189,43 +186,13 @@ def _items(
     )
 
 
-def _role(table: Table, named: str | None, *usual: str) -> str | None:
-    """The column that the user named, or else the first of the usual ones that holds anything."""
-    if named:
-        return table.require(named)
-    return next(
-        (column for column in map(table.column, usual) if column and table.keys(column).ne("").any()), None
-    )
-
-
-def _filled(table: Table, name: str) -> list[str]:
-    values = table.keys(name).tolist()
-    if "" in values:
-        cell = _Cell(values.index(""), table.require(name))
-        raise InputError(f"{_place(table, cell)} is empty. Fill it in, or remove the row.")
-    return values
-
-
-def _named(table: Table, name: str, values: list[str]) -> list[str]:
-    """With the names of classes that a dataset stores as numbers."""
-    names = {str(number): text for number, text in enumerate(table.class_names.get(table.require(name), ()))}
-    return [names.get(value, value) for value in values]
-
-
-def _classes(table: Table, column: str, typed: list[str]) -> list[str]:
-    if column in table.class_names and "-1" in typed:
-        place = _place(table, _Cell(typed.index("-1"), column))
-        raise InputError(f"{place} is -1, which means that it has no label. Remove the rows without one.")
-    return unify_spellings(_named(table, column, typed))
-
-
 def _require_unique(table: Table, ids: Sequence[str], item_rows: Sequence[Sequence[int]]) -> None:
     first_rows: dict[str, int] = {}
     for item_id, (row, *_) in zip(ids, item_rows, strict=True):
         if first_rows.setdefault(item_id, row) != row:
             raise InputError(
-                f"{table.place(row)}: the id {listed([item_id])} is also on {table.position(first_rows[item_id])}. "
-                "Give each item its own id, or name another column with --id."
+                f"{table.place(row)}: the id {listed([item_id])} is also on "
+                f"{table.position(first_rows[item_id])}. Give each item its own, or name a column with --id."
             )
 
 

@@ -39,6 +39,6 @@ def parse_numbers(cells: "pd.Series[str]", place: Callable[[int], str]) -> "pd.S
     with_comma = [index for index, text in enumerate(texts) if "," in text]
     if with_comma and all(_THOUSANDS.fullmatch(texts[index]) for index in with_comma):
         raise refuse(
-            with_comma[0], "could hold a decimal or a thousands comma. Write it with a point, or none."
+            with_comma[0], "could hold a decimal or a thousands comma. Write it with a decimal point."
         )
     return pd.Series(values[codes], index=cells.index, name=cells.name)

@@ -1,13 +1,12 @@
 """Joining pairs that are stored one side a row."""
 
 from ablate.errors import InputError
-from ablate.items.names import listed, unify_spellings, value_key
+from ablate.items.names import listed, value_key
 from ablate.items.table import Table
 
 
 def join_sides(table: Table, pairs: list[str], sides: list[str], experimental: str) -> list[tuple[int, int]]:
     """The control's and the experimental side's row for each pair, given each row's pair and side."""
-    sides = unify_spellings(sides)
     marked = {side for side in set(sides) if value_key(side) == value_key(experimental)}
     if not marked:
         raise InputError(

@@ -85,8 +85,8 @@ class Table:
             raise InputError(f"{self.name} has no column {name!r}. Choose from {listed(self.frame.columns)}.")
         return column
 
-    def place(self, row: int) -> str:
-        return f"{self.name}, {self.position(row)}"
+    def place(self, row: int, column: str | None = None) -> str:
+        return f"{self.name}, {self.position(row)}" + (f", column {column!r}" if column else "")
 
     def position(self, row: int) -> str:
         return f"{self._stored.unit} {self._stored.positions[self._rows[row]]}"
@@ -152,7 +152,7 @@ def _read_file(path: Path, expected: Expected) -> Table:
     try:
         stored = _READERS[suffix](data, path.name, expected)
     except UnicodeError:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
+        raise InputError(f"{path} is not text in an encoding that can be read. Save it as UTF-8.") from None
     return Table(stored, path.name, hashlib.sha256(data).hexdigest(), suffix, path.absolute())
 
 

@@ -14,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 
 from ablate.errors import InputError
+from ablate.items.formats.encoded import Encoded, encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.stored import Changes, Stored, encoding_of, on_one_line
+from ablate.items.formats.stored import Changes, Stored, on_one_line
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
 _SEPARATORS = ",;\t|"
@@ -24,7 +25,6 @@ _CELLS_IN_CHUNK = 50_000
 
 @dataclass(frozen=True)
 class _Layout:
-    encoding: str
     lines_above: int
     separator: str
     padded: bool
@@ -37,14 +37,15 @@ class _BadQuotes(InputError):
 
 
 def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
-    layout = _layout(data, name, expected)
+    text = encoded(data)
+    layout = _layout(text, name, expected)
     try:
-        return _read(data, name, layout)
+        return _read(text, name, layout)
     except _BadQuotes:
         if layout.separator != "\t":
             raise
         # TSV has two conventions. In GLUE's, a quotation mark is a character like any other.
-        return _read(data, name, replace(layout, quoted=False))
+        return _read(text, name, replace(layout, quoted=False))
 
 
 def rough_cells(line: str) -> list[str]:
@@ -52,13 +53,8 @@ def rough_cells(line: str) -> list[str]:
     return [cell.strip().strip('"') for cell in re.split(f"[{_SEPARATORS}]", line, maxsplit=MAX_COLUMNS)]
 
 
-def _lines(data: bytes, encoding: str) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-
-
-def _layout(data: bytes, name: str, expected: Expected) -> _Layout:
-    encoding = encoding_of(data)
-    lines = list(islice(_lines(data, encoding), SEARCHED_ROWS))
+def _layout(text: Encoded, name: str, expected: Expected) -> _Layout:
+    lines = list(islice(text.open(), SEARCHED_ROWS))
     rows = [rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines]
     above = expected.header_among(rows)
     if above is None:
@@ -67,16 +63,16 @@ def _layout(data: bytes, name: str, expected: Expected) -> _Layout:
     header = lines[above].rstrip("\r\n")
     newline = "\r\n" if lines[above].endswith("\r\n") else "\n"
     if len(rows[above]) == 1:
-        return _Layout(encoding, above, "," if name.lower().endswith(".csv") else "\t", False, newline)
+        return _Layout(above, "," if name.lower().endswith(".csv") else "\t", False, newline)
     # The header alone is sniffed: prose below it is full of commas and apostrophes.
     dialect = csv.Sniffer().sniff(re.sub(r"['\"]", "", header), _SEPARATORS)
-    return _Layout(encoding, above, dialect.delimiter, dialect.skipinitialspace, newline)
+    return _Layout(above, dialect.delimiter, dialect.skipinitialspace, newline)
 
 
-def _rows(data: bytes, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
     """Each row from the header on, with the line on which it starts."""
     reader = csv.reader(
-        islice(_lines(data, layout.encoding), layout.lines_above, None),
+        islice(text.open(), layout.lines_above, None),
         delimiter=layout.separator,
         skipinitialspace=layout.padded,
         quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
@@ -98,8 +94,8 @@ def _rows(data: bytes, name: str, layout: _Layout) -> Iterator[tuple[int, list[s
         raise _BadQuotes(f"{name}, line {line}: {problem}") from None
 
 
-def _read(data: bytes, name: str, layout: _Layout) -> Stored:
-    rows = _rows(data, name, layout)
+def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
+    rows = _rows(text, name, layout)
     _, header = next(rows)
     width = len(header)
     positions = array("q")

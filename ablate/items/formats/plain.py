@@ -1,19 +1,19 @@
 """Plain text: an item a line."""
 
-import io
 from itertools import islice
 from pathlib import Path
 
 from ablate.items.formats.delimited import read_delimited, rough_cells
+from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.stored import Changes, Stored, encoding_of, on_one_line, text_column
+from ablate.items.formats.stored import Changes, Stored, on_one_line, text_column
 from ablate.items.limits import MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
 _HEADER = ("text",)
 
 
 def read_plain(data: bytes, name: str, expected: Expected) -> Stored:
-    file = io.TextIOWrapper(io.BytesIO(data), encoding_of(data))
+    file = encoded(data).open(newline=None)
     lines = [line.removesuffix("\n") for line in islice(file, MAX_ROWS + 1)]
     require_within(len(lines), MAX_ROWS, "lines", name)
     # Spreadsheets save tab-separated tables as .txt.

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ablate.errors import InputError
+from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.stored import Changes, Stored, as_json, as_text, encoding_of, text_column
+from ablate.items.formats.stored import Changes, Stored, as_json, as_text, text_column
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, require_within
 from ablate.items.names import listed
 
@@ -19,7 +20,7 @@ _VALUE_START = re.compile(r"[^\s\ufeff]")
 
 def read_json(data: bytes, name: str, expected: Expected) -> Stored:
     """The content decides between JSON and JSON Lines: `datasets` saves the second as .json."""
-    numbered = list(_values(data.decode(encoding_of(data)), name))
+    numbered = list(_values(encoded(data).open(newline=None).read(), name))
     values = [value for _, value in numbered]
     document = values[0] if len(values) == 1 else None
     if isinstance(document, list):

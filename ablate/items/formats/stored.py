@@ -8,16 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import chardet
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 Changes = Mapping[int, Mapping[int, str]]
 """The rows to write, in order, each with its new texts: row -> column -> text."""
-
-# Left open, the choice falls on rare code pages for English with one or two accents.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 @dataclass(frozen=True)
@@ -32,10 +28,6 @@ class Stored:
     """The value itself, in formats that can hold lists and objects."""
     class_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For columns in which a Hugging Face dataset stores classes as numbers."""
-
-
-def encoding_of(data: bytes) -> str:
-    return chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def text_column(texts: Sequence[str]) -> pa.ChunkedArray:
