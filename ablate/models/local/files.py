@@ -62,8 +62,8 @@ def locate(name: str) -> ModelFiles:
     if isinstance(config, str) and not _lack(snapshot := Path(config).parent):
         return ModelFiles(name, snapshot.name, snapshot)
     with _asking_hub(name):
-        listing = hub.model_info(name, files_metadata=True).siblings or []
-        sizes = {file.rfilename: file.size or 0 for file in listing}
+        listing = hub.list_repo_tree(name, recursive=True)
+        sizes = {file.path: file.size for file in listing if isinstance(file, hub.RepoFile)}
         needed = needed_files(sizes)
         if "config.json" not in needed or not any(map(_is_main_weights, needed)):
             raise InputError(

@@ -10,6 +10,8 @@ from torch import Tensor
 from ablate.models.local.backend import LocalBackend
 from ablate.models.local.files import ModelFiles
 from ablate.models.local.hardware import Precision, pick_precision
+from ablate.models.local.packed import PackedReader, can_pack
+from ablate.models.local.prefixes import shared_length
 from ablate.models.local.readers import EncoderDecoderReader, PlainReader, Reader, Reading
 from ablate.models.local.tokens import Tokens
 from ablate.models.local.writing import Decoding, Reply, write
@@ -81,8 +83,11 @@ class _LanguageModel(LocalBackend):
                 yield index, Answer(problem="too_long")
             else:
                 fitting.append((prompt, index, room))
-        # Sorted, prompts that begin alike are read close together.
-        replies = ((i, Reply(requests[i], prompt, room, decoding)) for prompt, i, room in sorted(fitting))
+        fitting.sort()  # prompts that begin alike are then read close together
+        if fitting:
+            first, last = fitting[0][0], fitting[-1][0]
+            reader.keep(first[: shared_length(first, last)])
+        replies = ((i, Reply(requests[i], prompt, room, decoding)) for prompt, i, room in fitting)
         yield from write(reader, replies)
 
 
@@ -93,7 +98,7 @@ class CausalModel(_LanguageModel):
         return self._tokenizer.chat(messages)
 
     def _new_reader(self, network: Any) -> Reader:
-        return PlainReader(network)
+        return PackedReader(network) if can_pack(network.config) else PlainReader(network)
 
     def _room(self, prompt: Tokens, limit: int) -> int:
         return limit - len(prompt)

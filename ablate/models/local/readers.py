@@ -32,6 +32,9 @@ class Reader(Protocol):
     checks_guesses: bool
     """Whether reading a wrong guess at the reply costs no more than its own tokens."""
 
+    def keep(self, prefix: Tokens) -> None:
+        """Tells of a prefix that later calls will want again, whatever is read in between."""
+
     def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
         """The readings' indices, in groups that are best read together."""
 
@@ -42,12 +45,17 @@ class Reader(Protocol):
         """In fp32, for all tokens or for some."""
 
 
-class _StatesAreLogits:
+class _WholeModelReader:
+    """Its states are the model's own logits, and it shares no prefixes."""
+
+    def keep(self, prefix: Tokens) -> None:
+        pass
+
     def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
         return states if among is None else states[:, among]
 
 
-class PlainReader(_StatesAreLogits):
+class PlainReader(_WholeModelReader):
     """One text at a time through the model's own forward pass, which is right for any causal model."""
 
     rows = 1
@@ -70,13 +78,13 @@ class PlainReader(_StatesAreLogits):
         options: dict[str, Any] = {"logits_to_keep": reading.count} if self._can_skip_logits else {}
         if past is not None and reading.count == 1 and tokens[:-1] == seen:
             tokens = tokens[-1:]
-            options["past_key_values"] = past
+            options["cache"] = past
         output = self._network(torch.tensor([tokens], device=self._network.device), use_cache=True, **options)
-        self._last = reading.tokens, output.get("past_key_values")
+        self._last = reading.tokens, output.get("cache")
         return output.logits[0, -reading.count :]
 
 
-class EncoderDecoderReader(_StatesAreLogits):
+class EncoderDecoderReader(_WholeModelReader):
     """An encoder sees its whole prompt at once, so prompts share no work; each is encoded once a reply."""
 
     rows = 8
