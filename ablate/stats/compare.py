@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ablate.errors import InputError
+from ablate.stats.columns import TrialTable
 from ablate.stats.effects import Measured, measure
 from ablate.stats.families import with_q
 from ablate.stats.judges import position_bias, unscored
@@ -24,7 +25,7 @@ FAMILY = (
 
 
 def compare_trials(
-    trials: pd.DataFrame, *, margin: float = 0.05, relative_margin: float = 0.25, by: Sequence[str] = ()
+    trials: TrialTable, *, margin: float = 0.05, relative_margin: float = 0.25, by: Sequence[str] = ()
 ) -> Comparison:
     """Only the columns `item`, `arm` and `score` are needed. `by` names columns to split the effects by."""
     margins = Margins(margin, relative_margin)
@@ -108,6 +109,8 @@ def _conclude(row: Measured, margins: Margins) -> Effect:
     before, after, change, placebo = effect.before, effect.after, effect.change, effect.placebo
     if after is None or change is None:
         return effect
+    if row.skewed:
+        return replace(effect, verdict="inconclusive")
     verdict = decide(row.kept, row.dropped, before, after, change, margins)
     size = change.estimate or 0.0
     beyond_placebo = placebo is not None and differs(placebo) and (placebo.estimate or 0.0) * size > 0

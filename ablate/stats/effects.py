@@ -21,6 +21,8 @@ class Measured:
     """As yet without any `q`, or what follows from them."""
     kept: Sample
     dropped: Sample
+    skewed: bool
+    """Most pairs are incomplete, so cue-only items, which never are, weigh over twice what they should."""
 
 
 class _Items:
@@ -92,12 +94,13 @@ def measure(cell: Cell, arm: str, has_placebo: bool) -> Measured:
         if graded and not labelled
         else None,
         decisive=Decisive(_decisive(complete, "before"), _decisive(complete, "after") if rewritten else None)
-        if cell.answers == 4
+        if cell.answers == 4 and not labelled and (items.chance == 0.5).all()
         else None,
         placebo=_over_placebo(items) if has_placebo else None,
         survival=_survival(items) if rewritten else None,
     )
-    return Measured(effect, kept, items.sample(items.dropped))
+    skewed = effect.cue_only > 0 and effect.incomplete > len(complete)
+    return Measured(effect, kept, items.sample(items.dropped), skewed)
 
 
 def _standardized(kept: Sample) -> float | None:

@@ -80,11 +80,15 @@ class Design:
         self._confined = ~spread_out
         if spread_out.any():
             shared = size * self._adjusted / np.sqrt(class_size)
-            by_class = sparse.csr_array((shared, (self._block_cluster, block_class)))
+            if self.classes == 1:  # a sparse matrix would take most of the time
+                products = np.array([shared @ shared])
+            else:
+                by_class = sparse.csr_array((shared, (self._block_cluster, block_class)))
+                products = (by_class.T @ by_class).data
             self._df = satterthwaite(
                 own=np.bincount(self._block_cluster, size * self._adjusted**2),
                 shared=np.bincount(self._block_cluster, shared**2),
-                shared_squares=float(np.sum((by_class.T @ by_class).data ** 2)),
+                shared_squares=float(products @ products),
             )
 
     def fit(self, values: Floats) -> Fit:

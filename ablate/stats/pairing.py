@@ -40,6 +40,12 @@ class Scores:
                 units[f"{side}_{name}"] = scores[name]
         if arm != PLACEBO and PLACEBO in self._trials.fates:
             units["placebo"] = self.of(PLACEBO)["score"]
+        # Cue-only items need no call, so alone they would turn a judge's outage into a lost effect.
+        rewritten = units["fate"] == Fate.REWRITTEN
+        peers = [units[name] for name in ("question", "answers", "judge", "group")]
+        complete = rewritten & units["before"].notna() & units["after"].notna()
+        outage = rewritten.groupby(peers).transform("any") & ~complete.groupby(peers).transform("any")
+        units.loc[outage, "after"] = np.nan
         return units[self.of(ORIGINAL)["asked"] | self.of(arm)["asked"]]
 
     def expected_rows(self) -> pd.DataFrame:

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ablate.errors import InputError
-from ablate.stats.columns import Columns
+from ablate.items.names import listed, value_key
+from ablate.stats.columns import Columns, TrialTable
 from ablate.stats.intervals import Codes, Floats
 from ablate.stats.results import ORIGINAL, PLACEBO, POOLED
 
@@ -55,20 +56,13 @@ class Trials:
     notes: tuple[str, ...]
 
 
-def read_trials(frame: pd.DataFrame, place: str = "The trials") -> Trials:
-    columns = Columns(frame, place)
+def read_trials(source: TrialTable) -> Trials:
+    columns = Columns(source)
     columns.require(["item", "arm", "score"])
-    if frame.empty:
-        raise InputError(f"{place} have no rows. Give one row for each item and arm.")
     items, arms = columns.filled("item"), _arms(columns)
     item = items.codes.astype(np.int64)
     questions = columns.text("question")
-    answers = columns.choice("answers", {"2": 2, "4": 4, "2.0": 2, "4.0": 4}, "Give 2 or 4, or nothing.")
-    order = columns.choice(
-        "order",
-        {"first": Order.FIRST, "second": Order.SECOND},
-        "Give the experimental passage's place, first or second, or nothing.",
-    )
+    order = read_order(columns)
     scores = columns.shares("score")
     labels = _labels(columns, item, questions.codes.astype(np.int64))
     rows = pd.DataFrame(
@@ -78,13 +72,13 @@ def read_trials(frame: pd.DataFrame, place: str = "The trials") -> Trials:
             "group": _apart_from_pooled(_of_item(columns, "group", item)),
             "judge": _apart_from_pooled(columns.text("judge")),
             "question": questions,
-            "answers": answers,
+            "answers": read_answers(columns),
             "arm": arms,
             "order": order,
             "repeat": columns.text("repeat"),
             "label": labels,
             "score": scores,
-            "decisive": _decisive(columns, scores),
+            "decisive": read_decisive(columns, scores),
             "problem": columns.text("problem"),
         }
     )
@@ -106,19 +100,39 @@ def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[~copies] if copies.any() else rows
 
 
+def read_answers(columns: Columns) -> Codes:
+    remedy = "Give 2 or 4 for a choice between a pair's sides, and nothing for other tasks."
+    return columns.choice("answers", {"2": 2, "4": 4, "2.0": 2, "4.0": 4}, remedy)
+
+
+def read_order(columns: Columns) -> Codes:
+    remedy = "Give the experimental passage's place, first or second, or nothing."
+    return columns.choice("order", {"first": Order.FIRST, "second": Order.SECOND}, remedy)
+
+
+def read_decisive(columns: Columns, scores: Floats) -> Floats:
+    decisive = columns.shares("decisive")
+    columns.refuse(
+        np.abs(scores - 0.5) > decisive / 2 + 1e-3,
+        "decisive",
+        "It is too small for the row's score, in which an answer that is not decisive counts as 0.5.",
+    )
+    return np.where(np.isnan(decisive), scores != 0.5, decisive)
+
+
 def _arms(columns: Columns) -> pd.Categorical:
     arms = columns.filled(
         "arm", lambda arm: arm.lower() if arm.lower() in (ORIGINAL, "ablated", PLACEBO) else arm
     )
-    found = ", ".join(map(repr, arms.categories[:5]))
+    found = listed(arms.categories)
     if ORIGINAL not in arms.categories:
         raise InputError(
-            f"{columns.place} have no arm called '{ORIGINAL}' (found: {found}). "
+            f"{columns.name} has no arm called '{ORIGINAL}' (found: {found}). "
             "Give that name to the arm that was not rewritten."
         )
     if len(arms.categories) > MOST_ARMS:
         raise InputError(
-            f"{columns.place} have over {MOST_ARMS} arms ({found}, ...). "
+            f"{columns.name} has over {MOST_ARMS} arms ({found}). "
             "The arm column should name a version of the test set, such as original or ablated."
         )
     return arms
@@ -151,7 +165,7 @@ def _apart_from_pooled(values: pd.Categorical) -> pd.Categorical:
 
 
 def _labels(columns: Columns, item: Codes, question: Codes) -> Codes:
-    values = columns.text("label")
+    values = columns.text("label", value_key)
     given = np.asarray(values != "")
     owner = pd.factorize(item * (question.max() + 1) + question)[0]
     labels = columns.shared("label", values.codes.astype(np.int64), given, owner, _OWN_ID)[owner]
@@ -170,16 +184,6 @@ def _chances(columns: Columns, rows: pd.DataFrame) -> Floats:
     return stated.fillna(1 / rows["classes"].clip(lower=2)).to_numpy()
 
 
-def _decisive(columns: Columns, scores: Floats) -> Floats:
-    decisive = columns.shares("decisive")
-    columns.refuse(
-        np.abs(scores - 0.5) > decisive / 2 + 1e-3,
-        "decisive",
-        "It is too small for the row's score, in which an answer that is not decisive counts as 0.5.",
-    )
-    return np.where(np.isnan(decisive), scores != 0.5, decisive)
-
-
 def _fates(columns: Columns, item: Codes, arms: pd.Categorical) -> dict[str, Codes]:
     statuses = ", ".join(_FATES)
     known = {**{arm.lower(): 0 for arm in arms.categories}, **_FATES}
@@ -193,8 +197,10 @@ def _fates(columns: Columns, item: Codes, arms: pd.Categorical) -> dict[str, Cod
     for column in columns.names:
         # An arm in which no item survived has a status column, but no rows.
         arm = column.removeprefix("status_")
-        if arm not in (column, ORIGINAL, *names) and columns.text(column).categories.isin(_FATES).all():
-            names[arm] = arm
+        if arm not in (column, ORIGINAL, *names):
+            values = set(columns.text(column, str.lower).categories) - {""}
+            if values and values <= _FATES.keys():
+                names[arm] = arm
     fates = {}
     for key, arm in names.items():
         if f"status_{key}" in columns.names:

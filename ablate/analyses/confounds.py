@@ -1,0 +1,135 @@
+"""Is the effect still there between passages that don't differ on the surface?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ablate.analyses.measures import measure_texts
+from ablate.analyses.norms import read_norms
+from ablate.analyses.results import AdjustedEffect, Confounds, Shift
+from ablate.errors import InputError
+from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.progress import SILENT, Progress
+from ablate.stats.families import with_q
+from ablate.stats.intervals import ROUNDING, Design, Fit, Floats
+from ablate.stats.pairing import Cell, ItemMeans, Scores, cells, fill_copies, named_then_pooled
+from ablate.stats.regression import covariate_basis, fit_intercept
+from ablate.stats.results import ORIGINAL
+from ablate.stats.trials import Fate, Trials, read_trials
+from ablate.text.parser import Parser
+
+_ONE_SIDED = 0.9
+_PAIRS_PER_COEFFICIENT = 5
+
+
+def analyze_confounds(
+    trials: pd.DataFrame,
+    texts: Mapping[str, Mapping[str, Mapping[str, str]]],
+    parser: Parser,
+    norms: Path | None = None,
+    progress: Progress = SILENT,
+) -> Confounds:
+    """`texts` is arm -> item id -> field -> text, the original arm included."""
+    read = read_trials(trials)
+    pairs = {arm: _pairs(read, arm, texts.get(arm, {})) for arm in (ORIGINAL, *read.fates)}
+    passages = pd.Index([text for arm in pairs.values() for text in arm.to_numpy().flat]).unique()
+    measures, values = measure_texts(list(passages), parser, read_norms(norms) if norms else None, progress)
+    table = pd.DataFrame(values, passages, [measure.name for measure in measures]).dropna(axis=1, how="all")
+    differences = {arm: _differences(sides, table) for arm, sides in pairs.items()}
+
+    scores = Scores(read, read.rows)
+    effects = [row for arm in pairs for row in _adjusted_effects(scores.of(arm), arm, differences[arm])]
+    items = read.rows.drop_duplicates("item")
+    shifts = [shift for arm in read.fates or [ORIGINAL] for shift in _shifts(items, arm, differences)]
+    return Confounds(measures, tuple(effects), tuple(shifts))
+
+
+def _pairs(trials: Trials, arm: str, texts: Mapping[str, Mapping[str, str]]) -> pd.DataFrame:
+    """The two passages of each item that the arm kept, by the item's code."""
+    ids = trials.rows["item"].cat.categories
+    texts = {name.strip(): sides for name, sides in texts.items()}
+    kept = np.arange(len(ids))
+    if arm != ORIGINAL:
+        kept = np.flatnonzero(np.isin(trials.fates[arm], (Fate.REWRITTEN, Fate.CUE_ONLY)))
+    for name in ids[kept]:
+        if name not in texts:
+            raise InputError(
+                f"Item {name!r} has trials in the arm {arm!r}, but no text. Run the study again."
+            )
+        if texts[name].keys() != {CONTROL, EXPERIMENTAL}:
+            raise InputError(
+                f"Confounds are differences between a pair's sides, and item {name!r} is not a pair. "
+                "Analyze a run whose items have the columns control and experimental."
+            )
+    return pd.DataFrame([dict(texts[name]) for name in ids[kept]], kept, [CONTROL, EXPERIMENTAL])
+
+
+def _differences(pairs: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    """Experimental minus control; 0 where a side has no value."""
+    gaps = table.loc[pairs[EXPERIMENTAL]].to_numpy() - table.loc[pairs[CONTROL]].to_numpy()
+    return pd.DataFrame(np.where(np.abs(gaps) > ROUNDING, gaps, 0), pairs.index, table.columns)
+
+
+def _adjusted_effects(scores: pd.DataFrame, arm: str, differences: pd.DataFrame) -> Sequence[AdjustedEffect]:
+    # Cue-only pairs sit at the intercept with a score that no judge gave, and would pin it to chance.
+    table = list(cells(scores[scores["score"].notna() & (scores["fate"] == Fate.REWRITTEN)]))
+    rows = [_adjust(cell, arm, differences) for cell in table if cell.copy_of is None]
+    corrected = zip(
+        rows, with_q([r.unadjusted for r in rows]), with_q([r.adjusted for r in rows]), strict=True
+    )
+    return fill_copies(table, (replace(row, unadjusted=raw, adjusted=net) for row, raw, net in corrected))
+
+
+def _adjust(cell: Cell, arm: str, differences: pd.DataFrame) -> AdjustedEffect:
+    items = ItemMeans(cell.units)
+    scores, clusters = items.mean(cell.units["score"].to_numpy()), items.codes("cluster")
+    chance = float(cell.units["chance"].mean())
+    gaps = {str(name): gap.to_numpy() for name, gap in differences.loc[items.items].items() if gap.any()}
+    one_way = {name: max((gap > 0).mean(), (gap < 0).mean()) for name, gap in gaps.items()}
+    chosen, covariates = _affordable(gaps, len(scores))
+    # Where every pair differs one way, the data say nothing of a pair that doesn't.
+    estimable = 1 not in one_way.values() and (chosen or not gaps)
+    adjusted = fit_intercept(scores, covariates, clusters) if estimable else Fit(np.nan)
+    design = Design(clusters)
+    return AdjustedEffect(
+        judge=cell.judge,
+        group=cell.group,
+        question=cell.question,
+        answers=cell.answers,
+        arm=arm,
+        n=len(scores),
+        clusters=design.clusters,
+        chance=chance,
+        unadjusted=design.fit(scores).estimate(chance),
+        adjusted=adjusted.estimate(chance),
+        adjusted_for=chosen,
+        inseparable=tuple(name for name, share in one_way.items() if share > _ONE_SIDED),
+        left_out=tuple(name for name in gaps if name not in chosen),
+    )
+
+
+def _affordable(gaps: Mapping[str, Floats], pairs: int) -> tuple[tuple[str, ...], Floats]:
+    """As many of the first measures as the cell can bear, each as its difference and that one's sign."""
+    covariates = np.array([[gap, np.sign(gap)] for gap in gaps.values()]).reshape(-1, pairs).T
+    room = pairs // _PAIRS_PER_COEFFICIENT - 1
+    count = len(gaps)
+    while count and 2 * count > room and covariate_basis(covariates[:, : 2 * count]).shape[1] > room:
+        count -= 1
+    return tuple(gaps)[:count], covariates[:, : 2 * count]
+
+
+def _shifts(items: pd.DataFrame, arm: str, differences: Mapping[str, pd.DataFrame]) -> Iterator[Shift]:
+    kept = items[items["item"].cat.codes.isin(differences[arm].index)]
+    for group, part in named_then_pooled(kept, "group"):
+        design = Design(part["cluster"].to_numpy())
+        before, after = (differences[name].loc[part["item"].cat.codes] for name in (ORIGINAL, arm))
+        befores, afters, changes = (
+            with_q([design.fit(gap.to_numpy()).estimate() for _, gap in gaps.items()])
+            for gaps in (before, after, after - before)
+        )
+        for name, *estimates in zip(before.columns, befores, afters, changes, strict=True):
+            shift = Shift(name, group, arm, len(part), *estimates)
+            yield replace(shift, after=None, change=None) if arm == ORIGINAL else shift

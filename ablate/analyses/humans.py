@@ -1,0 +1,151 @@
+"""People against models, in one mixed-effects logistic model of both."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from ablate.analyses.human_trials import read_human_trials
+from ablate.analyses.mixed_model import MixedFit, fit_mixed
+from ablate.analyses.results import HumanContrast, Humans, Term
+from ablate.errors import InputError
+from ablate.stats.columns import TrialTable
+from ablate.stats.families import with_q
+from ablate.stats.intervals import ROUNDING, Codes, Fit
+from ablate.stats.pairing import Scores, task_names
+from ablate.stats.results import ORIGINAL, Estimate
+from ablate.stats.trials import Fate, read_trials
+
+_CELL = ["group", "question", "answers", "arm"]
+_FACTORS = {
+    "item": ["item"],
+    "cluster": ["cluster"],
+    "rater": ["source", "judge"],
+    "cluster:source": ["cluster", "source"],
+    "rater:cell": ["source", "judge", *_CELL],
+}
+_FEW_LEVELS = 10
+
+
+def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
+    """People's trials need `item`, `participant`, and either `score` or a survey's `answer` and `order`."""
+    rows = _both_sources(trials, human_trials)
+    # Log odds are infinite where every answer is the same.
+    sums = rows.groupby([*_CELL, "source"])[["chosen", "decisive"]].transform("sum")
+    share = sums["chosen"] / sums["decisive"]
+    usable = share.between(ROUNDING, 1 - ROUNDING) & (rows["decisive"] > ROUNDING)
+    fitted = rows[usable]
+    if min(fitted["cluster"].nunique(), fitted["judge"].nunique()) < 2:
+        raise InputError(
+            "The mixed model needs answers that vary, from at least two raters and on at least two clusters. "
+            "Add participants or templates."
+        )
+    conditions = fitted.groupby([*_CELL, "source"]).ngroup()
+    factors = _factors(fitted)
+    shares = (fitted["chosen"] / fitted["decisive"]).clip(0, 1).to_numpy()
+    fit = fit_mixed(shares, fitted["decisive"].to_numpy(), conditions.to_numpy(), factors)
+
+    contrasts, terms = [], []
+    for _, cell in rows.assign(condition=conditions, share=share).groupby(_CELL, sort=False):
+        contrast, cell_terms = _contrast(cell, fit)
+        contrasts.append(contrast)
+        terms += cell_terms
+    families = (with_q([getattr(c, name) for c in contrasts]) for name in ("humans", "models", "difference"))
+    raters = rows.groupby("source")["judge"].nunique()
+    notes = []
+    if not share.between(ROUNDING, 1 - ROUNDING).all():
+        notes.append(
+            "Where all of the people's or the models' answers were the same, they are not in the fit."
+        )
+    if min(fitted["cluster"].nunique(), raters["humans"]) < _FEW_LEVELS:
+        notes.append(
+            f"With fewer than {_FEW_LEVELS} clusters or participants, these intervals are too narrow."
+        )
+    return Humans(
+        formula=" + ".join(["choice ~ 0 + cell + cell:models", *(f"(1 | {name})" for name in factors)]),
+        participants=int(raters["humans"]),
+        judges=int(raters["models"]),
+        items=rows["item"].nunique(),
+        contrasts=tuple(
+            replace(contrast, humans=humans, models=models, difference=difference)
+            for contrast, humans, models, difference in zip(contrasts, *families, strict=True)
+        ),
+        terms=tuple(terms),
+        random_sd=fit.random_sd,
+        notes=tuple(notes),
+    )
+
+
+def _both_sources(trials: pd.DataFrame, human_trials: TrialTable) -> pd.DataFrame:
+    """People's and models' answers, on the items and questions that both answered."""
+    run = read_trials(trials)
+    if (run.rows["label"] >= 0).any() or (run.rows["chance"] != 0.5).any():
+        raise InputError(
+            "People are compared with models on pairs. Use a run of control and experimental pairs."
+        )
+    people = read_human_trials(human_trials, run.rows)
+    people = people.assign(trials=1, chosen=people["score"] - (1 - people["decisive"]) / 2)
+    scores = Scores(run, run.rows)
+    models = pd.concat(scores.of(arm).assign(arm=arm) for arm in (ORIGINAL, *run.fates))
+    models = models[models["score"].notna() & (models["fate"] == Fate.REWRITTEN)]
+
+    both = pd.concat(
+        [people.assign(source="humans"), models.assign(source="models")], join="inner", ignore_index=True
+    )
+    both = both[both.groupby(["item", *_CELL])["source"].transform("nunique") == 2]
+    if both.empty:
+        raise InputError(
+            "No model scored the items and questions that people answered. Check the run's folder."
+        )
+    # Without undecided answers on offer, a score of 0.5 is a tie between the sides.
+    two_way = both["answers"] != 4
+    return both.assign(
+        decisive=both["decisive"].mask(two_way, both["trials"]),
+        chosen=both["chosen"].mask(two_way, both["score"] * both["trials"]),
+    )
+
+
+def _factors(rows: pd.DataFrame) -> dict[str, Codes]:
+    """Leaves out any that groups the rows just as an earlier one does."""
+    factors: dict[str, Codes] = {}
+    for name, columns in _FACTORS.items():
+        codes = rows.groupby(columns, sort=False).ngroup().to_numpy()
+        if not any(np.array_equal(codes, earlier) for earlier in factors.values()):
+            factors[name] = codes
+    return factors
+
+
+def _contrast(cell: pd.DataFrame, fit: MixedFit) -> tuple[HumanContrast, list[Term]]:
+    group, question, answers, arm = cell.iloc[0][_CELL]
+    people, models = (cell[cell["source"] == source] for source in ("humans", "models"))
+    human, model = (side["condition"].max() for side in (people, models))
+    name = ", ".join(filter(None, (group, question, answers and f"{answers}-way", arm)))
+    terms, difference = [], Estimate()
+    if not np.isnan(human):
+        terms.append(Term(f"{name}: people", _wald(fit.contrast({int(human): 1}))))
+    if not np.isnan(human + model):
+        difference = _wald(fit.contrast({int(model): 1, int(human): -1}))
+        terms.append(Term(f"{name}: models minus people", difference))
+    human_trials, model_trials = (int(side["trials"].sum()) for side in (people, models))
+    return HumanContrast(
+        group,
+        *task_names(question, answers),
+        arm,
+        human_trials,
+        model_trials,
+        _probability(people, fit),
+        _probability(models, fit),
+        difference,
+    ), terms
+
+
+def _probability(side: pd.DataFrame, fit: MixedFit) -> Estimate:
+    if side["condition"].isna().all():
+        return Fit(float(side["share"].iloc[0])).estimate()
+    odds = fit.contrast({int(side["condition"].max()): 1}).estimate()
+    return Estimate(*special.expit([odds.estimate, odds.low, odds.high]).tolist(), p=odds.p)
+
+
+def _wald(fit: Fit) -> Estimate:
+    return replace(fit.estimate(), df=None)
