@@ -75,10 +75,12 @@ class CueFinder:
             for match in self._matcher.matches(doc, protected)
             if match.category in self.categories
         ]
-        for match in _resolve(matches):
+        matches = _resolve(matches)
+        in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
+        for match in matches:
             span = doc[match.first : match.last + 1]
             start, end = span.start_char, span.end_char
-            yield Cue(start, end, text[start:end], match.category, _plain(match, doc))
+            yield Cue(start, end, text[start:end], match.category, _plain(match, doc, in_cue))
 
 
 def _protected_tokens(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
@@ -118,11 +120,11 @@ def _resolve(matches: Sequence[Match]) -> list[Match]:
     return resolved
 
 
-def _plain(match: Match, doc: "Doc") -> str | None:
+def _plain(match: Match, doc: "Doc", in_cue: set[int]) -> str | None:
     rule = match.rule
     if rule.plain is not None:
         is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in doc[match.key].lefts)
         return rule.participle if rule.participle and is_participle else rule.plain
     if rule.drop == "by_parse":
-        return "" if can_drop(doc[match.first : match.last + 1], match.category) else None
+        return "" if can_drop(doc[match.first : match.last + 1], match.category, in_cue) else None
     return "" if rule.drop == "always" else None

@@ -24,6 +24,10 @@ class Match:
     rule: Rule
     rank: int
 
+    @property
+    def tokens(self) -> range:
+        return range(self.first, self.last + 1)
+
 
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:

@@ -69,3 +69,11 @@ def is_negated(token: "Token") -> bool:
 def opens_sentence(token: "Token") -> bool:
     before = neighbour(token, -1)
     return before is None or bool(token.is_sent_start) or before.text[-1] in '.!?:"(-—–*'
+
+
+def lemma(token: "Token") -> str:
+    return token.lemma_.lower()
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

@@ -1,17 +1,75 @@
-"""Removes the cues that need no model."""
+"""Removes the cues that need no model: first those that can go or have a plain form, then by structure."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.text.edits import Edit, apply_edits
+from ablate.rewrite import rules_order, rules_time, rules_truth
+from ablate.rewrite.rules_repair import drop, substitute
+from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import Parser
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
+
+Rewording = Callable[[str, "Span"], list[Edit] | None]
+
+# Tried in this order on each cue that matches. Those that move clauses come last.
+_REWORDINGS: tuple[tuple[str, Rewording], ...] = (
+    (r"never( ever)?|no longer", rules_truth.negate),
+    (r"yet to", rules_truth.not_done),
+    (r"(just |only )?(barely|hardly|scarcely)", rules_truth.with_trouble),
+    (r"almost|nearly", rules_truth.near_miss),
+    (r"(.* )?too( much)?", rules_truth.unable),
+    (r"(.* )?(so|such)( .*)?", rules_truth.with_result),
+    (r"while|whilst", rules_time.at_the_same_time),
+    (r"during|throughout|\w+way (through|into)|(in|at|by|near|towards?) the \w+ of", rules_time.in_the_event),
+    (r".*", rules_time.without_duration),
+    (r".*", rules_time.without_date),
+    (r"(up )?(until|till|til)", rules_order.until),
+    (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),
+    (r"(.* )?before|prior to", rules_order.before),
+)
+# Each rewording parses the sentence again, so a run-on with more cues than this is left to the LLM.
+_MOST_REWORDINGS = 8
 
 
 def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
     """`sentence` without the cues that can safely go. The others, and every other character, stay."""
-    edits = [
-        Edit(cue.start - (not cue.plain), cue.end, cue.plain)
-        for cue in cues
-        if cue.plain is not None and sentence[: cue.start].endswith(" ")
-    ]
-    return apply_edits(sentence, edits)
+    if not cues:
+        return sentence
+    text, left = _drop_and_substitute(sentence, sorted(cues, key=lambda cue: cue.start), parser)
+    if not words(text):
+        return sentence
+    for pattern, rewording in _REWORDINGS if len(left) <= _MOST_REWORDINGS else ():
+        for index in reversed(range(len(left))):
+            cue = left[index]
+            if cue is None or not re.fullmatch(pattern, " ".join(cue.text.lower().split())):
+                continue
+            span = parser.parse([text])[0].char_span(cue.start, cue.end)
+            if span is not None and (edits := rewording(text, span)):
+                text, left = apply_edits(text, edits), [other and _moved(other, edits) for other in left]
+    return text
+
+
+def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> tuple[str, list[Cue | None]]:
+    doc = parser.parse([sentence])[0]
+    edits = drop(sentence, doc, [cue for cue in cues if cue.plain == ""])
+    text = apply_edits(sentence, edits)
+    kept = [moved for cue in cues if cue.plain != "" and (moved := _moved(cue, edits))]
+    edits = [edit for cue in kept if cue.plain for edit in substitute(text, cue.start, cue.end, cue.plain)]
+    return apply_edits(text, edits), [_moved(cue, edits) for cue in kept if cue.plain is None]
+
+
+def _moved(cue: Cue, edits: Sequence[Edit]) -> Cue | None:
+    """Where the cue stands after the edits; None if they changed more than its first letter's case."""
+    shift = 0
+    for edit in edits:
+        recases = edit.start == cue.start == edit.end - 1 and edit.text.lower() == cue.text[0].lower()
+        if edit.end <= cue.start:
+            shift += len(edit.text) - (edit.end - edit.start)
+        elif edit.start < cue.end and not recases:
+            return None
+    return replace(cue, start=cue.start + shift, end=cue.end + shift)

@@ -1,0 +1,322 @@
+"""Tells events in the order that "after", "before" or "until" gave. A rule gives None where it isn't sure."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ablate.cues.inflect import inflect
+from ablate.cues.removal import NOMINATIVES
+from ablate.cues.syntax import (
+    AUXILIARIES,
+    SUBJECTS,
+    child,
+    is_negated,
+    lemma,
+    neighbour,
+    subject_of,
+    word_at,
+    word_set,
+)
+from ablate.rewrite.rules_clause import (
+    conjugate,
+    end_of,
+    finite_verb,
+    is_animate,
+    lowered,
+    phrase_end,
+    retense,
+    tense,
+)
+from ablate.rewrite.rules_repair import in_case_of
+from ablate.rewrite.rules_time import EVENTS
+from ablate.text.edits import Edit, apply_edits
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+# "He caught it before it fell": with these, the later event may never have happened.
+_FORESTALLS = word_set(
+    "catch stop grab save escape prevent die fix rescue flee put remove hide pull kill quit"
+)
+_FORESTALLED = word_set(
+    "fall hit spread melt explode burn die break spill notice see get become be hurt expire"
+)
+_UNREALISED = word_set("want need try hope plan have decide promise intend ask tell mean wish like")
+_MOMENTARY = word_set(
+    "arrive see hear come get find learn notice realize realise reach die leave return wake"
+)
+
+
+@dataclass(frozen=True)
+class _Link:
+    """A cue, the clause or phrase that it opens, and the main clause that they hang on."""
+
+    text: str
+    cue: "Span"
+    head: "Token"
+    """The verb, or noun, of what the cue opens."""
+    first: "Token"
+    last: "Token"
+    main: "Token"
+    subject: "Token"
+    """The main clause's."""
+
+    @property
+    def fronted(self) -> bool:
+        return self.last.i < self.main.i
+
+    @property
+    def is_gerund(self) -> bool:
+        return self.first.tag_ == "VBG" and self.first in (self.head, finite_verb(self.head))
+
+    @property
+    def is_finite(self) -> bool:
+        return self.head.pos_ in ("VERB", "AUX") and child(self.head, *SUBJECTS) is not None
+
+    def words(self, first: "Token", last: "Token", edits: list[Edit] | None = None) -> str:
+        """The text from `first` to `last`, with the edits made."""
+        shifted = [Edit(e.start - first.idx, e.end - first.idx, e.text) for e in edits or ()]
+        return apply_edits(self.text[first.idx : end_of(last)], shifted)
+
+    def as_predicate(self, tag: str) -> str | None:
+        """The gerund phrase with a tense: "picking it up" -> "picked it up"."""
+        if self.first.lower_ == "having" and self.first != self.head:
+            return None
+        edits = retense(self.first, tag, self.subject)
+        inside = all(edit.end <= end_of(self.last) for edit in edits)
+        return self.words(self.first, self.last, edits) if inside and is_animate(self.subject) else None
+
+
+def _link(text: str, cue: "Span") -> _Link | None:
+    word, first = cue[-1], neighbour(cue[-1], 1)
+    if first is not None and first.lower_ == "of" and cue[0].lower_ == "after":  # "after hours of searching"
+        first = neighbour(first, 1)
+        if first is None or first.tag_ != "VBG":
+            return None
+        head, main = first, cue.root.head
+    elif first is None:
+        return None
+    else:
+        head = (
+            word.head
+            if word.dep_ in ("mark", "advmod") and word.head.i > word.i
+            else child(word, "pcomp", "pobj")
+        )
+        if head is None:
+            return None
+        main = next((token for token in head.ancestors if not cue.start <= token.i < cue.end), head)
+    subject, last = subject_of(main), phrase_end(head)
+    if subject is None or main.pos_ not in ("VERB", "AUX") or main == head or cue.root.dep_ == "conj":
+        return None
+    if word_at(cue[0], -1) in ("not", "only", "even") or cue[0].lower_ in ("not", "only", "even"):
+        return None
+    if any(token.is_quote and token.tag_ != "POS" for token in cue.doc[cue.start : last.i + 2][:-1]):
+        return None
+    return _Link(text, cue, head, first, last, main, subject)
+
+
+def after(text: str, cue: "Span") -> list[Edit] | None:
+    if (link := _link(text, cue)) is None:
+        return None
+    if link.is_gerund:
+        return _gerund_first(link)
+    if (clause := _when_clause(link)) is None:
+        return None
+    if link.fronted:
+        return _two_clauses(link) or [
+            Edit(cue.start_char, end_of(link.last), in_case_of(text[cue.start_char], clause))
+        ]
+    opening = _main_clause_start(link)
+    if opening is None:
+        return None
+    main = lowered(opening, link.words(opening, _word_before(cue[0])))
+    return [Edit(opening.idx, end_of(link.last), f"{_at(opening, clause)}, {main}")]
+
+
+def _when_clause(link: _Link) -> str | None:
+    """ "when she had eaten", or "when the game was over"."""
+    if link.is_finite:
+        is_simple_past = (
+            link.head.tag_ == "VBD" and link.head.pos_ == "VERB" and not child(link.head, *AUXILIARIES)
+        )
+        edits = []
+        if is_simple_past and lemma(link.head) not in _MOMENTARY and link.cue[-1].lower_ == "after":
+            verb, *others = retense(link.head, "VBN")
+            edits = [Edit(verb.start, verb.end, f"had {verb.text}"), *others]
+        return "when " + link.words(link.first, link.last, edits)
+    when = tense(link.main)
+    if lemma(link.head) not in EVENTS or link.head != link.last or when is None or link.head.tag_ != "NN":
+        return None
+    if link.first.lower_ in ("a", "an", "each", "every") or link.cue[-1].lower_ not in ("after", "following"):
+        return None
+    return f"when {link.words(link.first, link.last)} {conjugate('be', when, link.head)} over"
+
+
+def _two_clauses(link: _Link) -> list[Edit] | None:
+    """After Luis cooked, Farah ate -> Luis cooked, and Farah ate"""
+    comma, subject = link.last.nbor(), child(link.head, *SUBJECTS)
+    if not link.is_finite or subject is None or comma.text != "," or link.main.dep_ != "ROOT":
+        return None
+    points_forward = link.subject.pos_ != "PRON" and any(t.tag_ in ("PRP", "PRP$") for t in link.head.subtree)
+    if (
+        points_forward
+        or link.cue.start
+        or not link.head.tag_ == tense(link.head) == tense(link.main) == "VBD"
+    ):
+        return None
+    return [
+        Edit(link.cue.start_char, end_of(comma), _at(link.cue[0], link.words(link.first, comma)) + " and")
+    ]
+
+
+def _gerund_first(link: _Link) -> list[Edit] | None:
+    """After eating, she left -> She ate and left; and the same from "She left after eating"."""
+    when = tense(link.main)
+    predicate = when and link.as_predicate(when)
+    start, end = link.subject.left_edge, phrase_end(link.subject)
+    if not predicate or end.nbor().text.startswith("'") or end.nbor().text == ",":
+        return None
+    if link.fronted:
+        if start.i < link.last.i or link.words(link.last.nbor(), start)[: -len(start)].strip(", "):
+            return None
+        return [
+            Edit(
+                link.cue.start_char,
+                end_of(end),
+                f"{_at(link.cue[0], link.words(start, end))} {predicate} and",
+            )
+        ]
+    if _main_clause_start(link) is None or _refers_across(link.first, link.last, end.nbor(), link.cue[0]):
+        return None
+    rest = link.words(end.nbor(), _word_before(link.cue[0]))
+    return [Edit(end.nbor().idx, end_of(link.last), f"{predicate} and {rest}")]
+
+
+def before(text: str, cue: "Span") -> list[Edit] | None:
+    link = _link(text, cue)
+    if (
+        link is None
+        or not _happened(link.main)
+        or lemma(link.main) in _FORESTALLS
+        and not link.is_gerund
+        and not _could(link)
+    ):
+        return None
+    when = tense(link.main)
+    if link.is_gerund and when and finite_verb(link.main) == link.main and lemma(link.main) != "die":
+        predicate = link.as_predicate(when)
+        later = predicate and f" and {predicate}"
+    elif link.is_finite and when == "VBD" and _could(link) and not link.fronted:
+        modal = finite_verb(link.head)
+        later = ", and " + link.words(link.first, link.last, [Edit(modal.idx, end_of(modal), "could not")])
+    elif link.is_finite and when == tense(link.head) == "VBD" and lemma(link.head) not in _FORESTALLED:
+        is_open = any(token.lower_.startswith("any") or token.lower_ == "even" for token in link.head.subtree)
+        later = (
+            None
+            if is_open or finite_verb(link.head) != link.head
+            else ", and " + link.words(link.first, link.last)
+        )
+    else:
+        return None
+    if not later:
+        return None
+    if link.fronted:
+        return _moved_to_end(link, later)
+    return [Edit(end_of(_word_before(cue[0])), end_of(link.last), later)]
+
+
+def _moved_to_end(link: _Link, later: str) -> list[Edit] | None:
+    """Before Kim left, she ate -> Kim ate and left"""
+    start, last = link.subject.left_edge, phrase_end(link.main)
+    if (
+        link.main.dep_ != "ROOT"
+        or not link.last.i < start.i <= link.last.i + 2
+        or any(t.is_quote for t in link.main.rights)
+    ):
+        return None
+    if _refers_across(link.main, last, link.head, link.last):
+        return None
+    main = link.words(start, last)
+    own = child(link.head, *SUBJECTS) if link.is_finite else None
+    if own is not None and own.pos_ != "PRON" and link.subject.lower_ in ("he", "she", "they", "it"):
+        if own.pos_ != "PROPN" or link.subject.lower_ not in ("he", "she"):
+            return None
+        main = link.words(link.first, phrase_end(own)) + main[len(start) :]
+        later = " and " + link.words(phrase_end(own).nbor(), link.last)
+    return [Edit(link.cue.start_char, end_of(last), _at(link.cue[0], main) + later)]
+
+
+def until(text: str, cue: "Span") -> list[Edit] | None:
+    """stirred until it set -> stirred, and it set; did not leave until she came -> left when she came"""
+    link = _link(text, cue)
+    if link is None or link.fronted or not link.is_finite or tense(link.head) != "VBD":
+        return None
+    main = link.main
+    while main.dep_ in ("xcomp", "ccomp") and child(main, "aux") is None and main.tag_ in ("VBG", "VB"):
+        main = main.head
+    auxiliary, negation = child(main, "aux"), child(main, "neg")
+    if auxiliary is not None and negation is not None:
+        if (
+            auxiliary.lower_ != "did"
+            or negation.i + 1 != main.i
+            or any(t.lower_.startswith("any") for t in main.subtree)
+        ):
+            return None
+        return [
+            Edit(auxiliary.idx, end_of(main), inflect(lemma(main), "VBD")),
+            Edit(cue.start_char, cue.end_char, "when"),
+        ]
+    if (
+        tense(main) != "VBD"
+        or not _happened(main)
+        or lemma(main) in ("be", "think", "seem", "love", "go")
+        and main.tag_ != "VBG"
+    ):
+        return None
+    return [Edit(end_of(_word_before(cue[0])), cue.end_char, ", and")]
+
+
+def _happened(verb: "Token") -> bool:
+    is_only_meant = lemma(verb) in _UNREALISED and child(verb, "xcomp", "ccomp") is not None
+    return not is_negated(verb) and not is_only_meant and verb.dep_ in ("ROOT", "conj")
+
+
+def _could(link: _Link) -> bool:
+    return finite_verb(link.head).lower_ == "could"
+
+
+def _main_clause_start(link: _Link) -> "Token | None":
+    """Where a trailing clause can move to; None unless the sentence is just that clause and the main one."""
+    doc, start = link.cue.doc, link.subject.left_edge
+    if link.main.dep_ != "ROOT" or link.subject.head != link.main or start.i > link.main.i:
+        return None
+    if any(token.is_alpha for token in doc[link.last.i + 1 :]) or "?" in link.text:
+        return None
+    between = doc[start.i : link.cue.start]
+    if any(token.is_quote or token.dep_ in ("ccomp", "advcl", "relcl", "mark") for token in between):
+        return None
+    if any(token.dep_ == "conj" and token.pos_ in ("VERB", "AUX") for token in between):
+        return None
+    return start if not any(token.pos_ in ("VERB", "AUX") for token in doc[: start.i]) else None
+
+
+def _refers_across(first: "Token", last: "Token", other_first: "Token", other_last: "Token") -> bool:
+    """Whether a pronoun in the first stretch may stand for a noun in the other, so that they can't swap."""
+    doc = first.doc
+    pronouns = [
+        t for t in doc[first.i : last.i + 1] if t.tag_ == "PRP" and t.lower_ not in NOMINATIVES - {"it"}
+    ]
+    has_noun = any(token.pos_ in ("NOUN", "PROPN") for token in doc[other_first.i : other_last.i + 1])
+    return has_noun and any(token.lower_ in ("it", "them", "him", "her") for token in pronouns)
+
+
+def _word_before(token: "Token") -> "Token":
+    previous = token.nbor(-1)
+    while previous.i and (previous.is_space or previous.text == ","):
+        previous = previous.nbor(-1)
+    return previous
+
+
+def _at(place: "Token", words: str) -> str:
+    """`words` with a capital if they take the place of a sentence's first word."""
+    opens = not any(token.is_alpha for token in place.doc[: place.i])
+    return in_case_of(place.text[0], words) if opens else words

@@ -1,0 +1,114 @@
+"""Rewords time cues that a clause is built on. Each rule gives its edits, or None where it isn't sure."""
+
+from typing import TYPE_CHECKING
+
+from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
+from ablate.rewrite.rules_clause import conjugate, end_of, is_animate, retense, tense
+from ablate.rewrite.rules_repair import in_case_of, substitute
+from ablate.rewrite.rules_truth import as_subject
+from ablate.text.edits import Edit
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
+
+# The preposition of place that each kind of event takes.
+EVENTS = {
+    noun: preposition
+    for preposition, nouns in {
+        "in": "film movie show scene episode story book play game match race meeting class lesson lecture "
+        "exam test quiz interview storm war battle fight argument speech talk session performance conversation "
+        "discussion presentation surgery operation round inning half competition contest tournament rehearsal "
+        "workout earthquake hurricane blizzard thunderstorm accident crash struggle song chapter trial audition "
+        "debate search experiment parade marathon process pandemic flood fire attack robbery credit drill",
+        "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run cruise "
+        "shift commute voyage call jog honeymoon expedition crossing descent",
+        "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral service "
+        "picnic festival conference reception school work church camp event celebration appointment graduation",
+    }.items()
+    for noun in nouns.split()
+}
+_STATES = word_set("be have live own know like want need")
+_UNITS = word_set(
+    "second minute hour day night week weekend month year decade morning afternoon evening summer winter "
+    "time while moment age forever long life"
+)
+
+
+def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
+    """while she cooked -> as she cooked; while cooking -> when cooking"""
+    verb, following = cue.root.head, neighbour(cue[-1], 1)
+    if following is None or cue.root.pos_ == "NOUN":
+        return None
+    if following.tag_ == "VBG" or following.pos_ == "ADP":
+        return substitute(text, cue.start_char, cue.end_char, "when")
+    if verb.i < cue.end or tense(verb) is None:
+        return None
+    is_state = (lemma(verb) in _STATES and verb.tag_ != "VBG") or child(verb, "auxpass", "neg")
+    if is_state and (tense(verb) != "VBD" or lemma(verb) != "be"):
+        return None  # most likely "although"
+    return substitute(text, cue.start_char, cue.end_char, "when" if is_state else "as")
+
+
+def in_the_event(text: str, cue: "Span") -> list[Edit] | None:
+    """during the flight -> on the flight"""
+    event = child(cue[-1], "pobj")
+    if (
+        event is None
+        or lemma(event) not in EVENTS
+        or word_at(cue[0], -1) in ("and", "or")
+        and cue.root.dep_ == "conj"
+    ):
+        return None
+    return substitute(text, cue.start_char, cue.end_char, EVENTS[lemma(event)])
+
+
+def without_duration(text: str, cue: "Span") -> list[Edit] | None:
+    """spent an hour cooking -> cooked; it took her an hour to finish -> she finished"""
+    before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if before is None or after is None or not any(lemma(token) in _UNITS for token in cue):
+        return None
+    verb = before if before.pos_ == "VERB" else before.head
+    subject = subject_of(verb)
+    if verb.i >= cue.start or subject is None or is_negated(verb) or lemma(verb) not in ("spend", "take"):
+        return None
+    form = "VBD" if verb.tag_ == "VBN" and not child(verb, *AUXILIARIES) else verb.tag_
+    if lemma(verb) == "spend" and verb == before:
+        if after.tag_ == "VBG":
+            return [Edit(verb.idx, after.idx, ""), *retense(after, form, subject)]
+        is_somewhere = after.lower_ in ("at", "in", "with", "outside", "indoors", "outdoors", "there")
+        if is_somewhere and tense(verb) == form and not any(t.tag_ == "VBG" for t in verb.subtree):
+            return [Edit(verb.idx, cue.end_char, conjugate("be", form, subject))]
+        return None
+    action = neighbour(after, 1)
+    if (
+        lemma(verb) != "take"
+        or form != "VBD"
+        or after.lower_ != "to"
+        or action is None
+        or action.tag_ != "VB"
+    ):
+        return None
+    if verb == before and is_animate(subject):
+        return [Edit(verb.idx, action.idx, ""), *retense(action, form, subject)]
+    if verb != before and subject.lower_ == "it" and subject.i == verb.i - 1:
+        doer = in_case_of(subject.text, as_subject(text[verb.nbor().idx : end_of(before)]))
+        return [Edit(subject.idx, end_of(after), doer), *retense(action, form, before)]
+    return None
+
+
+def without_date(text: str, cue: "Span") -> list[Edit] | None:
+    """Monday was her birthday -> It was her birthday; yesterday's paper -> the paper"""
+    after, root = neighbour(cue[-1], 1), cue.root
+    if after is None or root.ent_type_ not in ("DATE", "TIME") or root.left_edge.i < cue.start:
+        return None
+    if after.tag_ == "POS" and cue[0].lower_ not in ("a", "an") and cue[0].pos_ not in ("ADP", "NUM"):
+        return [
+            Edit(
+                cue.start_char,
+                end_of(after),
+                in_case_of(text[cue.start_char], "the") if cue.start == 0 else "the",
+            )
+        ]
+    if root.dep_ == "nsubj" and after.lower_ in ("was", "is") and child(after, "attr") and cue.start == 0:
+        return [Edit(cue.start_char, cue.end_char, in_case_of(text[cue.start_char], "it"))]
+    return None

@@ -1,0 +1,214 @@
+"""Rewords the cues that carry truth. Each rule gives its edits, or None where it isn't sure."""
+
+from typing import TYPE_CHECKING
+
+from ablate.cues.inflect import inflect
+from ablate.cues.removal import consequence
+from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
+from ablate.rewrite.rules_clause import (
+    FINITE,
+    end_of,
+    is_animate,
+    is_bare,
+    is_plural,
+    phrase_end,
+    put,
+    retense,
+    tense,
+)
+from ablate.rewrite.rules_repair import drop_span, in_case_of
+from ablate.text.edits import Edit
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+_DO = {"VBD": "did", "VBZ": "does", "VBP": "do", "VB": "do"}
+_SPELLED_OUT = {"'ll": " will", "'ve": " have"}
+_ACHIEVEMENTS = word_set(
+    "make pass escape miss avoid survive win catch manage beat dodge qualify finish reach"
+)
+_OBJECT_GAP = word_set(
+    "eat drink lift carry move hold touch read wear use open close fix repair buy afford see hear understand "
+    "follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean count believe"
+)
+_INTRANSITIVE = word_set("fit work run go reach fly float grow start stand stay pass last hold cover keep")
+# "So glad that he came" gives the reason for the feeling, where "so tired that he slept" gives a result.
+_TAKES_A_REASON = word_set(
+    "glad thankful grateful sorry relieved lucky sure pleased proud certain obvious clear"
+)
+_TAKES_EITHER = word_set(
+    "happy excited sad upset angry mad surprised disappointed worried afraid scared embarrassed annoyed shocked"
+)
+_REACTIONS = word_set(
+    "cry jump scream shout yell dance hug kiss laugh faint run throw decide forget call quit leave hide shake "
+    "slam smile cheer storm refuse start begin wake freeze tell go punch vow"
+)
+
+
+def negate(text: str, cue: "Span") -> list[Edit] | None:
+    """never went -> did not go; had never been -> had not been"""
+    before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    start, end = cue.start_char, cue.end_char
+    if (
+        after is None
+        or not after.is_alpha
+        or any(t.lower_ in ("so", "such", "more", "too") for t in after.doc[after.i : after.i + 4])
+    ):
+        return None
+    if before is not None and before.pos_ == "AUX" and before.tag_ not in ("VBG", "VBN", "VB"):
+        if before.lower_ == "can":
+            return [Edit(end_of(before), end, "not")]
+        spelled = [put(before, _SPELLED_OUT[before.lower_])] if before.lower_ in _SPELLED_OUT else []
+        return [*spelled, Edit(start, end, in_case_of(cue.text, "not"))]
+    verb = after
+    while verb.pos_ == "ADV" and (following := neighbour(verb, 1)) is not None:
+        verb = following
+    if before is not None and before.lower_ == "to" and verb.pos_ in ("VERB", "AUX"):
+        return [Edit(before.idx, end, "not to")]
+    subject = subject_of(verb.head if verb.dep_ in AUXILIARIES else verb)
+    if (
+        verb.tag_ == "MD"
+        or (verb.dep_ in AUXILIARIES and verb.tag_ in FINITE)
+        or (verb.pos_ == "AUX" and verb.tag_ in FINITE)
+    ):
+        if subject is None or subject.i > cue.start or verb != after:
+            return None
+        return [Edit(start, end_of(verb), "cannot" if verb.lower_ == "can" else f"{verb.text} not")]
+    shares_auxiliary = verb.tag_ in ("VB", "VBN") and any(
+        child(v, *AUXILIARIES) for v in (verb, *verb.conjuncts)
+    )
+    if verb.tag_ in ("TO", "VBG") or shares_auxiliary:
+        return [Edit(start, end, in_case_of(cue.text, "not"))]
+    tag = "VBD" if verb.tag_ == "VBN" and (subject is not None or verb.lower_.endswith("ed")) else verb.tag_
+    if tag not in _DO or verb.pos_ not in ("VERB", "AUX"):
+        return None
+    alternatives = [
+        v for v in verb.rights if v.dep_ == "conj" and is_bare(v) and word_at(v, -1) in ("or", "nor")
+    ]
+    return [
+        Edit(start, end, in_case_of(cue.text, f"{_DO[tag]} not")),
+        *(put(v, lemma(v)) for v in (verb, *alternatives)),
+    ]
+
+
+def not_done(text: str, cue: "Span") -> list[Edit] | None:
+    """has yet to call -> has not called"""
+    verb = neighbour(cue[-1], 1)
+    if verb is None or verb.tag_ != "VB" or word_at(cue[0], -1) not in ("has", "have", "had", "'ve"):
+        return None
+    participle = "been" if verb.lower_ == "be" else inflect(verb.lower_, "VBN")
+    return [Edit(cue.start_char, end_of(verb), f"not {participle}")]
+
+
+def with_trouble(text: str, cue: "Span") -> list[Edit] | None:
+    """could hardly hear -> had trouble hearing; barely passed -> passed"""
+    modal, verb = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if verb is None or modal is None:
+        return None
+    if modal.lower_ in ("could", "can"):
+        subject = subject_of(verb)
+        if verb.pos_ != "VERB" or lemma(verb) in ("wait", "blame", "call") or subject is None:
+            return None
+        singular = not is_plural(subject) and subject.lower_ != "i"
+        have = "had" if modal.lower_ == "could" else "has" if singular else "have"
+        return [Edit(modal.idx, cue.end_char, f"{have} trouble"), *retense(verb, "VBG")]
+    achieved = lemma(verb) in _ACHIEVEMENTS and (lemma(verb) != "make" or word_at(verb, 1) in ("it", "the"))
+    if verb.lower_ in ("able", "enough") or (achieved and verb.tag_ == "VBD"):
+        return drop_span(text, cue)
+    return None
+
+
+def near_miss(text: str, cue: "Span") -> list[Edit] | None:
+    """almost fell -> could have fallen but did not"""
+    verb = neighbour(cue[-1], 1)
+    if verb is None or verb.pos_ != "VERB" or verb.tag_ not in ("VBD", "VBN") or child(verb, *AUXILIARIES):
+        return None
+    if lemma(verb) in ("feel", "seem", "look", "sound", "think", "wish", "want", "double", "do", "finish"):
+        return None
+    if subject_of(verb) is None or child(verb, "ccomp") or is_negated(verb):
+        return None
+    edits = [Edit(cue.start_char, end_of(verb), f"could have {inflect(lemma(verb), 'VBN')}")]
+    link = child(verb, "cc")
+    if link is None:
+        end = end_of(phrase_end(verb))
+        return [*edits, Edit(end, end, " but did not" if end == end_of(verb) else ", but did not")]
+    return edits if link.lower_ == "but" else None
+
+
+def unable(text: str, cue: "Span") -> list[Edit] | None:
+    """too tired to drive -> tired and could not drive; too hot to eat -> hot and could not be eaten"""
+    to, adjective = consequence(cue), neighbour(cue[-1], 1)
+    if to is None or adjective is None or adjective.dep_ != "acomp" or is_negated(adjective):
+        return None
+    verb, subject, when = neighbour(to, 1), subject_of(adjective.head), tense(adjective.head)
+    if verb is None or subject is None or when is None or verb.pos_ != "VERB" or verb.conjuncts:
+        return None
+    if adjective.lower_ in ("happy", "glad", "eager", "willing", "good", "ready", "easy", "late", "early"):
+        return None
+    cannot = "could not" if when == "VBD" else "cannot"
+    between = cue.doc[adjective.i + 1 : to.i]
+    has_gap = lemma(verb) in _OBJECT_GAP and not child(verb, "dobj", "ccomp") and not is_animate(subject)
+    is_weather = subject.lower_ == "it" and adjective.lower_ in word_set(
+        "hot cold dark wet loud noisy foggy windy"
+    )
+    if any(t.dep_ in ("prep", "prt") and not t.n_rights for t in verb.rights) and not is_animate(subject):
+        return None
+    dropped = drop_span(text, cue)
+    if len(between) > 1 and between[0].lower_ == "for" and not (has_gap and is_weather):
+        agent = as_subject(text[between[1].idx : between.end_char])
+        gap = (" them" if is_plural(subject) else " it") if has_gap else ""
+        return [*dropped, Edit(end_of(adjective), end_of(verb), f", and {agent} {cannot} {verb.text}{gap}")]
+    if len(between) or is_weather:
+        return None
+    if has_gap:
+        passive = inflect(lemma(verb), "VBN")
+        return [*dropped, Edit(to.idx, end_of(verb), f"and {cannot} be {passive}")]
+    if is_animate(subject) or lemma(verb) in _INTRANSITIVE:
+        return [*dropped, put(to, f"and {cannot}")]
+    return None
+
+
+def as_subject(words: str) -> str:
+    return {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}.get(words.lower(), words)
+
+
+def with_result(text: str, cue: "Span") -> list[Edit] | None:
+    """so tired that she slept -> tired, so she slept"""
+    opener = consequence(cue)
+    if opener is None or opener.tag_ == "TO" or is_negated(cue.root):
+        return None
+    last = neighbour(opener, -1)
+    last = neighbour(last, -1) if last is not None and last.text == "," else last
+    if last is None:
+        return None
+    end = end_of(opener) if opener.lower_ == "that" else len(text[: opener.idx].rstrip())
+    if last.i < cue.end:  # the graded word is itself a cue, as in "ran so fast that"
+        if cue.root.dep_ != "advmod" or cue.root.head.pos_ != "VERB":
+            return None
+        return [Edit(len(text[: cue.start_char].rstrip()), end, ", and")]
+    dropped = drop_span(text, cue)
+    if last.lower_ in _TAKES_A_REASON:
+        return dropped
+    if last.lower_ in _TAKES_EITHER:
+        is_result = _is_reaction(opener.head, subject_of(last.head))
+        if not is_result:
+            return None if is_result is None else dropped
+    return [*dropped, Edit(end_of(last), end, ", so")]
+
+
+def _is_reaction(verb: "Token", feeler: "Token | None") -> bool | None:
+    """Whether the clause tells what the feeling led to; None where it could as well be its reason."""
+    subject = subject_of(verb)
+    if subject is None or feeler is None:
+        return None
+    same = subject.lower_ == feeler.lower_ or (
+        subject.lower_ in ("he", "she", "they") and feeler.pos_ != "PRON"
+    )
+    if not same:
+        return False
+    could_not = is_negated(verb) and any(left.lower_ == "could" for left in verb.lefts)
+    return (
+        True
+        if lemma(verb) in _REACTIONS or (could_not and lemma(verb) in ("sleep", "speak", "move", "wait"))
+        else None
+    )
