@@ -1,0 +1,65 @@
+"""Commands that need no model. Each imports its own libraries, so that `report` starts quickly."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from ablate.api.options import CompareOptions, File
+from ablate.errors import InputError
+from ablate.report.model import Report
+from ablate.run_folder import RunFolder
+
+if TYPE_CHECKING:
+    from ablate.items.table import Source
+
+
+def compare(trials: "Source", **options: Unpack[CompareOptions]) -> Report:
+    """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
+    from ablate.items.table import read_table
+    from ablate.report.build import build_report
+    from ablate.stats.compare import compare_trials
+    from ablate.study_settings import CompareSettings
+
+    settings = CompareSettings.parse(options, "")
+    table = read_table(trials, [["item", "arm", "score"]])
+    return build_report(compare_trials(table, **settings.model_dump()), trials=table.frame)
+
+
+def report(folder: File, *, export: File | Sequence[File] = ()) -> Report:
+    """A finished run's report, also written to each `export` file in the format of its suffix."""
+    run = RunFolder(Path(folder))
+    stored = run.report()
+    for path in _paths(export):
+        from ablate.report.export import export as write
+
+        run.refuse_own_file(path)
+        write(stored, path)
+    return stored
+
+
+def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
+    """Writes a blind sample of a run's rewrites as a spreadsheet for people to rate."""
+    from ablate.review.sheet import write_sheet
+
+    run = RunFolder(Path(folder))
+    outcomes = run.outcomes()
+    path = Path(out) if out else run.path / "review.xlsx"
+    if path.exists():
+        raise InputError(f"{path} exists and may hold ratings. Name another file with --out.")
+    labels = {item.id: item.label for item in run.items() if item.label}
+    write_sheet(outcomes, labels, path, sample=sample, seed=seed)
+    return path
+
+
+def read_ratings(folder: File, sheets: File | Sequence[File]) -> Report:
+    """Adds the error rate and agreement from filled review sheets to a run's report."""
+    from ablate.review.ratings import read_ratings as read
+
+    run = RunFolder(Path(folder))
+    return run.amend(replace(run.report(), review=read(run.outcomes(), _paths(sheets))))
+
+
+def _paths(files: File | Sequence[File]) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]

@@ -1,0 +1,72 @@
+"""`run`, its two halves, and the demo."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+from ablate.api.options import StudyOptions
+from ablate.dry_run import DryRun, dry_run
+from ablate.errors import InputError
+from ablate.items.item_set import read_items
+from ablate.items.table import Source
+from ablate.progress import SILENT, Progress
+from ablate.report.model import Report
+from ablate.scenarios.gold import demo_pairs
+from ablate.study import run_study
+from ablate.study_settings import Study, read_study
+from ablate.study_setup import Command, Setup
+
+DEMO_JUDGE = "hf:google/flan-t5-base"
+
+
+def run(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+    """The whole study, on a test set or a `study.toml`, whose settings `options` override."""
+    return run_study(set_up("run", source, options, progress))
+
+
+def rewrite(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+    """Writes the ablated test set to the folder `out`."""
+    setup = set_up("rewrite", source, options, progress)
+    if not setup.study.out:
+        raise InputError("The ablated test set needs a folder. Name one with --out (in Python, `out=`).")
+    return run_study(setup)
+
+
+def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+    """Measures the effect on a test set as it is."""
+    return run_study(set_up("judge", source, options, progress))
+
+
+def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+    """A small study on bundled, model-written pairs."""
+    return run_study(set_up("run", demo_pairs(), {"judge": DEMO_JUDGE, **options}, progress))
+
+
+def estimate(
+    source: Source, command: Command = "run", *, progress: Progress = SILENT, **options: Unpack[StudyOptions]
+) -> DryRun:
+    """The calls, tokens and price that `command` would need, less what is cached."""
+    return dry_run(set_up(command, source, options, progress))
+
+
+def set_up(command: Command, source: Source, options: Mapping[str, Any], progress: Progress) -> Setup:
+    values = {key: value for key, value in options.items() if value is not None}
+    own_judges, own_rewriter = [], None
+    if "judge" in values:
+        given = values.pop("judge")
+        judges = list(given) if isinstance(given, list | tuple) else [given]
+        values["judges"] = [choice for choice in judges if isinstance(choice, str | Mapping)]
+        own_judges = [choice for choice in judges if not isinstance(choice, str | Mapping)]
+    if not isinstance(values.get("rewriter", ""), str | Mapping):
+        own_rewriter = values.pop("rewriter")
+    path = Path(source) if isinstance(source, str | PathLike) else None
+    if path and path.suffix.lower() == ".toml":
+        study = read_study(path, values)
+        if not study.input:
+            raise InputError(f'{path} names no test set. Add a line such as: input = "pairs.csv"')
+        source = study.input
+    else:
+        study = Study.parse(values | {"input": path}, "")
+    item_set = read_items(source, study.columns, sample=study.sample, seed=study.seed)
+    return Setup(command, study, item_set, progress, own_rewriter, own_judges)

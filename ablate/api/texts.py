@@ -1,0 +1,93 @@
+"""`flag` and `check`."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+from ablate.api.options import CheckOptions, FlagOptions
+from ablate.checks.checker import Checker
+from ablate.checks.profile import load_profile
+from ablate.checks.result import Candidate, CheckResult
+from ablate.cues.balance import Balance, CategoryCount, count_cues, pair_balance
+from ablate.cues.cue import Cue
+from ablate.errors import InputError
+from ablate.items.columns import Columns
+from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.items.item_set import read_items
+from ablate.items.language import require_english
+from ablate.items.table import Source
+from ablate.models.pool import ModelPool
+from ablate.progress import SILENT, Progress
+from ablate.report.records import Records
+from ablate.study_settings import CheckSettings, FlagSettings
+
+
+@dataclass(frozen=True)
+class Flagged:
+    id: str
+    field: str
+    text: str
+    cues: tuple[Cue, ...]
+
+
+class Flags(Records[Flagged]):
+    @property
+    def categories(self) -> Records[CategoryCount]:
+        return Records(count_cues([flagged.cues for flagged in self]))
+
+    @property
+    def balance(self) -> Records[Balance]:
+        """How the cues fall between a pair's sides; empty for other items."""
+        control, experimental = (
+            [f.cues for f in self if f.field == side] for side in (CONTROL, EXPERIMENTAL)
+        )
+        return Records(pair_balance(list(zip(control, experimental, strict=False))))
+
+
+@dataclass(frozen=True)
+class Checked:
+    id: str
+    passed: bool
+    checks: tuple[CheckResult, ...]
+
+
+def flag(
+    source: Source | None = None,
+    *,
+    text: str | None = None,
+    progress: Progress = SILENT,
+    **options: Unpack[FlagOptions],
+) -> Flags:
+    """The cues in each text of a test set, or in one `text`."""
+    if (source is None) == (text is None):
+        raise InputError("Give either a file or --text (in Python, `text=`).")
+    if text is not None:
+        if not text.strip():
+            raise InputError("--text is empty. Give the text to flag.")
+        require_english(text, "--text")
+    settings = FlagSettings.parse(options, "")
+    rows = [{"text": text}] if source is None else source
+    item_set = read_items(rows, settings.columns, sample=settings.sample, seed=settings.seed)
+    finder = settings.finder(progress)
+    flags = Flags()
+    for items in progress.batches("Finding cues", item_set.items):
+        texts = [(item, field) for item in items for field in item_set.ablated_fields]
+        found = finder.find([item.texts[field] for item, field in texts], [item.choices for item, _ in texts])
+        flags += [
+            Flagged(item.id, field, item.texts[field], cues)
+            for (item, field), cues in zip(texts, found, strict=True)
+        ]
+    return flags
+
+
+def check(
+    source: Source, *, progress: Progress = SILENT, **options: Unpack[CheckOptions]
+) -> Records[Checked]:
+    """Every check's result for each row of `original` and `rewrite`."""
+    settings = CheckSettings.parse(options, "")
+    rows = read_items(source, Columns(text=("original", "rewrite"), ablate=("original",))).items
+    checker = Checker(load_profile(settings.checks), settings.finder(progress), ModelPool(progress=progress))
+    results = checker.check([Candidate(row.texts["original"], row.texts["rewrite"]) for row in rows])
+    return Records(
+        Checked(row.id, all(result.passed for result in checks), checks)
+        for row, checks in zip(rows, results, strict=True)
+    )

@@ -1,0 +1,86 @@
+"""`demo`, `rewrite`, `judge` and `run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ablate.cli import options
+from ablate.errors import InputError, RunStopped
+
+if TYPE_CHECKING:
+    from ablate.report.model import Report
+    from ablate.study_setup import Command
+
+
+@click.command()
+@click.option("--out", metavar="DIR", help="Also write the run's folder.")
+@click.option("--rewriter", metavar="MODEL", help="[default: hf:HuggingFaceTB/SmolLM2-1.7B-Instruct]")
+@click.option("--judge", multiple=True, metavar="MODEL", help="[default: hf:google/flan-t5-base]")
+@options.shown
+def demo(as_json: bool, full: bool, **given: Any) -> None:
+    """Run a small study on bundled pairs, with local models and no key."""
+    from ablate.api import studies
+    from ablate.cli.terminal import TerminalProgress
+
+    progress = TerminalProgress()
+    progress.note("A study of 40 model-written pairs, over five illusions of time.")
+    _finish(
+        studies.demo(progress=progress, **options.given(given)), given["out"], as_json, full, examples=True
+    )
+
+
+@click.command()
+@options.study
+@options.rewriting
+def rewrite(**given: Any) -> None:
+    """Write FILE's items without their cues."""
+    _study("rewrite", **given)
+
+
+@click.command()
+@options.study
+@options.judging
+def judge(**given: Any) -> None:
+    """Measure the effect on FILE as it is."""
+    _study("judge", **given)
+
+
+@click.command()
+@options.study
+@options.rewriting
+@options.judging
+def run(**given: Any) -> None:
+    """Run the whole study on FILE, a test set or a study.toml."""
+    _study("run", **given)
+
+
+def _study(command: "Command", file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
+    from ablate.api.studies import set_up
+    from ablate.cli import terminal, views
+    from ablate.dry_run import dry_run as estimate
+    from ablate.study import run_study
+
+    setup = set_up(command, file, options.given(given), terminal.TerminalProgress())
+    if dry_run:
+        planned = estimate(setup)
+        if as_json:
+            terminal.show_json_lines(planned.requests if command == "judge" else planned.estimates)
+        else:
+            terminal.show(*views.dry_run(planned))
+    elif not setup.study.out:
+        raise InputError("The run needs a folder. Name one with --out DIR.")
+    else:
+        _finish(run_study(setup), setup.study.out, as_json, full, examples=command == "rewrite")
+
+
+def _finish(report: "Report", out: Path | str | None, as_json: bool, full: bool, *, examples: bool) -> None:
+    from ablate.cli.terminal import TerminalProgress, show_report
+
+    if out:
+        TerminalProgress().note(f"Saved in {out}; report.html there shows every item.")
+    show_report(report, as_json=as_json, full=full, examples=examples)
+    if report.run and not report.run.complete:
+        raise RunStopped(
+            "some requests failed, so the results are incomplete. Run the same command again to retry them."
+        )

@@ -1,0 +1,60 @@
+"""`flag`, `check` and `generate`."""
+
+from typing import Any
+
+import click
+
+import ablate
+from ablate.cli import options
+
+
+@click.command()
+@click.argument("file", required=False)
+@click.option("--text", metavar="TEXT", help="Flag this text in place of a file.")
+@options.items
+@options.cues
+@options.as_json
+@click.option("--full", is_flag=True, help="Show every text, not just the first 20.")
+def flag(file: str | None, text: str | None, as_json: bool, full: bool, **given: Any) -> None:
+    """Show the cues in FILE, and how they fall between a pair's sides."""
+    from ablate.cli import terminal, views
+
+    flags = ablate.flag(file, text=text, progress=terminal.TerminalProgress(), **options.given(given))
+    if as_json:
+        terminal.show_json_lines(flags)
+    else:
+        terminal.show(*views.flags(flags, full=full))
+
+
+@click.command()
+@click.argument("file")
+@options.cues
+@options.checks
+@options.as_json
+def check(file: str, as_json: bool, **given: Any) -> None:
+    """Check FILE's rows of `original` and `rewrite`, whoever wrote them."""
+    from ablate.cli import terminal, views
+
+    rows = ablate.check(file, progress=terminal.TerminalProgress(), **options.given(given))
+    if as_json:
+        terminal.show_json_lines(rows)
+    else:
+        terminal.show(*views.checked(rows))
+
+
+@click.command()
+@click.option("--out", required=True, metavar="FILE", help="A .csv or .jsonl file.")
+@click.option("--seed", type=int, metavar="N", help="[default: 0]")
+@click.option(
+    "--per-illusion", type=click.IntRange(1), metavar="N", help="Pairs before the filter. [default: 2000]"
+)
+@click.option("--templates", multiple=True, metavar="FILE", help="Add templates. Repeatable.")
+@click.option("--gold", is_flag=True, help="Write the bundled gold set instead.")
+def generate(**given: Any) -> None:
+    """Write the temporal-illusion benchmark."""
+    from ablate.cli import terminal, views
+
+    progress = terminal.TerminalProgress()
+    benchmark = ablate.generate(progress=progress, **options.given(given))
+    terminal.show(*views.generated(benchmark))
+    progress.note(f"Wrote {len(benchmark.rows):,} model-written pairs to {given['out']}.")

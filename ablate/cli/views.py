@@ -1,0 +1,122 @@
+"""Terminal views of what is not a report: flags, checked rows, dry runs and the benchmark's counts."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Column, Table
+from rich.text import Text
+
+from ablate.report.safe_text import visible
+
+if TYPE_CHECKING:
+    from ablate.api.texts import Checked, Flagged, Flags
+    from ablate.dry_run import DryRun
+    from ablate.scenarios.generate import Benchmark
+
+_TEXTS_SHOWN = 20
+
+
+def flags(flagged: "Flags", *, full: bool) -> Iterator[RenderableType]:
+    with_cues = [text for text in flagged if text.cues]
+    yield from map(_highlighted, with_cues if full else with_cues[:_TEXTS_SHOWN])
+    if not full and len(with_cues) > _TEXTS_SHOWN:
+        yield f"... and {len(with_cues) - _TEXTS_SHOWN:,} more texts with cues; --full shows them all."
+    yield Text(f"\nCues are in {len(with_cues):,} of {len(flagged):,} texts.", style="bold")
+    if not with_cues:
+        return
+    yield _table(
+        ("category", "cues", "texts", "commonest"),
+        (
+            (row.category, row.cues, row.texts, ", ".join(cue for cue, _ in row.commonest))
+            for row in flagged.categories
+        ),
+    )
+    if balance := flagged.balance:
+        overall = balance[-1]
+        yield Text(
+            f"Counting cues alone picks the experimental side {overall.picks_experimental:.0%} of the time "
+            f"({overall.pairs:,} pairs; a tie counts half).",
+            style="bold",
+        )
+        yield _table(
+            ("category", "cues in\ncontrol", "cues in\nexperimental", "pairs\ntied", "picks\nexperimental"),
+            ((b.category, b.control, b.experimental, b.ties, f"{b.picks_experimental:.0%}") for b in balance),
+        )
+
+
+def _highlighted(flagged: "Flagged") -> Text:
+    """The brackets keep cues visible without colour."""
+    line = Text.assemble((visible(f"{flagged.id} {flagged.field}: "), "dim"))
+    position = 0
+    for cue in flagged.cues:
+        line.append(visible(flagged.text[position : cue.start]))
+        line.append(
+            f"[{visible(cue.text)}]", "bold cyan" if cue.category.startswith("temporal") else "bold magenta"
+        )
+        position = cue.end
+    return line.append(visible(flagged.text[position:]))
+
+
+def checked(rows: Sequence["Checked"]) -> Iterator[RenderableType]:
+    failures = [(row.id, check) for row in rows for check in row.checks if not check.passed]
+    if failures:
+        yield _table(
+            ("id", "failed", "value", "threshold", "reason"),
+            (
+                (
+                    row_id,
+                    c.name,
+                    "not run" if c.value is None else f"{c.value:.2g}",
+                    f"{c.threshold:g}",
+                    c.reason,
+                )
+                for row_id, c in failures
+            ),
+        )
+    yield Text(
+        f"{sum(row.passed for row in rows):,} of {len(rows):,} rewrites pass every check.", style="bold"
+    )
+    if failures:
+        counts = Counter(check.name for _, check in failures).most_common()
+        yield visible("Failed: " + ", ".join(f"{name} {count:,}" for name, count in counts))
+
+
+def dry_run(planned: "DryRun") -> Iterator[RenderableType]:
+    yield _table(
+        ("model", "as", "calls", "cached", "tokens in", "tokens out", "price"),
+        (
+            (
+                e.model, "rewriter" if e is planned.rewriter else "judge", e.calls, e.cached, e.input_tokens,
+                e.output_tokens, "unknown" if e.cost is None else f"${e.cost:,.4f}",
+            )
+            for e in planned.estimates
+        ),
+    )  # fmt: skip
+    yield "Nothing was sent. Tokens are reckoned from the texts' lengths, without any thinking."
+    if planned.rewriter and planned.rewriter.calls:
+        yield "The rewriter's figures are for its next try at each sentence; repairs come on top."
+
+
+def generated(benchmark: "Benchmark") -> Iterator[RenderableType]:
+    if benchmark.counts:
+        yield _table(
+            ("illusion", "length", "generated", "not near-duplicates", "kept"),
+            (
+                (c.illusion, c.length, c.before, c.after, f"{c.after / c.before:.0%}")
+                for c in benchmark.counts
+            ),
+        )
+
+
+def _table(headers: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Table:
+    table = Table(
+        *(Column(header, overflow="fold") for header in headers), box=box.SIMPLE_HEAD, pad_edge=False
+    )
+    for row in rows:
+        table.add_row(
+            *(Text(f"{c:,}", justify="right") if isinstance(c, int) else Text(visible(c)) for c in row)
+        )
+    return table

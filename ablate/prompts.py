@@ -1,0 +1,84 @@
+"""The wording of what is said to models: `prompts.toml`, with a user's replacements."""
+
+import hashlib
+from pathlib import Path
+from string import Formatter
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from ablate.schema import Settings, read_toml
+
+
+def _slots(*required: str, optional: tuple[str, ...] = ()) -> AfterValidator:
+    def validate(template: str) -> str:
+        used = {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+        if not set(required) <= used <= {*required, *optional}:
+            needed, allowed = (" ".join(f"{{{name}}}" for name in names) for names in (required, optional))
+            raise ValueError(
+                f"must hold {needed or 'no slot'}{f', may hold {allowed}' if allowed else ''}, and no other "
+                "slot. Write a literal brace twice"
+            )
+        return template
+
+    return AfterValidator(validate)
+
+
+class JudgePrompts(Settings):
+    pair: Annotated[str, _slots("first", "second", optional=("question", "options"))]
+    pair_options: tuple[str, str, str, str]
+    label: Annotated[str, _slots("text", "options", optional=("question",))]
+    label_question: str
+    choice_question: str
+
+
+class Turn(Settings):
+    """What fills a rewriting request."""
+
+    sentence: str
+    cues: str
+    size: int = 0
+    previous: str = ""
+    rewrite: str = ""
+    reasons: str = ""
+
+
+class Example(Turn):
+    reply: str
+
+
+class RewritePrompts(Settings):
+    instructions: str
+    request: Annotated[str, _slots("sentence", optional=("cues", "size", "context", "feedback"))]
+    context: Annotated[str, _slots(optional=("previous",))]
+    feedback: Annotated[str, _slots("reasons", optional=("rewrite",))]
+    examples: tuple[Example, ...]
+
+    def fill(self, turn: Turn) -> str:
+        return self.request.format(
+            sentence=turn.sentence,
+            cues=turn.cues,
+            size=turn.size,
+            context=self.context.format(previous=turn.previous) if turn.previous else "",
+            feedback=self.feedback.format(rewrite=turn.rewrite, reasons=turn.reasons) if turn.reasons else "",
+        )
+
+
+class Prompts(Settings):
+    format_version: Literal[1]
+    judge: JudgePrompts
+    questions: dict[str, dict[str, str]]
+    """Illusion -> perspective -> wording."""
+    ablate: RewritePrompts
+    placebo: RewritePrompts
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()
+
+
+def load_prompts(replacements: Path | None = None) -> Prompts:
+    values: dict[str, Any] = read_toml(Path(__file__).with_suffix(".toml"))
+    for section, keys in (read_toml(replacements) if replacements else {}).items():
+        values[section] = values.get(section, {}) | keys if isinstance(keys, dict) else keys
+    return Prompts.parse(values, str(replacements))

@@ -1,0 +1,82 @@
+"""Cuts an item into the sentences that need rewriting, with a pair's matching sentences side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from rapidfuzz.distance import Indel
+
+from ablate.cues.cue import Cue
+from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.text.align import Span, align
+from ablate.text.edits import words
+
+_CONTEXT_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Sentence:
+    field: str
+    span: Span
+    text: str
+    cues: tuple[Cue, ...]
+    """With offsets in the sentence."""
+    previous: str
+
+
+def split_sentences(field: str, text: str, spans: Sequence[Span], cues: Sequence[Cue]) -> list[Sentence]:
+    """A cue that crosses a sentence boundary joins its sentences."""
+    sentences: list[Sentence] = []
+    waiting = list(reversed(cues))
+    inside: list[Cue] = []
+    opened = None
+    for index, (start, end) in enumerate(spans):
+        opened = start if opened is None else opened
+        while waiting and waiting[-1].start < end:
+            inside.append(waiting.pop())
+        if inside and inside[-1].end > end and index + 1 < len(spans):
+            continue
+        shifted = tuple(replace(cue, start=cue.start - opened, end=cue.end - opened) for cue in inside)
+        previous = sentences[-1].text if sentences and len(sentences[-1].text) <= _CONTEXT_CHARACTERS else ""
+        sentences.append(Sentence(field, (opened, end), text[opened:end], shifted, previous))
+        opened, inside = None, []
+    return sentences
+
+
+def make_slots(
+    texts: Mapping[str, str], sentences: Mapping[str, Sequence[Sentence]]
+) -> list[tuple[Sentence, ...]]:
+    """Each slot holds a cue. It is one sentence, or a control sentence and its experimental counterpart."""
+    if sentences.keys() == {CONTROL, EXPERIMENTAL}:
+        slots = _match(texts, sentences[CONTROL], sentences[EXPERIMENTAL])
+    else:
+        slots = [(sentence,) for field in sentences.values() for sentence in field]
+    return [slot for slot in slots if any(sentence.cues for sentence in slot)]
+
+
+def _match(
+    texts: Mapping[str, str], control: Sequence[Sentence], experimental: Sequence[Sentence]
+) -> list[tuple[Sentence, ...]]:
+    slots: list[tuple[Sentence, ...]] = []
+    pieces = align(
+        texts[CONTROL], [s.span for s in control], texts[EXPERIMENTAL], [s.span for s in experimental]
+    )
+    controls, experimentals = list(reversed(control)), list(reversed(experimental))
+    for piece in pieces:
+        left, right = _take(controls, piece.source), _take(experimentals, piece.target)
+        for sentence in left:
+            likeness = [
+                Indel.normalized_similarity(words(sentence.text), words(other.text)) for other in right
+            ]
+            if max(likeness, default=0) >= 0.3:
+                slots.append((sentence, right.pop(likeness.index(max(likeness)))))
+            else:
+                slots.append((sentence,))
+        slots += [(sentence,) for sentence in right]
+    return slots
+
+
+def _take(stack: list[Sentence], span: Span) -> list[Sentence]:
+    taken = []
+    while stack and stack[-1].span[1] <= span[1]:
+        taken.append(stack.pop())
+    return taken

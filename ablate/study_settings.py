@@ -1,0 +1,123 @@
+"""A study's settings: the keys of `study.toml`, which options and keyword arguments also set."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from ablate.cues.finder import CueFinder
+from ablate.cues.lexicon import load_lexicon
+from ablate.errors import InputError
+from ablate.items.columns import Columns
+from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
+from ablate.progress import Progress
+from ablate.schema import Settings, read_toml
+from ablate.text.parser import Parser
+
+_T = TypeVar("_T")
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _comma_listed(value: Any) -> Any:
+    parts = (part.strip() for entry in _listed(value) for part in str(entry).split(","))
+    return [int(part) if part.isdigit() else part for part in dict.fromkeys(parts)]
+
+
+OneOrMore = Annotated[tuple[_T, ...], BeforeValidator(_listed)]
+CommaList = Annotated[tuple[_T, ...], BeforeValidator(_comma_listed)]
+Wording = Annotated[str, Field(pattern=r"\S")]
+
+
+class CueSettings(Settings):
+    cues: CommaList[str] = ()
+    lexicon: OneOrMore[Path] = ()
+    default_lexicon: bool = True
+    protect: OneOrMore[Wording] = ()
+    spacy: str | None = None
+
+    def finder(self, progress: Progress) -> CueFinder:
+        sources = [*(["default"] if self.default_lexicon else []), *map(str, self.lexicon)]
+        if not sources:
+            raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
+        return CueFinder(load_lexicon(sources), Parser(self.spacy, progress), self.cues, self.protect)
+
+
+class ItemSettings(Settings):
+    columns: Columns = Columns()
+    sample: int | None = Field(default=None, gt=0)
+    seed: int = 0
+
+
+class FlagSettings(CueSettings, ItemSettings):
+    pass
+
+
+class CheckSettings(CueSettings):
+    checks: str = "default"
+
+
+class CompareSettings(Settings):
+    margin: float = Field(default=0.05, gt=0, lt=1)
+    relative_margin: float = Field(default=0.25, gt=0, lt=1)
+    by: OneOrMore[str] = ()
+
+
+class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
+    format_version: Literal[1] = 1
+    input: Path | None = None
+    out: Path | None = None
+    prompts: Path | None = None
+
+    rewriter: ModelSettings | None = ModelSettings(model=DEFAULT_MODEL)
+    """None stands for `rules`."""
+    llm_only: bool = False
+    rounds: int = Field(default=3, ge=1, le=20)
+    placebo: bool = False
+    by_category: bool = False
+    ratings: OneOrMore[Path] = ()
+
+    judges: OneOrMore[ModelSettings] = (ModelSettings(model=DEFAULT_MODEL),)
+    task: Literal["choice", "label", "likelihood"] | None = None
+    question: OneOrMore[Wording] = ()
+    answers: CommaList[Literal[2, 4]] = Field(default=(2,), min_length=1)
+    repeats: int = Field(default=1, ge=1, le=1000)
+    label_names: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rules_need_no_model(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return values | {"rewriter": None} if values.get("rewriter") == "rules" else values
+
+    @model_validator(mode="after")
+    def _has_the_llm_it_needs(self) -> Self:
+        if self.rewriter is None and (self.llm_only or self.placebo):
+            option = "--llm-only" if self.llm_only else "--placebo"
+            raise ValueError(f"{option} needs an LLM. Leave it out, or name a model with --rewriter")
+        return self
+
+    def stored(self) -> dict[str, Any]:
+        """For `run.json`. Files go by name alone: their hashes identify them, and runs get shared."""
+        values = self.model_dump(mode="json", exclude={"input", "out", "format_version"})
+        return _map_paths(values, lambda path: Path(path).name) | {"rewriter": values["rewriter"] or "rules"}
+
+
+def read_study(path: Path, overrides: Mapping[str, Any]) -> Study:
+    """Paths in the file are relative to it."""
+    values = _map_paths(read_toml(path), lambda name: name if name == "default" else str(path.parent / name))
+    if isinstance(values.get("columns"), dict) and isinstance(overrides.get("columns"), dict):
+        overrides = {**overrides, "columns": values["columns"] | overrides["columns"]}
+    return Study.parse(values | dict(overrides), str(path))
+
+
+def _map_paths(values: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+    def changed(value: Any) -> Any:
+        if isinstance(value, list):
+            return [changed(entry) for entry in value]
+        return change(value) if isinstance(value, str) else value
+
+    paths = {"input", "out", "prompts", "lexicon", "checks", "ratings"}
+    return {key: changed(value) if key in paths else value for key, value in values.items()}
