@@ -1,0 +1,43 @@
+"""Small tables of trials."""
+
+import numpy as np
+import pandas as pd
+
+from ablate.stats.compare import compare_trials
+
+
+def trials(before, after=None, *, size=1, start=0, arms=None, **columns):
+    """A row for each item and arm. Items come in clusters of `size`; `None` is unscored."""
+    item = start + np.arange(len(before))
+    scores = {"original": before, **({} if after is None else {"ablated": after}), **(arms or {})}
+    return pd.concat(
+        [
+            pd.DataFrame(
+                {
+                    "item": item,
+                    "cluster": item // size,
+                    "arm": arm,
+                    "score": np.array(values, float),
+                    **columns,
+                }
+            )
+            for arm, values in scores.items()
+        ],
+        ignore_index=True,
+    )
+
+
+def joined(*frames):
+    return pd.concat(frames, ignore_index=True)
+
+
+def noisy(mean, count=400, spread=0.02, seed=0):
+    """Scores whose mean is exactly `mean`."""
+    noise = np.random.default_rng(seed).uniform(-spread, spread, count)
+    return mean + noise - noise.mean()
+
+
+def row(frame, judge="all", group="all", arm="ablated", **options):
+    effects = compare_trials(frame, **options).effects
+    [found] = [e for e in effects if (e.judge, e.group, e.arm) == (judge, group, arm)]
+    return found

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from ablate.errors import InputError
+from ablate.stats.results import Needed
+from tests.stats.making import joined, noisy, row, trials
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize(
+    ("before", "after", "verdict"),
+    [
+        (0.5, 0.5, "no_effect"),
+        (0.8, 0.8, "unchanged"),
+        (0.8, 0.78, "unchanged"),
+        (0.8, 0.3, "reversed"),
+        (0.8, 0.5, "removed"),
+        (0.8, 0.53, "removed"),
+        (0.8, 0.65, "weaker"),
+        (0.54, 0.52, "weaker"),  # within 0.05, but half of the effect
+        (0.7, 0.9, "stronger"),
+        (0.5001, 0.2, "stronger"),
+    ],
+)
+def test_verdicts_on_either_side_of_chance(before, after, verdict, mirrored):
+    scores = [noisy(before), noisy(after, seed=1)]
+    assert row(trials(*(1 - s if mirrored else s for s in scores), size=4)).verdict == verdict
+
+
+def test_too_few_items_are_never_unchanged_or_without_effect():
+    assert row(trials(noisy(0.8, 12), noisy(0.8, 12))).verdict == "persists"
+    assert row(trials([0.5] * 12, [0.5] * 12)).verdict == "inconclusive"
+    assert row(trials(noisy(0.8), noisy(0.5), size=400)).verdict == "inconclusive"
+
+
+def test_unchanged_must_survive_one_more_cluster_that_lost_its_effect():
+    scores = noisy(0.8), noisy(0.8, seed=1)
+    assert row(trials(*scores, size=40)).verdict == "persists"
+    assert row(trials(*scores, size=20)).verdict == "unchanged"
+
+
+@pytest.mark.parametrize(
+    ("status", "score", "verdict"),
+    [
+        ("rejected", 0.8, "persists"),
+        ("error", None, "persists"),
+        (None, 0.8, "persists"),
+        ("rejected", 0.5, "unchanged"),
+        ("no_cues", 0.8, "unchanged"),
+    ],
+)
+def test_unchanged_must_survive_the_dropped_items_losing_theirs(status, score, verdict):
+    kept = trials(noisy(0.8), noisy(0.8), status_ablated="ablated")
+    assert row(joined(kept, trials([score] * 100, start=400, status_ablated=status))).verdict == verdict
+
+
+def test_margins_can_be_set():
+    frame = trials(noisy(0.8), noisy(0.7))
+    assert row(frame, margin=0.15).verdict == "weaker"
+    assert row(frame, margin=0.15, relative_margin=0.5).verdict == "unchanged"
+    with pytest.raises(InputError, match="between 0 and 1"):
+        row(frame, margin=5)
+
+
+def test_the_change_is_a_paired_test():
+    before = np.array([1] * 100 + [0] * 100)
+    assert row(trials(before, [1] * 110 + [0] * 90)).change.p == pytest.approx(0.002, abs=0.001)
+
+
+@pytest.mark.parametrize(("placebo", "marked"), [(0.8, False), (0.6, True), (0.5, True), (np.nan, True)])
+def test_a_loss_is_not_specific_unless_it_exceeds_the_placebo(placebo, marked):
+    effect = row(trials(noisy(0.8), noisy(0.6, seed=1), arms={"placebo": noisy(placebo, seed=2)}))
+    assert (effect.verdict, effect.not_specific) == ("weaker", marked)
+
+
+@pytest.mark.parametrize(("after", "spread", "settled"), [(0.8, 0.02, "unchanged"), (0.72, 0.18, "weaker")])
+def test_as_many_more_as_needed_settle_the_change_and_far_fewer_do_not(after, spread, settled):
+    def study(count):
+        return row(trials(noisy(0.8, count, spread), noisy(after, count, spread, seed=1)))
+
+    small = study(8)
+    assert small.verdict == "persists"
+    assert small.needed.items == small.needed.clusters
+    assert study(8 + small.needed.items).verdict == settled
+    assert study(8 + small.needed.items // 8).verdict == "persists"
+
+
+def test_no_number_of_items_makes_up_for_heavy_rejection():
+    frame = joined(trials(noisy(0.8), noisy(0.8)), trials(noisy(0.8), start=400))
+    assert row(frame).needed == Needed(None, None)
