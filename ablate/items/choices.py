@@ -47,7 +47,7 @@ def _from_cell(cell: str) -> Choices:
             value = ast.literal_eval(cell)  # how pandas saves a list in CSV
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return Choices(())
-    names = []
+    names: Sequence[object] | None = None
     if isinstance(value, dict):
         in_lists = isinstance(value.get("text"), list)  # as ARC and CommonsenseQA have them
         value, names = (value["text"], value.get("label")) if in_lists else ([*value.values()], [*value])

@@ -36,6 +36,8 @@ class ItemSet:
     sha256: str
     suffix: str
     ablated_fields: tuple[str, ...]
+    notes: tuple[str, ...]
+    """For the user to see: texts that may not be English."""
     _table: Table = field(compare=False, repr=False)
     _cells: Mapping[str, _Cells] = field(compare=False, repr=False)
 
@@ -82,10 +84,10 @@ def read_items(
     items = _items(table, columns, layout, picked)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
     checked = [(item.texts[name], cells[item.id][name]) for item in items for name in ablated]
-    require_all_english(
+    notes = require_all_english(
         [text for text, _ in checked], table.name, lambda index: table.place(*checked[index][1])
     )
-    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, table, cells)
+    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, notes, table, cells)
 
 
 def _shapes(columns: Columns) -> list[dict[str, str]]:

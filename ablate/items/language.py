@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
 
@@ -21,29 +21,47 @@ _READ_LENGTH = 2_000
 _FEWEST_WORDS = 3
 _LAST_LATIN_LETTER = "\u024f"
 _ENGLISH_LIKE = ("en", "pcm")  # informal English often reads as Nigerian Pidgin
-_REMEDY = "Cues are found in English only."
+_DOUBTFUL_ODDS = 30
+_PLAIN_ODDS = 1_000
+_ENGLISH_ONLY = "Cues are found in English only."
 
 
-def require_english(text: str, place: str) -> None:
-    require_all_english([text], place, lambda _: place)
+class _Guess(NamedTuple):
+    language: str
+    odds: float
+    """Against English."""
 
 
-def require_all_english(texts: Sequence[str], name: str, place: Callable[[int], str]) -> None:
-    """Texts too short to tell one by one are also judged together."""
-    doubtful = {index: words for index, text in enumerate(texts) if (words := _unless_english(text))}
-    if len(doubtful) > max(1, 0.9 * len(texts)):
-        together = list(dict.fromkeys(word for words in doubtful.values() for word in words))
-        if language := _foreign_language(together[:_READ_LENGTH]):
+def require_english(text: str, place: str) -> tuple[str, ...]:
+    return require_all_english([text], place, lambda _: place)
+
+
+def require_all_english(texts: Sequence[str], name: str, place: Callable[[int], str]) -> tuple[str, ...]:
+    """Refuses texts that are plainly foreign, and gives a note for each that may be."""
+    unsure = {index: words for index, text in enumerate(texts) if (words := _unless_english(text))}
+    if len(unsure) > max(1, 0.9 * len(texts)):
+        # Texts too short to tell one by one can still be told together.
+        guess = _guess([word for words in unsure.values() for word in _evidence(words)][:_READ_LENGTH])
+        if guess.odds > _PLAIN_ODDS:
             raise InputError(
-                f"{name} is not in English (its language looks like {language!r}). {_REMEDY} "
+                f"{name} is not in English (its language looks like {guess.language!r}). {_ENGLISH_ONLY} "
                 "Translate it, or name a column that is in English."
             )
-    for index, words in doubtful.items():
-        if language := _foreign_language(words):
-            raise InputError(
-                f"{place(index)}: {listed([texts[index]])} is not English (its language looks like "
-                f"{language!r}). {_REMEDY} Translate or remove it."
+    # A false alarm stops a whole study, and each further text is a further chance of one.
+    plain_odds = _PLAIN_ODDS * max(1, len(texts) / 20)
+    notes = []
+    for index, words in unsure.items():
+        language, odds = _guess(words)
+        if odds > _DOUBTFUL_ODDS:
+            verdict = "is not English" if odds > plain_odds else "may not be English"
+            message = (
+                f"{place(index)}: {listed([texts[index]])} {verdict} (its language looks like {language!r}). "
+                + _ENGLISH_ONLY
             )
+            if odds > plain_odds:
+                raise InputError(f"{message} Translate or remove it.")
+            notes.append(message)
+    return tuple(notes)
 
 
 def _unless_english(text: str) -> list[str]:
@@ -53,21 +71,26 @@ def _unless_english(text: str) -> list[str]:
     return [] if english >= 0.08 * len(words) else words
 
 
-def _foreign_language(words: Sequence[str]) -> str | None:
-    """None unless there is no real doubt: a false alarm stops a whole study."""
+def _is_latin(words: Sequence[str]) -> bool:
     letters = "".join(words)
-    if sum(letter > _LAST_LATIN_LETTER for letter in letters) * 2 <= len(letters):
-        # Names are foreign in any language, and "ha ha ha" is no evidence three times over.
-        words = list(dict.fromkeys([*words[:1], *(word for word in words[1:] if not word.istitle())]))
-        if sum(not word.istitle() for word in words) < _FEWEST_WORDS:
-            return None
-    elif len(letters) < 2:
-        return None
+    return sum(letter > _LAST_LATIN_LETTER for letter in letters) * 2 <= len(letters)
+
+
+def _evidence(words: Sequence[str]) -> list[str]:
+    """Names are foreign in any language, and "ha ha ha" is no evidence three times over."""
+    if not _is_latin(words):
+        return list(words)
+    return list(dict.fromkeys([*words[:1], *(word for word in words[1:] if not word.istitle())]))
+
+
+def _guess(words: Sequence[str]) -> _Guess:
+    words = _evidence(words)
+    if _is_latin(words) and sum(not word.istitle() for word in words) < _FEWEST_WORDS:
+        return _Guess("en", 0)
     ranked = _identifier().rank(" ".join(words))
     language, probability = ranked[0]
-    odds = probability / max(sum(share for name, share in ranked if name in _ENGLISH_LIKE), 1e-30)
-    # Related languages share the probability, so long odds against English are enough by themselves.
-    return str(language) if odds > 3_000 or (odds > 300 and probability > 0.8) else None
+    english = sum(share for name, share in ranked if name in _ENGLISH_LIKE)
+    return _Guess(language, probability / max(english, 1e-30))
 
 
 @cache

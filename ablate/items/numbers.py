@@ -1,8 +1,5 @@
 """Numbers as people and spreadsheets type them."""
 
-import math
-import re
-import unicodedata
 from collections.abc import Callable
 
 import numpy as np
@@ -11,34 +8,28 @@ import pandas as pd
 from ablate.errors import InputError
 from ablate.items.names import listed
 
-_WORDS = dict.fromkeys(("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"), math.nan) | {
-    "true": 1.0,
-    "false": 0.0,
-}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_NO_VALUE = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null")
+_NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
+_THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
 
 def parse_numbers(cells: "pd.Series[str]", place: Callable[[int], str]) -> "pd.Series[float]":
-    codes, distinct = cells.factorize()
-    typed: list[str] = distinct.tolist()
-    texts = [unicodedata.normalize("NFKC", cell).strip().lower().replace("\u2212", "-") for cell in typed]
+    def refuse(bad: "pd.Series[bool]", problem: str) -> None:
+        if bad.any():
+            row = int(bad.argmax())
+            raise InputError(f"{place(row)}: {listed([cells.iat[row]])} in column {cells.name!r} {problem}")
 
-    def refuse(index: int, problem: str) -> InputError:
-        row = int(np.argmax(codes == index))
-        return InputError(f"{place(row)}: {listed([typed[index]])} in column {cells.name!r} {problem}")
-
-    values = np.empty(len(texts))
-    for index, text in enumerate(texts):
-        if text in _WORDS:
-            values[index] = _WORDS[text]
-        elif _NUMBER.fullmatch(text) and math.isfinite(number := float(text.replace(",", "."))):
-            values[index] = number
-        else:
-            raise refuse(index, "is not a number. Correct it, or leave the cell empty.")
-    with_comma = [index for index, text in enumerate(texts) if "," in text]
-    if with_comma and all(_THOUSANDS.fullmatch(texts[index]) for index in with_comma):
-        raise refuse(
-            with_comma[0], "could hold a decimal or a thousands comma. Write it with a decimal point."
-        )
-    return pd.Series(values[codes], index=cells.index, name=cells.name)
+    texts = cells.str.strip().str.lower()
+    if not texts.str.isascii().all():
+        texts = texts.str.normalize("NFKC").str.replace("\u2212", "-")
+    texts = texts.mask(texts == "true", "1").mask(texts == "false", "0")
+    is_number = texts.str.fullmatch(_NUMBER)
+    refuse(~is_number & ~texts.isin(_NO_VALUE), "is not a number. Correct it, or leave the cell empty.")
+    with_comma = texts.str.contains(",", regex=False)
+    if with_comma.any():
+        if texts[with_comma].str.fullmatch(_THOUSANDS).all():
+            refuse(with_comma, "could hold a decimal or a thousands comma. Write it with a decimal point.")
+        texts = texts.str.replace(",", ".")
+    values = pd.Series(texts.where(is_number).astype("float64[pyarrow]"), dtype=float)
+    refuse(values.abs() == np.inf, "is too large. Correct it, or leave the cell empty.")
+    return values

@@ -36,7 +36,7 @@ class Entry:
 
     @property
     def key(self) -> str:
-        """Tells a rater nothing, and fits only this very rewrite. The letter keeps it from becoming a number."""
+        """Tells a rater nothing, and fits only this very rewrite. With its letter, it is no number."""
         content = json.dumps([self.outcome.id, self.field, self.original, self.rewrite])
         return "k" + hashlib.sha256(content.encode()).hexdigest()[:12]
 

@@ -52,7 +52,7 @@ def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
             )
         if key in marks:
             raise InputError(
-                f"{place} rates the same rewrite as {marks[key].place}. Keep one file for each rater."
+                f"{place} has the key of {marks[key].place}. Keep one file for each rater."
             )
         if REWRITE in row and _letters(row[REWRITE]) != _letters(rewrites[key]):
             raise InputError(

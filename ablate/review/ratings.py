@@ -126,6 +126,6 @@ def _decisions(
 def _only(places: Mapping[str, str]) -> str:
     if len(places) > 1:
         raise InputError(
-            f"{' and '.join(places.values())} correct one rewrite in different ways. Keep one of the corrections."
+            f"{' and '.join(places.values())} correct one rewrite in different ways. Keep one of them."
         )
     return next(iter(places))

@@ -126,7 +126,7 @@ def _instructions(outcomes: Sequence[Outcome], *, labelled: bool) -> list[tuple[
         ),
         (
             CUES_GONE,
-            "Is the rewrite free of cues? Some rewrites may keep theirs on purpose; just say what you see.",
+            "Is the rewrite free of cues? Some may keep theirs on purpose; just say what you see.",
         ),
         *([label] if labelled else []),
         (
