@@ -1,0 +1,1 @@
+"""The checks that a profile can name. The file `order.py` holds the class `Order`, and so on."""

@@ -1,0 +1,155 @@
+"""Whether it happened: negations, modal verbs, tense, conditions and causes hold."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ablate.checks.check import PieceCheck
+from ablate.checks.piece import Piece, form, is_content, lemma
+from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
+from ablate.cues.syntax import child, is_negated, word_at
+from ablate.text.edits import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_PRESENT = ("VBZ", "VBP")
+
+
+class Polarity(PieceCheck):
+    success = "what happened and what did not are unchanged"
+
+    def faults(self, piece: Piece) -> Iterator[str]:
+        yield from _negations(piece)
+        yield from _hedges(piece)
+        yield from _modals(piece)
+        yield from _links(piece)
+        for old, new in piece.kept:
+            tags = {old.tag_, new.tag_}
+            if form(old) != form(new) and "VBD" in tags and tags & {*_PRESENT} and _is_main(old, new):
+                yield f"the tense changed: '{old.text}' became '{new.text}'"
+
+
+def _is_main(*verbs: "Token") -> bool:
+    return all(verb.dep_ != "aux" and child(verb, "aux") is None and "'" not in verb.text for verb in verbs)
+
+
+def _denies(token: "Token") -> bool:
+    return form(token) in NEGATIONS and word_at(token, 1) != "only" and word_at(token, -1) != "neither"
+
+
+def _denies_in_original(token: "Token", piece: Piece) -> bool:
+    """The "no" of "no longer" counts; that of "in no time" does not."""
+    cue = piece.cue_at.get(token.i)
+    if cue is None or not _denies(token):
+        return _denies(token)
+    if cue.plain is not None:
+        return any(word in NEGATIONS or word.endswith("n't") for word in words(cue.plain))
+    if form(token) == "never":
+        return word_at(token, 1) not in ("-", "ending")
+    if form(token) == "no":
+        return word_at(token, 1) in ("longer", "more") or word_at(token, -1) == "at"
+    return form(token) == "not" and word_at(token, 1) != "long"
+
+
+def _negations(piece: Piece) -> Iterator[str]:
+    before = [token for token in piece.old_words if _denies_in_original(token, piece)]
+    after = [token for token in piece.new_words if _denies(token)]
+    implied_after = sum(_implies_negation(token, piece.old_words) for token in piece.added)
+    implied_before = sum(_implies_negation(token, piece.new_words) for token in piece.lost)
+    untils = [token for token in _removed(piece, "until", "till", "til") if is_negated(token.head)]
+    unmet = [token for token in _removed(piece, "before") if _could_not(token)]
+    optional = len(piece.hedges) + len(_removed(piece, "too", "yet")) + len(unmet)
+    if len(after) + implied_after < len(before) - len(untils):
+        gone = next((token for token in before if piece.twin(token) is None), before[0])
+        denied = _denied(gone, piece)
+        phrase = form(gone) if denied is None else f"{form(gone)} {denied.text}"
+        yield f"the negation in '{phrase}' is lost"
+    elif len(after) > len(before) + implied_before + optional:
+        yield f"the negation '{form(next((t for t in after if piece.source(t) is None), after[0]))}' was added"
+    elif untils and len(after) >= len(before) and not any(map(is_content, _kept_after(untils[0], piece))):
+        yield f"'not ... {untils[0].text}' says that it did happen, but the rewrite says that it did not"
+    elif unmet and len(after) + implied_after == len(before):
+        yield "'before ... could' says that it did not happen, but the rewrite says that it could"
+    elif len(after) == len(before):
+        yield from _moved_negations(before, after, piece)
+
+
+def _moved_negations(before: Sequence["Token"], after: Sequence["Token"], piece: Piece) -> Iterator[str]:
+    old = [_denied(token, piece) for token in before if form(token) in ("not", "never")]
+    new = [_denied(token, None) for token in after if form(token) == "not"]
+    twins = [None if token is None else piece.twin(token) for token in old]
+    was = [token for token in twins if token is not None and token.i not in _places(new)]
+    now = [t for t in new if t is not None and piece.source(t) is not None and t.i not in _places(twins)]
+    if was and now and was[0].pos_ == now[0].pos_:
+        yield f"the negation moved from '{was[0].text}' to '{now[0].text}'"
+
+
+def _places(tokens: Sequence["Token | None"]) -> set[int]:
+    return {token.i for token in tokens if token is not None}
+
+
+def _denied(negation: "Token", piece: Piece | None) -> "Token | None":
+    following = negation.doc[negation.i + 1 : negation.i + 6]
+    return next((t for t in following if is_content(t) and not (piece and t.i in piece.cue_at)), None)
+
+
+def _implies_negation(token: "Token", others: Sequence["Token"]) -> bool:
+    negated = {prefix + form(other) for other in others for prefix in ("un", "in", "im", "dis")}
+    return lemma(token) in DENYING or form(token) in negated
+
+
+def _removed(piece: Piece, *forms: str) -> list["Token"]:
+    cue_words = (token for span in piece.removed.values() for token in span)
+    return [token for token in cue_words if form(token) in forms and piece.twin(token) is None]
+
+
+def _could_not(before: "Token") -> bool:
+    return before.dep_ == "mark" and any(form(token) == "could" for token in before.head.lefts)
+
+
+def _kept_after(token: "Token", piece: Piece) -> list["Token"]:
+    clause = token.head if token.dep_ == "mark" else token
+    return [word for word in clause.subtree if piece.twin(word) is not None]
+
+
+def _hedges(piece: Piece) -> Iterator[str]:
+    keeping = sum(
+        form(token) in NEGATIONS or lemma(token) in HEDGING or form(token) in HEDGING for token in piece.added
+    )
+    for hedge in piece.hedges[keeping:]:
+        phrase = piece.old[hedge.i : hedge.i + 2].text
+        yield f"'{phrase}' does not mean that it is so: say in other words that it is not, or only just"
+
+
+def _modals(piece: Piece) -> Iterator[str]:
+    before, after = (
+        {form(token) for token in side if token.tag_ == "MD" and form(token) in MODALS}
+        for side in (piece.old_words, piece.new_words)
+    )
+    outside_cues = {form(token) for token in piece.lost}
+    changed_words = {lemma(token) for token in (*piece.lost, *piece.added)}
+    free = {"can", "could"} if piece.hedges or changed_words & {"able", "unable"} else set()
+    if any(cue.category == "temporal.frequency" for cue in piece.removed):  # "would always go"
+        free.add("would")
+    if "'d" in {token.lower_ for token in (*piece.old_words, *piece.new_words)}:
+        free.add("would")
+    for modal in sorted((before - after - free) & outside_cues):
+        yield f"'{modal}' is lost"
+    for modal in sorted(after - before - free):
+        yield f"'{modal}' was added"
+
+
+def _links(piece: Piece) -> Iterator[str]:
+    before, after = ({form(token) for token in side} for side in (piece.old_words, piece.new_words))
+    for links, stand_ins, what in (
+        (CAUSES, {"as", "too", "such", "enough"}, "cause"),
+        (CONDITIONS, set(), "condition"),
+    ):
+        for token in piece.lost:
+            if form(token) in links and after.isdisjoint(links | stand_ins):
+                yield f"the {what} given by '{token.text}' is lost"
+        for token in piece.added:
+            if form(token) in links and before.isdisjoint(links | stand_ins):
+                yield f"'{token.text}' adds a {what}"
+    if ("unless" in before) != ("unless" in after):
+        yield "'unless' can't stand for 'if'"

@@ -1,0 +1,25 @@
+"""The wording really changed, as a placebo's must. The value is the number of words changed."""
+
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from ablate.checks.check import Check, Measure
+from ablate.checks.piece import form
+from ablate.checks.revision import Revision
+from ablate.models.pool import ModelPool
+
+
+class Reworded(Check):
+    threshold: float = 1
+    success = "the wording changed"
+
+    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]:
+        changed = (
+            sum(
+                Levenshtein.distance([form(t) for t in piece.old_words], [form(t) for t in piece.new_words])
+                for piece in revision.pieces
+            )
+            for revision in revisions
+        )
+        return [Measure(n, "too few words changed" if n else "the wording is the same") for n in changed]

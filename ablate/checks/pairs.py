@@ -1,0 +1,121 @@
+"""Whether the rewrites of a pair's two sides are in step."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from rapidfuzz.distance import Indel
+
+from ablate.checks.piece import stem
+from ablate.checks.result import Candidate
+from ablate.checks.vocabulary import CARRIERS, GLUE, HEDGING, LIGHT
+from ablate.cues.cue import Cue
+from ablate.cues.inflect import VERB_TAGS, inflect
+from ablate.text.edits import Edit, diff, words
+
+_CARRIER_FORMS = frozenset(inflect(verb, tag) for verb in CARRIERS for tag in (*VERB_TAGS, "VBN"))
+_MENDING = GLUE | _CARRIER_FORMS | {inflect(word, tag) for word in HEDGING | LIGHT for tag in VERB_TAGS}
+
+
+def _words(text: str) -> list[str]:
+    """A and an are one word, since the choice follows from the next."""
+    return ["a" if word == "an" else word for word in words(text)]
+
+
+class _Side:
+    def __init__(self, candidate: Candidate, other: Candidate, cues: Sequence[Cue]) -> None:
+        self.original, self.rewrite, self.cues = candidate.original, candidate.rewrite, cues
+        self.before, self.after = _words(self.original), _words(self.rewrite)
+        differences = [edit for edit in diff(self.original, other.original) if self._changes_words(edit)]
+        # Where only the other side has words, the difference lies between two characters of this one.
+        self._own = {at for edit in differences for at in range(2 * edit.start + 1, 2 * edit.end)}
+        self._gaps = {2 * edit.start for edit in differences if edit.start == edit.end}
+        self.own_cues = [cue for cue in cues if self._differs(cue.start, cue.end)]
+        self._own |= {at for cue in self.own_cues for at in range(2 * cue.start, 2 * cue.end + 1)}
+
+    @property
+    def is_rebuilt(self) -> bool:
+        """Whether a cue that only this side has calls for another build of sentence."""
+        return any(cue.plain is None for cue in self.own_cues)
+
+    @cached_property
+    def changes(self) -> tuple[Counter[str], Counter[str]]:
+        """The net gain of each word in shared text; and the words of edits to this side's own text."""
+        shared: Counter[str] = Counter()
+        own = Counter(word for cue in self.own_cues for word in _words(cue.plain or ""))
+        for edit in diff(self.original, self.rewrite):
+            gone, come = _words(self.original[edit.start : edit.end]), _words(edit.text)
+            if self._differs(edit.start, edit.end):
+                own.update(gone + come)
+            else:
+                shared.update(come)
+                shared.subtract(gone)
+        return shared, own
+
+    @property
+    def content(self) -> list[str]:
+        """The original's words of content outside its cues."""
+        starts, ends = [0, *(cue.end for cue in self.cues)], [*(cue.start for cue in self.cues), None]
+        outside = " ".join(self.original[start:end] for start, end in zip(starts, ends, strict=True))
+        return [word for word in _words(outside) if word not in GLUE and word not in _CARRIER_FORMS]
+
+    def _changes_words(self, edit: Edit) -> bool:
+        return _words(self.original[edit.start : edit.end]) != _words(edit.text)
+
+    def _differs(self, start: int, end: int) -> bool:
+        inside = range(2 * start + 1, 2 * end) if start < end else (2 * start,)
+        return not (self._own.isdisjoint(inside) and self._gaps.isdisjoint(inside))
+
+
+def pair_faults(
+    control: Candidate, experimental: Candidate, control_cues: Sequence[Cue], experimental_cues: Sequence[Cue]
+) -> Iterator[str]:
+    left, right = _Side(control, experimental, control_cues), _Side(experimental, control, experimental_cues)
+    rebuilt = left.is_rebuilt or right.is_rebuilt
+    if uneven := _uneven_words(left, right, rebuilt):
+        yield f"the two sides were reworded differently in text that they share ({', '.join(uneven[:8])})"
+    elif not rebuilt and _displaced(left.after, right.after) > _displaced(left.before, right.before):
+        yield "text that the two sides share is now in a different order on each"
+    elif not rebuilt and (marks := _uneven_marks(left, right)):
+        yield f"the two sides are now punctuated differently ({' '.join(marks)})"
+    for side, other in ((left, right), (right, left)):
+        if levelled := _levelled_words(side, other):
+            yield f"the two sides no longer differ in '{', '.join(levelled[:8])}', which is no cue"
+
+
+def _uneven_words(left: _Side, right: _Side, rebuilt: bool) -> list[str]:
+    (left_shared, left_own), (right_shared, right_own) = left.changes, right.changes
+    gaps = {word: left_shared[word] - right_shared[word] for word in (*left_shared, *right_shared)}
+    uneven = [word for word, gap in gaps.items() if abs(gap) > left_own[word] + right_own[word]]
+    if not rebuilt:
+        return [f"'{word}'" for word in uneven]
+    # A rebuilt sentence has other glue, and its words may change their endings.
+    stems = Counter(stem(word) for word in (*uneven, *left_own, *right_own))
+    return [f"'{word}'" for word in uneven if word not in _MENDING and stems[stem(word)] == 1]
+
+
+def _displaced(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many words of content both have, but not in the same order."""
+    first, second = ([word for word in side if word not in GLUE] for side in (first, second))
+    return (Counter(first) & Counter(second)).total() - Indel.similarity(first, second) // 2
+
+
+def _uneven_marks(left: _Side, right: _Side) -> list[str]:
+    """Marks that the sides had equally often, and no longer do. A cue of one side takes its commas along."""
+    marks = "!?;" if left.own_cues or right.own_cues else '!?;,.:"'
+    return [
+        mark
+        for mark in marks
+        if left.original.count(mark) == right.original.count(mark)
+        and left.rewrite.count(mark) != right.rewrite.count(mark)
+    ]
+
+
+def _levelled_words(side: _Side, other: _Side) -> list[str]:
+    """Content that only `side` had, if it is gone and nothing sets that side apart in its place."""
+    if any(word not in GLUE for word in Counter(side.after) - Counter(other.after)):
+        return []
+    own = Counter(map(stem, side.content)) - Counter(map(stem, other.before))
+    # "Tired" against "exhausted" is a difference of cues alone, and so may vanish.
+    kept = set(map(stem, side.after)) if other.own_cues else set()
+    return [word for word in dict.fromkeys(side.content) if own[stem(word)] and stem(word) not in kept]

@@ -1,0 +1,122 @@
+"""Prepares candidates for the checks: finds their cues and cuts them into aligned pieces."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ablate.checks.piece import Piece
+from ablate.checks.result import Candidate
+from ablate.checks.vocabulary import GLUE
+from ablate.cues.cue import Cue
+from ablate.cues.finder import CueFinder
+from ablate.text.align import Piece as Spans
+from ablate.text.align import Span, align
+from ablate.text.edits import words
+from ablate.text.parser import sentence_spans
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_FARTHEST_MOVE = 3
+
+
+@dataclass(frozen=True)
+class Revision:
+    original: str
+    rewrite: str
+    protected: tuple[str, ...]
+    pieces: tuple[Piece, ...]
+    """Only those that changed."""
+    cues_left: tuple[Cue, ...]
+    """The rewrite's cues of the categories that were to go."""
+    spared_before: tuple[Cue, ...]
+    """The original's cues of the other categories."""
+    spared_after: tuple[Cue, ...]
+
+
+def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) -> list[Revision]:
+    """With `keep_cues`, no category was to go."""
+    targets = frozenset() if keep_cues else finder.categories
+    spared = sorted(set(finder.lexicon.categories) - targets)
+    texts = [text for candidate in candidates for text in (candidate.original, candidate.rewrite)]
+    protected = [candidate.protected for candidate in candidates for _ in range(2)]
+    docs = finder.parser.parse(texts)
+    nothing: list[tuple[Cue, ...]] = [()] * len(texts)
+    cues = finder.find(texts, protected) if targets else nothing
+    others = finder.only(spared).find(texts, protected) if spared else nothing
+
+    changed = [
+        (index, spans)
+        for index, candidate in enumerate(candidates)
+        for spans in _changed(candidate, docs[2 * index], docs[2 * index + 1])
+    ]
+    # A piece is parsed on its own, so that a sentence fares the same alone and within its text.
+    originals = [candidates[index].original[slice(*spans.source)] for index, spans in changed]
+    rewrites = [candidates[index].rewrite[slice(*spans.target)] for index, spans in changed]
+    parses = finder.parser.parse(originals + rewrites)
+    alone = finder.find(originals, [candidates[index].protected for index, _ in changed]) if targets else None
+    pieces: list[list[Piece]] = [[] for _ in candidates]
+    for n, (index, spans) in enumerate(changed):
+        own = _within(spans.source, cues[2 * index], alone[n]) if alone else ()
+        pieces[index].append(Piece(originals[n], rewrites[n], parses[n], parses[len(changed) + n], own))
+    return [
+        Revision(
+            candidate.original,
+            candidate.rewrite,
+            (*finder.protect, *candidate.protected),
+            tuple(pieces[index]),
+            cues[2 * index + 1],
+            _apart_from(others[2 * index], cues[2 * index]),
+            _apart_from(others[2 * index + 1], cues[2 * index + 1]),
+        )
+        for index, candidate in enumerate(candidates)
+    ]
+
+
+def _within(span: Span, in_context: Sequence[Cue], alone: Sequence[Cue]) -> list[Cue]:
+    """A piece's cues, and any that only the parse of the whole text shows."""
+    start, end = span
+    shifted = [
+        replace(cue, start=cue.start - start, end=cue.end - start)
+        for cue in in_context
+        if start <= cue.start and cue.end <= end
+    ]
+    return sorted([*alone, *_apart_from(shifted, alone)], key=lambda cue: cue.start)
+
+
+def _apart_from(cues: Sequence[Cue], others: Sequence[Cue]) -> tuple[Cue, ...]:
+    taken = {offset for other in others for offset in range(other.start, other.end)}
+    return tuple(cue for cue in cues if taken.isdisjoint(range(cue.start, cue.end)))
+
+
+def _changed(candidate: Candidate, old: "Doc", new: "Doc") -> list[Spans]:
+    """Aligned pieces, joined where words moved between them or one has no counterpart."""
+    original, rewrite = candidate.original, candidate.rewrite
+    if original == rewrite:
+        return []
+    aligned = align(original, sentence_spans(old), rewrite, sentence_spans(new))
+    sides = [(original[slice(*spans.source)], rewrite[slice(*spans.target)]) for spans in aligned]
+    bags = [[Counter(w for w in words(text) if w not in GLUE) for text in pair] for pair in sides]
+    lost, gained = [a - b for a, b in bags], [b - a for a, b in bags]
+    joins_previous = [False] * len(aligned)
+    for index, pair in enumerate(sides):
+        if not all(map(words, pair)) and pair[0] != pair[1] and len(aligned) > 1:
+            joins_previous[max(index, 1)] = True
+        for earlier in range(max(0, index - _FARTHEST_MOVE), index):
+            if lost[earlier] & gained[index] or gained[earlier] & lost[index]:
+                joins_previous[earlier + 1 : index + 1] = [True] * (index - earlier)
+    joined: list[Spans] = []
+    for spans, joins in zip(aligned, joins_previous, strict=True):
+        if joins:
+            last = joined.pop()
+            joined.append(Spans(_cover(last.source, spans.source), _cover(last.target, spans.target)))
+        else:
+            joined.append(spans)
+    return [spans for spans in joined if original[slice(*spans.source)] != rewrite[slice(*spans.target)]]
+
+
+def _cover(first: Span, second: Span) -> Span:
+    if first[0] == first[1] or second[0] == second[1]:
+        return second if first[0] == first[1] else first
+    return first[0], second[1]
