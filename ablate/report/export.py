@@ -1,0 +1,88 @@
+"""A report as a file, in the format that its suffix names."""
+
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+from ablate.errors import InputError
+from ablate.report.figure import Figure, figure
+from ablate.report.html import svg
+from ablate.report.latex import latex
+from ablate.report.markdown import markdown
+from ablate.report.model import Report
+from ablate.report.panels import overview
+
+_POINTS_AN_INCH = 72
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+
+
+def export(report: Report, path: Path) -> None:
+    make = _FORMATS.get(path.suffix.lower())
+    if make is None:
+        raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(_FORMATS)}.")
+    content = make(report)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _with_effects(report: Report) -> Report:
+    if not report.effects:
+        raise InputError("Nothing was judged in this run, so it has no effects. Export .md, .tex or .json.")
+    return report
+
+
+def _figure(report: Report) -> Figure:
+    return figure(overview(_with_effects(report)))
+
+
+def _csv(report: Report) -> str:
+    # A spreadsheet would run a name that begins like a formula.
+    frame = _with_effects(report).to_frame().replace(r"^([=+@\t\r-])", r"'\1", regex=True)
+    return frame.to_csv(index=False, lineterminator="\r\n")
+
+
+def _painted(report: Report, kind: str) -> bytes:
+    shapes = _figure(report)
+
+    import matplotlib
+    from matplotlib.figure import Figure as Canvas
+
+    canvas = Canvas(figsize=(shapes.width / _POINTS_AN_INCH, shapes.height / _POINTS_AN_INCH))
+    axes = canvas.add_axes((0, 0, 1, 1), xlim=(0, shapes.width), ylim=(shapes.height, 0))
+    axes.set_axis_off()
+    for line in shapes.lines:
+        dashes = (0, (4, 3)) if line.dashed else "-"
+        axes.plot((line.x1, line.x2), (line.y1, line.y2), color=line.colour, lw=line.width, ls=dashes)
+    for dot in shapes.dots:
+        axes.plot(dot.x, dot.y, "o", ms=2 * dot.radius, mec=dot.colour, mfc=dot.fill, mew=1.4)
+    for label in shapes.labels:
+        axes.text(
+            label.x,
+            label.y,
+            label.text,
+            color=label.colour,
+            ha=_ALIGNMENTS[label.anchor],
+            size=label.size,
+            weight="bold" if label.bold else "normal",
+            parse_math=False,
+            usetex=False,
+        )
+    file = BytesIO()
+    with matplotlib.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
+        canvas.savefig(file, format=kind, dpi=200)
+    return file.getvalue()
+
+
+_FORMATS: dict[str, Callable[[Report], str | bytes]] = {
+    ".md": markdown,
+    ".tex": latex,
+    ".svg": lambda report: svg(_figure(report)),
+    ".pdf": partial(_painted, kind="pdf"),
+    ".png": partial(_painted, kind="png"),
+    ".csv": _csv,
+    ".json": lambda report: report.to_json() + "\n",
+}

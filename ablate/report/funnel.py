@@ -1,0 +1,62 @@
+"""What became of the items, in counts and in a few examples."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ablate.report.model import Example, Funnel
+from ablate.report.wording import shortened
+from ablate.rewrite.outcome import Outcome
+
+_EXAMPLES = {"ablated": 3, "cue_only": 1, "rejected": 3, "error": 1}
+
+
+def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
+    statuses = Counter(outcome.status for outcome in outcomes)
+    faults = Counter(fault for o in outcomes if o.status == "rejected" for fault in _faults(o))
+    authors = Counter(a.author for o in outcomes if o.kept for a in o.attempts if a.accepted)
+    cues = Counter(cue.category for o in outcomes for cues in o.cues.values() for cue in cues)
+    return Funnel(
+        arm=arm,
+        items=len(outcomes),
+        no_cues=statuses["no_cues"],
+        ablated=statuses["ablated"],
+        cue_only=statuses["cue_only"],
+        rejected=statuses["rejected"],
+        errors=statuses["error"],
+        rejected_for=dict(faults.most_common()),
+        authors=dict(authors.most_common()),
+        cues=dict(cues.most_common()),
+        checks=tuple(dict.fromkeys(check.name for outcome in outcomes for check in outcome.checks)),
+        first_error=next((o.reasons[0] for o in outcomes if o.status == "error" and o.reasons), None),
+    )
+
+
+def _faults(outcome: Outcome) -> list[str]:
+    if failed := [check.name for check in outcome.checks if not check.passed]:
+        return list(dict.fromkeys(failed))
+    # With no failed check there was no candidate, or a person's veto. Details follow the colon.
+    return [shortened(outcome.reasons[0].partition(":")[0], 40) if outcome.reasons else "no rewrite"]
+
+
+def examples(outcomes: Sequence[Outcome]) -> tuple[Example, ...]:
+    """Spread evenly over the test set, not picked for how they read."""
+    chosen: list[Outcome] = []
+    for status, most in _EXAMPLES.items():
+        own = [outcome for outcome in outcomes if outcome.status == status]
+        count = min(most, len(own))
+        chosen += [own[index * len(own) // count] for index in range(count)]
+    return tuple(map(example, chosen))
+
+
+def example(outcome: Outcome) -> Example:
+    rewrite = {**outcome.original, **(outcome.rewrite or {})}
+    fields = [
+        name for name, text in outcome.original.items() if outcome.cues.get(name) or rewrite[name] != text
+    ]
+    return Example(
+        outcome.id,
+        outcome.status,
+        {name: outcome.original[name] for name in fields},
+        {name: rewrite[name] for name in fields},
+        outcome.reasons,
+    )

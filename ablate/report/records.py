@@ -1,0 +1,40 @@
+"""Any list of records as a data frame, or as a table in a notebook."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import is_dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_Record = TypeVar("_Record")
+
+
+class Records(list[_Record]):
+    """A list of dataclasses or dicts that a notebook shows as a table."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        return records_frame(self)
+
+    def _repr_html_(self) -> str:
+        # Without the classes, a notebook would typeset what stands between two dollar signs.
+        return self.to_frame().to_html(max_rows=60, index=False, classes="tex2jax_ignore mathjax_ignore")
+
+
+def records_frame(records: Iterable[Any]) -> "pd.DataFrame":
+    """A row for each record. A nested record becomes columns such as `before_estimate`."""
+    import pandas as pd
+
+    return pd.DataFrame([_flat(record, "") for record in records])
+
+
+def _flat(record: Any, prefix: str) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for name, value in (record if isinstance(record, Mapping) else vars(record)).items():
+        if is_dataclass(value) or isinstance(value, Mapping):
+            row |= _flat(value, f"{prefix}{name}_")
+        else:
+            row[f"{prefix}{name}"] = to_jsonable_python(value) if isinstance(value, list | tuple) else value
+    return row

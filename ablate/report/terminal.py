@@ -1,0 +1,102 @@
+"""The report in a terminal. All text goes through `Text`, so that none is read as markup."""
+
+from collections.abc import Iterator
+
+from rich import box, table
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from ablate.report.analysis_sections import analysis_sections
+from ablate.report.blocks import Block, Bullets, Diff, Note, Paragraph, Table
+from ablate.report.model import Report, Spending
+from ablate.report.panels import Chart
+from ablate.report.safe_text import visible
+from ablate.report.sections import details, example_sections, remaining_cells, summary
+from ablate.report.terminal_chart import VERDICT_STYLES, TerminalChart
+from ablate.report.terminal_text import Wrapped
+from ablate.report.word_diff import excerpt
+from ablate.report.wording import counted
+
+_MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+
+
+def render(report: Report, *, full: bool = False, examples: bool = False) -> RenderableType:
+    sections = [*summary(report), *analysis_sections(report, full=full)]
+    if examples or full:
+        # They show what was done to the items, so they follow the funnel.
+        sections[2:2] = example_sections(report)
+    if full:
+        sections += [*details(report), *remaining_cells(report)]
+    parts: list[RenderableType] = []
+    for section in sections:
+        parts += [Text(section.title, "bold underline")] if section.title else []
+        parts += [part for block in section.blocks for part in _draw(block)]
+        parts.append(Text())
+    parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report.spending)]
+    return Group(*parts, Wrapped(Text(visible(report.signature), "dim")))
+
+
+def _draw(block: Block) -> Iterator[RenderableType]:
+    match block:
+        case Paragraph(text, lead):
+            yield Wrapped(Text(visible(text), "bold" if lead else ""))
+        case Note(text):
+            yield Wrapped(Text(visible(text), "dim"))
+        case Bullets(entries):
+            yield from (Wrapped(Text(visible(entry)), Text("! ", "bold yellow")) for entry in entries)
+        case Table():
+            yield _table(block)
+        case Diff():
+            yield from _diff(block)
+        case Chart():
+            yield TerminalChart(block)
+
+
+def _table(block: Table) -> RenderableType:
+    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for header, align in zip(block.headers, block.align, strict=True):
+        figures = align == "r"
+        grid.add_column(
+            Text(header), justify="right" if figures else "left", overflow="fold", no_wrap=figures
+        )
+    for row in block.rows:
+        if len(row) == 1:
+            grid.add_row(Text(visible(row[0]), "italic dim"))
+            continue
+        styles = (
+            VERDICT_STYLES.get(cell, "") if h == "verdict" else ""
+            for h, cell in zip(block.headers, row, strict=True)
+        )
+        grid.add_row(*(Text(visible(cell), style) for cell, style in zip(row, styles, strict=True)))
+    return Group(Wrapped(Text(visible(block.title), "bold")), grid) if block.title else grid
+
+
+def _diff(block: Diff) -> Iterator[RenderableType]:
+    yield Wrapped(Text(visible(block.title), "bold"))
+    width = max((len(field) for field, _, _ in block.texts), default=0)
+    for field, original, rewrite in block.texts:
+        text = Text()
+        for kind, stretch in excerpt(original, rewrite):
+            mark, style = _MARKS[kind]
+            text.append(mark.format(visible(stretch)), style)
+        yield Wrapped(text, Text(f"  {visible(field).ljust(width)[:20]}  ", "dim"))
+    yield from (Wrapped(Text(visible(note), "yellow"), Text("  ")) for note in block.notes)
+
+
+def _spending(models: tuple[Spending, ...]) -> Iterator[str]:
+    if not models:
+        return
+    calls, cached = sum(model.calls for model in models), sum(model.cached for model in models)
+    line = f"Spent: {counted(calls, 'model call')}"
+    if tokens := sum(model.input_tokens + model.output_tokens for model in models):
+        line += f", {counted(tokens, 'token')}"
+    costs = [model.cost for model in models if model.cost is not None]
+    unpriced = [
+        m for m in models if m.calls and m.cost is None and not m.model.startswith("hf:") and m.input_tokens
+    ]
+    if costs:
+        line += f", ${sum(costs):,.{2 if sum(costs) >= 0.1 else 4}f}"
+    if unpriced:
+        line += f", price unknown for {counted(len(unpriced), 'model')}"
+    yield f"{line}; {counted(cached, 'answer')} came from the cache."
+    yield from (f"{model.model}: {note}" for model in models for note in model.notes)

@@ -1,0 +1,117 @@
+"""How figures and names are written, in every view."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ablate.stats.results import Effect, Estimate
+
+MISSING = "n/a"
+NOT_SPECIFIC = "not specific to cues"
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Writes a report's scores, all to the same precision."""
+
+    digits: int = 2
+
+    @staticmethod
+    def suiting(effects: Iterable[Effect]) -> "Numbers":
+        """A small judge's effect can be steady and still lie in the third decimal."""
+        estimates = (e for effect in effects for e in (effect.before, effect.change) if e)
+        narrow = any(e.low is not None and e.high is not None and e.high - e.low < 0.03 for e in estimates)
+        return Numbers(3 if narrow else 2)
+
+    def value(self, number: float | None, *, signed: bool = False) -> str:
+        if number is None:
+            return MISSING
+        return f"{number:{'+' if signed and round(number, self.digits) else ''}z.{self.digits}f}"
+
+    def interval(self, estimate: Estimate | None, *, signed: bool = False) -> str:
+        if estimate is None or estimate.estimate is None:
+            return MISSING
+        point = self.value(estimate.estimate, signed=signed)
+        if estimate.low is None:
+            return f"{point} [{MISSING}]"
+        return f"{point} [{self.value(estimate.low)}, {self.value(estimate.high)}]"
+
+    @staticmethod
+    def points(estimate: Estimate) -> str:
+        """A difference of shares, in percentage points."""
+        scaled = (None if x is None else 100 * x for x in (estimate.estimate, estimate.low, estimate.high))
+        return Numbers(1).interval(Estimate(*scaled), signed=True)
+
+
+def percent(share: float | None) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if share is None:
+        return MISSING
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return "<1%" if share < 0.01 else ">99%"
+    return f"{share:z.0%}"
+
+
+def probability(p: float | None) -> str:
+    return MISSING if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int | None = None) -> str:
+    if most and len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
+def shortened(text: str, length: int) -> str:
+    """On one line."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length - 3]}..."
+
+
+def short_names(models: Iterable[str]) -> dict[str, str]:
+    """Each model's name without its back end, owner and address, unless that leaves two alike."""
+    short = {
+        name: re.sub(r"^(hf|openai):([^@]*/)?([^@/]+)/?(@.*)?$", r"\3", name)
+        for name in dict.fromkeys(models)
+    }
+    uses = Counter(short.values())
+    return {name: own if uses[own] == 1 else name for name, own in short.items()}
+
+
+def task_name(question: str | None, answers: int | None) -> str:
+    return ", ".join(filter(None, [question, answers and f"{answers}-way"]))
+
+
+def verdict_name(effect: Effect) -> str:
+    return (effect.verdict or "").replace("_", " ")
+
+
+def kept_share(effect: Effect) -> str:
+    return f"{effect.n:,}/{effect.eligible:,}"
+
+
+def score_name(effect: Effect, task: str | None) -> str:
+    if effect.classes:
+        return "balanced accuracy"
+    if task == "label":
+        return "accuracy"
+    if task == "likelihood":
+        return "P(experimental more probable)"
+    return "P(experimental chosen)" if task or effect.answers else "mean score"
+
+
+def headed(rows: Iterable[tuple[str, Sequence[str]]]) -> list[Sequence[str]]:
+    """A table's rows, gathered under their headings. A lone heading tells nothing apart, and is left out."""
+    parts: dict[str, list[Sequence[str]]] = {}
+    for heading, row in rows:
+        parts.setdefault(heading, []).append(row)
+    return [row for heading, own in parts.items() for row in ([[heading], *own] if len(parts) > 1 else own)]
