@@ -1,4 +1,4 @@
-"""The provider's batch API. Each request's batch is noted in the cache, so that a later process can collect it."""
+"""The provider's batch API. The cache notes each request's batch, so that a later process can collect it."""
 
 import json
 import tempfile
@@ -67,15 +67,15 @@ class BatchRun:
             keys[Ticket(fields["file"], fields["batch"], tuple(fields["adaptations"]))].append(key)
         batches = {}
         for ticket, its_keys in keys.items():
-            listed = (batch.id for batch in self._listed_batches() if batch.input_file_id == ticket.file)
-            if batch_id := ticket.batch or next(listed, None):
+            if batch_id := ticket.batch or self._batch_made_from(ticket.file):
                 batches[replace(ticket, batch=batch_id)] = its_keys
             else:
                 self._cache.forget(its_keys)
         return batches
 
-    def _listed_batches(self) -> Iterator[Batch]:
-        yield from self._client.batches.list(limit=100)
+    def _batch_made_from(self, file: str) -> str | None:
+        listed = self._client.batches.list(limit=100)
+        return next((batch.id for batch in listed if batch.input_file_id == file), None)
 
     def _submit(self) -> dict[Ticket, list[str]]:
         batches = {}

@@ -89,7 +89,7 @@ class Dialect:
         """What to change in the body that met this failure."""
         if "no endpoints found that" in failure.clues and "param" in failure.clues:  # it doesn't say which
             return next((name for name in ("logprobs", "temperature", "seed") if name in sent), None)
-        if failure.kind not in ("rejected", "key") or not _REFUSES.search(failure.clues):
+        if failure.kind not in ("rejected", "key") or not _is_about_a_parameter(failure):
             return None
         if "logprobs" in sent and re.search(r"log[_ ]?prob", failure.clues):
             too_many = re.search(r"less than|greater than|at most|between|range|<=|max", failure.clues)
@@ -102,10 +102,14 @@ class Dialect:
         )
 
     def refused_extra(self, failure: Failure) -> str | None:
-        if failure.kind != "rejected" or not _REFUSES.search(failure.clues):
+        if failure.kind != "rejected" or not _is_about_a_parameter(failure):
             return None
         named = set(re.findall(r"\w+", failure.clues))
         return next((name for name in self.extra if name.lower() in named - {"provider"}), None)
+
+
+def _is_about_a_parameter(failure: Failure) -> bool:
+    return bool(failure.parameter or _REFUSES.search(failure.clues))
 
 
 def _check_extra(extra: Mapping[str, Any], model: str) -> None:

@@ -10,7 +10,8 @@ NO_REPLY = 0
 Kind = Literal["quota", "filtered", "key", "limited", "too_long", "model", "rejected", "passing"]
 
 _QUOTA = re.compile(
-    r"insufficient[_ ](?:quota|credits|balance)|exceeded your current quota|billing_|credit balance"
+    r"insufficient[_ ](?:quota|credits|balance)|exceeded your current quota(?!(?s:.*)retry in)"
+    r"|billing_|credit balance"
 )
 _FILTERED = re.compile(r"content[_ ](?:filter|policy|management)|flagged|moderation|invalid_prompt")
 _BAD_KEY = re.compile(r"(?:invalid|incorrect)[_ ]api[_ ]key|api key not valid|valid api key")
@@ -36,6 +37,8 @@ class Failure:
     message: str
     clues: str
     """The message and the error's codes, in lower case."""
+    parameter: str
+    """The one at fault, if the server says."""
 
 
 def parse_body(content: bytes) -> Any:
@@ -59,7 +62,7 @@ def diagnose(response: Response) -> Failure:
     status = response.status
     if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
         status = int(fields["code"])
-    return Failure(_kind(status, clues), status, message, clues)
+    return Failure(_kind(status, clues), status, message, clues, str(fields.get("param") or ""))
 
 
 def _kind(status: int, clues: str) -> Kind:
@@ -69,6 +72,8 @@ def _kind(status: int, clues: str) -> Kind:
         return "rejected"  # more than a whole minute's tokens: waiting can't help
     if status == 429 or "rate_limit" in clues:
         return "limited"
+    if status == 500 and _NO_MODEL.search(clues):
+        return "model"
     if status in (NO_REPLY, 408, 409) or status >= 500:
         return "passing"
     if _FILTERED.search(clues):

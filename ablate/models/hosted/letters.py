@@ -25,7 +25,10 @@ _ALTERNATIVE = re.compile(
     rf" *(?:\?|(?:,? ?(?:or|and)(?: maybe| perhaps)? |[/,&] ?){_NOUN}?\(?[A-Za-z]\b(?!['’]| \w))"
 )
 _DOUBT = re.compile(r"\b(?:not|no|never|neither|cannot|if|whether|unless|wrong|incorrect)\b|n['’]t\b", re.I)
-_CORRECTION = re.compile(r"\b(?:final|actually|wait|correction|on reflection|second thought)", re.IGNORECASE)
+_CORRECTION = re.compile(
+    r"(?:^|[.!?\n] *|\bbut )(?:wait\b|actually|correction|on reflection|on second thought)|\bfinal $",
+    re.IGNORECASE,
+)
 _MENTION = re.compile(rf"{_NOUN}[A-Za-z]\b|\b[A-Z]\b")
 _COMPARES = re.compile(r"\w{3,}(?:er|est)|more|less|most|least|first")
 _LINKING = frozenset(
@@ -61,14 +64,20 @@ def _declared(text: str) -> list[str]:
         may_be_a_word = not match["noun"] and (letter.islower() or letter in "AI")
         if may_be_a_word and not match[0].endswith((")", "]")) and not _ENDS_THERE.match(text, match.end()):
             continue
-        clause = re.split(r"[.!?\n;,]|\bbut\b|\bso\b", text[max(0, match.start() - 80) : match.start()])[-1]
+        clause = re.split(r"[.!?\n;,:]|\bbut\b|\bso\b", text[max(0, match.start() - 80) : match.start()])[-1]
         if _DOUBT.search(clause) or _ALTERNATIVE.match(text, match.end()):
             continue
         if _CORRECTION.search(text, last_end, match.start()):
             letters.clear()
         letters.append(letter)
         last_end = match.end()
-    return letters
+    return letters + _afterthoughts(text[last_end:]) if letters else []
+
+
+def _afterthoughts(rest: str) -> list[str]:
+    """The letters named after an "Actually, ...", which put an earlier answer in doubt."""
+    correction = _CORRECTION.search(rest)
+    return re.findall(r"\b[A-H]\b", rest[correction.end() :]) if correction else []
 
 
 def _set_apart(text: str, prompt: str) -> list[str]:
@@ -82,11 +91,10 @@ def _set_apart(text: str, prompt: str) -> list[str]:
         return []
     if not first and opening["noun"] and text[opening.end("letter")] == ":":
         return []  # "Passage A: ..." quotes or describes it
-    if _CORRECTION.match(text[opening.end("letter") :].lstrip(".)]:,\n ")):
-        return []
     # A reply that goes through the options one by one has chosen none.
     labels = [*_LABEL.finditer(text), *filter(None, map(_ALONE.fullmatch, lines))]
     letters = [label["letter"] for label in labels] + re.findall(r"[.;] \(?([A-Z])[.):] ", text)
+    letters += _afterthoughts(text[opening.end("letter") :])
     if not first:
         letters += _by_option_text(opening["rest"], prompt)
     return letters

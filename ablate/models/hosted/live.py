@@ -23,7 +23,7 @@ GRACE = 5.0
 
 
 class LiveRun:
-    """A request's place is free only once the caller has taken its answer, so a kill loses `concurrency` at most."""
+    """A place is free only once the caller has its answer, so a kill loses at most `concurrency` of them."""
 
     def __init__(self, exchange: Exchange, jobs: Iterable[Job], concurrency: int) -> None:
         self._exchange = exchange

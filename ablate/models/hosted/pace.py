@@ -7,6 +7,7 @@ LONGEST_BACKOFF = 4.0
 LONGEST_PAUSE = 30.0
 PROBE_AFTER = 10.0
 DEAD_AFTER = 45.0
+FAILURES_OF_THE_DEAD = 8
 LIMITED_FOR_GOOD = 600.0
 
 
@@ -55,20 +56,21 @@ class Pulse:
         self.heard_at = now
         self.last_failure = "no reply"
         self._probed_at = now
-        self._failing_since: float | None = None
-        self._failed_at = now
+        self._failures_in_a_row = 0
+        self._failing_since = self._failed_at = now
 
     def heard(self, now: float) -> None:
         self.has_replied = True
         self.heard_at = now
 
     def answered(self) -> None:
-        self._failing_since = None
+        self._failures_in_a_row = 0
         self.last_failure = "no reply"
 
     def failed(self, now: float, cause: str) -> None:
-        if self._failing_since is None:
+        if not self._failures_in_a_row:
             self._failing_since = now
+        self._failures_in_a_row += 1
         self._failed_at = now
         self.last_failure = cause
 
@@ -80,5 +82,6 @@ class Pulse:
 
     def is_dead(self, now: float) -> bool:
         """Silent, or giving nothing but failures, as a gateway does when the server behind it is gone."""
-        only_fails = self._failing_since is not None and self._failed_at - self._failing_since > DEAD_AFTER
+        failing_for = self._failed_at - self._failing_since
+        only_fails = self._failures_in_a_row >= FAILURES_OF_THE_DEAD and failing_for > DEAD_AFTER
         return only_fails or now - self.heard_at > DEAD_AFTER

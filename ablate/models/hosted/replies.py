@@ -11,7 +11,8 @@ _THINKING_STARTS = re.compile(r"<think(?:ing)?>|\[THINK\]|<\|channel\|>analysis<
 _THINKING_ENDS = re.compile(r"</think(?:ing)?>|\[/THINK\]|<\|channel\|>final<\|message\|>")
 # Where the chat template holds the opening tag, unfinished thinking shows only in how it begins.
 _DELIBERATES = re.compile(
-    r"(?:Okay|Ok|Alright|Hmm+|So|First),|Let(?: me|'s) |(?:We|I) need to |The user |(?:Here's a t|T)hinking [Pp]rocess"
+    r"(?:Okay|Ok|Alright|Hmm+|So|First),|Let(?: me|'s) |(?:We|I) need to |The user "
+    r"|(?:Here's a t|T)hinking [Pp]rocess"
 )
 _DECLINES = re.compile(
     r"(?:I['’]m |I am )?sorry\b|I (?:can['’]?t|cannot|won['’]t) (?:help|assist|comply)", re.I
