@@ -21,7 +21,7 @@ Study = tuple[Floats, Floats, np.ndarray]
 
 
 def templates(random: np.random.Generator, count: int, items: int) -> Codes:
-    """Unequal: the largest template is typically four to ten times the smallest."""
+    """Of unequal sizes, with none empty."""
     sizes = 1 + random.multinomial(items - count, random.dirichlet(np.full(count, 3.0)))
     return np.repeat(np.arange(count), sizes)
 

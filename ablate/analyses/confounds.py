@@ -18,7 +18,7 @@ from ablate.stats.intervals import ROUNDING, Design, Fit, Floats
 from ablate.stats.pairing import Cell, ItemMeans, Scores, cells, fill_copies, named_then_pooled
 from ablate.stats.regression import covariate_basis, fit_intercept
 from ablate.stats.results import ORIGINAL
-from ablate.stats.trials import Fate, Trials, read_trials
+from ablate.stats.trials import KEPT, Fate, Trials, read_trials
 from ablate.text.parser import Parser
 
 _ONE_SIDED = 0.9
@@ -53,7 +53,7 @@ def _pairs(trials: Trials, arm: str, texts: Mapping[str, Mapping[str, str]]) -> 
     texts = {name.strip(): sides for name, sides in texts.items()}
     kept = np.arange(len(ids))
     if arm != ORIGINAL:
-        kept = np.flatnonzero(np.isin(trials.fates[arm], (Fate.REWRITTEN, Fate.CUE_ONLY)))
+        kept = np.flatnonzero(np.isin(trials.fates[arm], KEPT))
     for name in ids[kept]:
         if name not in texts:
             raise InputError(

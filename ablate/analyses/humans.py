@@ -144,7 +144,8 @@ def _probability(side: pd.DataFrame, fit: MixedFit) -> Estimate:
     if side["condition"].isna().all():
         return Fit(float(side["share"].iloc[0])).estimate()
     odds = fit.contrast({int(side["condition"].max()): 1}).estimate()
-    return Estimate(*special.expit([odds.estimate, odds.low, odds.high]).tolist(), p=odds.p)
+    estimate, low, high = special.expit([odds.estimate, odds.low, odds.high]).tolist()
+    return Estimate(estimate, low, high, p=odds.p)
 
 
 def _wald(fit: Fit) -> Estimate:

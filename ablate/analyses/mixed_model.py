@@ -26,7 +26,7 @@ class MixedFit:
 
 
 def fit_mixed(shares: Floats, trials: Floats, conditions: Codes, factors: Mapping[str, Codes]) -> MixedFit:
-    """A row is the share of its `trials` that succeeded. Each condition has a fixed effect. Codes run from 0."""
+    """A row is a share of `trials`. Each condition has a fixed effect. Codes run from 0."""
     gpboost = require("gpboost")
     gpboost.register_logger(logging.getLogger(__name__))  # it prints otherwise
     # GPBoost centres the covariates, so without a column of ones its coefficients are wrong.
@@ -38,7 +38,7 @@ def fit_mixed(shares: Floats, trials: Floats, conditions: Codes, factors: Mappin
         weights=trials,
         matrix_inversion_method="cholesky",
     )
-    model.fit(y=shares, X=coding[conditions], params={"delta_rel_conv": 1e-9})
+    model.fit(y=shares, X=coding[conditions], params={"delta_rel_conv": 1e-7})
     log_odds = coding @ np.ravel(model.get_coef(format_pandas=False))
     variances = np.ravel(model.get_cov_pars(format_pandas=False))
     fitted = special.expit(

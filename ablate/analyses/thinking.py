@@ -37,14 +37,16 @@ _CITATION = re.compile(
             rf"\b{_SCHOLARSHIP} (?:in|on|of|from|into|about) (?:\w+ ){{0,2}}{_FIELD}",
             r"\b(?:research(?:ers)?|studies|literature|experiments|psychologists) (?:\w+ ){0,2}"
             r"(?:show[sn]?|showed|suggests?|finds?|found|indicates?|demonstrate[sd]?|says?|reports?)\b",
-            rf"\b(?:according to|based on|known from) (?:the )?(?:{_FIELD} )?(?:research|studies|literature|psychology)\b",
+            rf"\b(?:according to|based on|known from) (?:the )?(?:{_FIELD} )?"
+            r"(?:research|studies|literature|psychology)\b",
             r"\b(?:in|from) (?:cognitive |experimental )?(?:psychology|psychophysics|neuroscience)\b"
             r"(?! (?:class|course|lecture|exam))",
             r"\b(?:oddball|filled[- ]duration|prior[- ]entry|kappa) (?:effect|illusion|paradigm)",
             r"\b(?:attentional[- ]gate|pacemaker[- ]accumulator|scalar expectancy|storage[- ]size|"
             r"contextual[- ]change) (?:model|theory|hypothesis)",
             r"\bet al\b",
-            r"(?-i:\b[A-Z][a-z]+ (?:and|&) [A-Z][a-z]+(?:, | \()(?:19|20)\d\d\b|\b[A-Z][a-z]+(?:'s)? \((?:19|20)\d\d\))",
+            r"(?-i:\b[A-Z][a-z]+ (?:and|&) [A-Z][a-z]+(?:, | \()(?:19|20)\d\d\b)",
+            r"(?-i:\b[A-Z][a-z]+(?:'s)? \((?:19|20)\d\d\))",
         ]
     ),
     re.IGNORECASE,

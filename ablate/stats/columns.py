@@ -66,7 +66,9 @@ class Columns:
         """A blank is 0."""
         values = self.text(name, str.lower)
         known = {"": 0, "na": 0, **codes}
-        chosen = np.array([known.get(value, -1) for value in values.categories], dtype=np.int64)[values.codes]
+        chosen: Codes = np.array([known.get(value, -1) for value in values.categories], dtype=np.int64)[
+            values.codes
+        ]
         self.refuse(chosen < 0, name, remedy)
         return chosen
 

@@ -63,7 +63,7 @@ def _split_values(trials: Trials, column: str) -> pd.Categorical:
 
 
 def _splits(trials: Trials, column: str, values: pd.Categorical, margins: Margins) -> Iterator[Split]:
-    parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(values)}
+    parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
     for value, effects in zip(parts, _effects(trials, list(parts.values()), margins), strict=True):
         yield Split(column, value or BLANK, effects)
 

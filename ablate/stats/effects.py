@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ablate.stats.intervals import ROUNDING, Design, Floats
 from ablate.stats.pairing import Cell, ItemMeans
 from ablate.stats.results import ORIGINAL, Decisive, DecisiveAnswers, Effect, Estimate, Leaning, Survival
-from ablate.stats.trials import Fate
+from ablate.stats.trials import KEPT, Fate
 from ablate.stats.verdicts import Sample
 
 Mask = NDArray[np.bool_]
@@ -30,7 +30,8 @@ class _Items:
 
     def __init__(self, units: pd.DataFrame) -> None:
         means = ItemMeans(units)
-        before, after = units["before"].to_numpy(), units["after"].to_numpy()
+        self._designs: dict[bytes, Design] = {}
+        before, after, placebo = (units[arm].to_numpy() for arm in ("before", "after", "placebo"))
         self.complete_units = ~np.isnan(before + after)
         self.clusters, self.classes, self.fate = map(means.codes, ("cluster", "label", "fate"))
         self.chance = means.mean(units["chance"].to_numpy())
@@ -39,7 +40,7 @@ class _Items:
         self.before = np.where(
             self.kept, means.mean(np.where(self.complete_units, before, np.nan)), means.mean(before)
         )
-        self.over_placebo = means.mean(np.where(self.complete_units, after - units["placebo"], np.nan))
+        self.over_placebo = means.mean(np.where(self.complete_units, after - placebo, np.nan))
         # Groups may be tasks with classes of their own; then their chance level says how many.
         self._all_classes = min(int(units["classes"].max()), round(1 / max(self.chance.min(), ROUNDING)))
 
@@ -48,7 +49,10 @@ class _Items:
         return Sample(self.clusters[among], self.classes[among], before, after)
 
     def design(self, among: Mask) -> Design:
-        return Design(self.clusters[among], self.classes[among])
+        key = among.tobytes()
+        if key not in self._designs:
+            self._designs[key] = Design(self.clusters[among], self.classes[among])
+        return self._designs[key]
 
     def lacks_classes(self, design: Design) -> bool:
         return 0 < design.classes < self._all_classes
@@ -56,19 +60,30 @@ class _Items:
     def level(self, scores: Floats, among: Mask) -> Estimate:
         """The mean score, tested against each item's own chance."""
         among = among & ~np.isnan(scores)
+        if not among.any():
+            return Estimate()
         design = self.design(among)
         p = design.fit((scores - self.chance)[among]).estimate().p
         return replace(design.fit(scores[among]).estimate(), p=None if self.lacks_classes(design) else p)
 
 
 def measure(cell: Cell, arm: str, has_placebo: bool) -> Measured:
-    units, items = cell.units, _Items(cell.units)
+    items = _Items(cell.units)
     kept = items.sample(items.kept)
-    complete = units[items.complete_units]
-    rewritten = arm != ORIGINAL
-    graded = (complete["before_graded"] | complete["after_graded"]).any()
-    labelled = bool((items.classes >= 0).all())
+    rewritten, labelled = arm != ORIGINAL, bool((items.classes >= 0).all())
+    sides = ("before", "after") if rewritten else ("before",)
     chance_from = items.kept if items.kept.any() else ~items.kept
+
+    def total(column: str) -> float:
+        return float(cell.units[column].to_numpy()[items.complete_units].sum())
+
+    leaning = decisive = None
+    if not labelled and any(total(f"{side}_graded") for side in sides):
+        leaning = Leaning(*(_leaning(getattr(kept, side)) for side in sides))
+    if not labelled and cell.answers == 4 and (items.chance == 0.5).all():
+        sums = ([total(f"{side}_{name}") for name in ("chosen", "decisive", "trials")] for side in sides)
+        decisive = Decisive(*(_decisive(*of_side) for of_side in sums))
+    complete = int(items.complete_units.sum())
     effect = Effect(
         judge=cell.judge,
         group=cell.group,
@@ -86,20 +101,16 @@ def measure(cell: Cell, arm: str, has_placebo: bool) -> Measured:
         cue_only=int((items.kept & (items.fate == Fate.CUE_ONLY)).sum()),
         no_cues=int((items.fate == Fate.NO_CUES).sum()),
         dropped=int(items.dropped.sum()),
-        incomplete=int(units["fate"].isin((Fate.REWRITTEN, Fate.CUE_ONLY)).sum()) - len(complete),
+        incomplete=int(np.isin(cell.units["fate"].to_numpy(), KEPT).sum()) - complete,
         classes=kept.design.classes if labelled else None,
         lacks_classes=items.lacks_classes(kept.design),
         standardized=_standardized(kept),
-        leaning=Leaning(_leaning(kept.before), _leaning(kept.after) if rewritten else None)
-        if graded and not labelled
-        else None,
-        decisive=Decisive(_decisive(complete, "before"), _decisive(complete, "after") if rewritten else None)
-        if cell.answers == 4 and not labelled and (items.chance == 0.5).all()
-        else None,
+        leaning=leaning,
+        decisive=decisive,
         placebo=_over_placebo(items) if has_placebo else None,
         survival=_survival(items) if rewritten else None,
     )
-    skewed = effect.cue_only > 0 and effect.incomplete > len(complete)
+    skewed = effect.cue_only > 0 and effect.incomplete > complete
     return Measured(effect, kept, items.sample(items.dropped), skewed)
 
 
@@ -116,10 +127,7 @@ def _leaning(from_chance: Floats) -> float:
     return float(np.where(np.abs(from_chance) <= ROUNDING, 0.5, from_chance > 0).mean())
 
 
-def _decisive(units: pd.DataFrame, side: str) -> DecisiveAnswers:
-    chosen, decisive, trials = (
-        float(units[f"{side}_{name}"].sum()) for name in ("chosen", "decisive", "trials")
-    )
+def _decisive(chosen: float, decisive: float, trials: float) -> DecisiveAnswers:
     share = min(max(chosen / decisive, 0.0), 1.0) if decisive > ROUNDING else None
     return DecisiveAnswers(share, decisive, int(trials))
 

@@ -1,6 +1,7 @@
 """CR2 standard errors with Satterthwaite degrees of freedom (Bell and McCaffrey 2002), for means."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from scipy import sparse, special
 from ablate.stats.results import Estimate
 
 Floats = NDArray[np.float64]
-Codes = NDArray[np.int64]
+Codes = NDArray[np.integer[Any]]
 
 ALPHA = 0.05
 UNSEEN_SPREAD = 1.5
@@ -108,6 +109,6 @@ class Design:
         return Fit(value, float(self._floors[flat | self._confined].max(initial=se)), self._df)
 
 
-def satterthwaite(own: Floats, shared: Floats, shared_squares: float) -> float:
+def satterthwaite(own: NDArray[Any], shared: NDArray[Any], shared_squares: float) -> float:
     """tr(W)² / tr(W²) for W = diag(own) - UU', given the rows' squared norms and the sum of (U'U)²."""
     return float((own - shared).sum() ** 2 / (own @ own - 2 * own @ shared + shared_squares))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ablate.stats.intervals import Codes, Floats
 from ablate.stats.results import ORIGINAL, PLACEBO, POOLED
-from ablate.stats.trials import Fate, Order, Trials, without_copies
+from ablate.stats.trials import KEPT, Fate, Order, Trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
 _OF_UNIT = [*_UNIT, "cluster", "group", "label", "classes", "chance"]
@@ -78,7 +78,7 @@ class Scores:
         return {
             "fate": fate,
             "asked": np.bincount(self._unit[in_arm], minlength=len(mean)) > 0,
-            "score": np.where(np.isin(fate, (Fate.REWRITTEN, Fate.CUE_ONLY)), mean, np.nan),
+            "score": np.where(np.isin(fate, KEPT), mean, np.nan),
             "first": means[:, Order.FIRST],
             "second": means[:, Order.SECOND],
             "trials": counts.sum(axis=1),
@@ -151,7 +151,7 @@ class ItemMeans:
     def codes(self, column: str) -> Codes:
         return self._units[column].to_numpy(dtype=np.int64)[self._first]
 
-    def mean(self, values: "Floats | pd.Series[float]") -> Floats:
+    def mean(self, values: Floats) -> Floats:
         """NaN for an item that has no value."""
         known = ~np.isnan(values)
         return ratio(np.bincount(self._item, np.where(known, values, 0)), np.bincount(self._item, known))

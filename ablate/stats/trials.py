@@ -32,6 +32,7 @@ class Fate(IntEnum):
     DROPPED = 4
 
 
+KEPT = (Fate.REWRITTEN, Fate.CUE_ONLY)
 _FATES = {
     "ablated": Fate.REWRITTEN,
     "cue_only": Fate.CUE_ONLY,
@@ -142,7 +143,7 @@ def _of_item(columns: Columns, name: str, item: Codes) -> pd.Categorical:
     """A column that describes the item, which need be filled in on only one of its rows."""
     values = columns.text(name)
     if "" not in values.categories:
-        values = values.add_categories("")
+        values = values.add_categories([""])
     codes = columns.shared(name, values.codes.astype(np.int64), np.asarray(values != ""), item, _OWN_ID)
     return pd.Categorical.from_codes(codes[item], values.categories).fillna("").remove_unused_categories()
 
@@ -156,7 +157,7 @@ def _clusters(columns: Columns, item: Codes) -> Codes:
 def _apart_from_pooled(values: pd.Categorical) -> pd.Categorical:
     """Among several judges or groups, none may be called what the pooled rows are."""
     if len(values.categories) == 1:
-        return values.rename_categories([values.categories[0] or POOLED])
+        return values.rename_categories({"": POOLED})
     for old, new in (("", BLANK), (POOLED, f"{POOLED} (named)")):
         while new in values.categories:
             new += "*"
