@@ -30,6 +30,10 @@ upset upset, wake woke woken, wear wore worn, weave wove woven, weep wept, win w
 withdraw withdrew withdrawn, wring wrung, write wrote written
 """
 _PAST_FORMS = {forms[0]: forms[1:] for forms in map(str.split, _IRREGULAR_VERBS.split(","))}
+_IRREGULAR_DEGREES = {
+    **dict.fromkeys(("good", "well"), ("better", "best")),
+    **dict.fromkeys(("bad", "badly"), ("worse", "worst")),
+}
 _STRESSED_ENDS = ("admit", "mmit", "bmit", "rmit", "egin", "ccur", "refer", "gret", "rget", "hor", "pel")
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
 
@@ -48,6 +52,17 @@ def inflect(phrase: str, tag: str) -> str:
     elif tag in ("VBD", "VBN"):
         verb = _PAST_FORMS[verb][0 if tag == "VBD" else -1] if verb in _PAST_FORMS else _with_ed(verb)
     return verb + space + rest
+
+
+def compare(adjective: str, degree: str) -> str:
+    """ "more" or "most" with an adjective, as one word where English has one: "more bad" is "worse"."""
+    is_most = degree == "most"
+    if adjective in _IRREGULAR_DEGREES:
+        return _IRREGULAR_DEGREES[adjective][is_most]
+    is_short = re.fullmatch(r"[^aeiou]*[aeiou]+[^aeiou]+[ey]?", adjective) and not adjective.endswith("dly")
+    if not is_short or adjective in ("right", "wrong"):
+        return f"{degree} {adjective}"
+    return _with_ed(adjective)[:-1] + ("st" if is_most else "r")
 
 
 def _with_s(word: str) -> str:

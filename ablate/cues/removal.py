@@ -21,24 +21,31 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 NOMINATIVES = word_set("i you he she we they it")
+_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _ATTRIBUTIVE = ("amod", "compound", "nummod", "nmod")
 _ADVERBIAL = ("advmod", "npadvmod", "prep", "advcl", "intj", "dep", "dative", "appos", "neg", "prt")
 _COMPLEMENTS = ("acomp", "attr", "prep", "advmod", "xcomp", "ccomp", "dobj", "oprd", "advcl", "prt")
 _PREPOSITIONS = word_set(
-    "at on in by for during before after until till til since from through throughout over within with without"
+    "at on in by for during before after until till til since from through throughout over within with "
+    "without"
 )
 _NEED_A_COMPLEMENT = word_set("be seem become feel last take date get schedule set sound")
 _TAKE_TIME_AS_OBJECT = word_set(
-    "spend take have need give waste cost last enjoy love hate like remember ruin want lose save make mark "
-    "celebrate dread recall forget get allow kill pass plan start begin end choose pick prefer await miss"
+    "spend take have need give waste cost last enjoy love hate like remember ruin want lose save make "
+    "mark celebrate dread recall forget get allow kill pass plan start begin end choose pick prefer await "
+    "miss"
 )
-_TAKE_TIME_ADVERBIALLY = word_set("wait sleep stay work sit stand walk drive live rest pause run travel rain")
+_TAKE_TIME_ADVERBIALLY = word_set("wait sleep stay work sit stand walk drive live rest pause run rain arrive")
+_DESCRIBE_A_WHOLE = word_set("long short brief slow quick fast speedy prompt rapid swift timely late early")
 _GOVERN_FOR = word_set(
-    "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful thankful"
+    "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
+    "thankful"
 )
 _KEEPS_TRUTH_UNDER_NEGATION = re.compile(r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first")
 _LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner)\b")
 _POINTS_BACK = re.compile(r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before")
+# Adverbs whatever the parse says.
+_SET_PHRASES = re.compile(r"all of a sudden|at first|at once|right away|once again|as usual", re.IGNORECASE)
 _ALWAYS_ADVERBIAL = re.compile(
     r"(?:all|every|each|last|next|this|that|one|the next|the following) |\w+(?:ly|day)$"
 )
@@ -51,11 +58,19 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if consequence(span) is not None or (word_at(span[0], -1) == word_at(span[-1], 1) == "as"):
         return False
+    if word_at(span[-1], 1) in ("away", "ahead", "apart", "behind") and span.root.head == after:
+        return category != "temporal.duration" or span.root.pos_ != "NOUN"
+    if _sets_a_record(span):
+        return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
     if category == "intensity.degree" and after is not None and _grades_next(span, after):
         return True
     root = span.root
+    if after is not None and after.text == "," and word_at(after, 1) == word_at(span[0], -1) == '"':
+        return False
+    if _SET_PHRASES.fullmatch(span.text) and not _negation_depends_on(span, category):
+        return word_at(span[0], -1) not in ("is", "was", "be") or word_at(span[-1], 1).isalpha()
     if _has_outer_dependents(span):
         return False
     if root.dep_ in _ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
@@ -78,14 +93,37 @@ def with_conjunction(span: "Span") -> "Span":
     before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
     if after is not None and (after.dep_ == "cc" or after.text == ","):
         is_listed = root.dep_ == "amod" and root.head.i > after.i
-        if is_listed or any(token.dep_ == "conj" and token.i > after.i for token in root.rights):
+        if (
+            is_listed
+            or _both_adverbs(span[-1], 1)
+            or any(token.dep_ == "conj" and token.i > after.i for token in root.rights)
+        ):
             return doc[span.start : after.i + 1]
     if before is not None:
-        ends_pair = before.dep_ == "cc" and root.dep_ == "conj" and len(root.conjuncts) == 1
+        grades_next = after is not None and after.pos_ in ("ADJ", "ADV", "VERB")
+        ends_pair = (
+            before.dep_ == "cc" and root.dep_ == "conj" and len(root.conjuncts) == 1 and not grades_next
+        )
         ends_list = before.text == "," and root.dep_ == "amod" and doc[before.i - 1].dep_ == "amod"
-        if ends_pair or ends_list:
+        if ends_pair or ends_list or _both_adverbs(span[0], -1):
             return doc[before.i : span.end]
     return span
+
+
+def _both_adverbs(token: "Token", step: int) -> bool:
+    link = neighbour(token, step)
+    if (
+        link is None
+        or link.lower_ != "and"
+        or not (token.lower_.endswith("ly") and word_at(link, step).endswith("ly"))
+    ):
+        return False
+    other = neighbour(link, step)
+    return (
+        other is not None
+        and other.pos_ == "ADV"
+        and (other.head in (token, token.head) or token.head == other)
+    )
 
 
 def consequence(span: "Span") -> "Token | None":
@@ -93,21 +131,36 @@ def consequence(span: "Span") -> "Token | None":
     words = {token.lower_ for token in span}
     if words.isdisjoint(("too", "so", "such")) or not words.isdisjoint(("far", "or", "often")):
         return None
-    for token in span.doc[span.end : span.end + 9]:
-        is_near = token.i <= span.end + 2 and word_at(token, -1) not in ("and", "but")
+    for token in span.doc[span.end : span.end + 12]:
         if "too" in words:
             if token.tag_ == "TO":
                 return token
-        elif token.lower_ == "that" and (token.dep_ == "mark" or word_at(token, 1) in NOMINATIVES):
+        elif _opens_result(token, span):
             return token
-        elif (
-            is_near and token.dep_ in SUBJECTS and token.pos_ in ("PRON", "PROPN") and token.head.i > token.i
-        ):
-            return token
-        ends_phrase = token.pos_ in ("VERB", "AUX", "SCONJ") and token.i > span.end and token.dep_ != "amod"
-        if token.text in '.!?;:"' or (ends_phrase and token.lower_ != "for" and token.tag_ != "VBG"):
+        is_link = token.pos_ == "SCONJ" or ("too" in words and token.pos_ == "CCONJ")
+        ends_phrase = token.tag_ in _FINITE or (is_link and token.lower_ != "for")
+        if token.text in '.!?;:"' or (ends_phrase and token.i > span.end):
             break
     return None
+
+
+def _opens_result(token: "Token", span: "Span") -> bool:
+    """As "that" does, or "she" in "He was so loud she left", unlike in "If he is so loud, she goes"."""
+    if token.lower_ == "that":
+        return token.dep_ == "mark" or word_at(token, 1) in NOMINATIVES
+    is_subject = token.dep_ in SUBJECTS and token.pos_ in ("PRON", "PROPN") and token.head.i > token.i
+    if not is_subject or token.i > span.end + 2:
+        return False
+    verb = next((word for word in span.root.ancestors if word.pos_ in ("VERB", "AUX")), span.root)
+    is_subordinate = any(word.pos_ == "SCONJ" for word in verb.lefts)
+    return not is_subordinate and word_at(token, -1) not in ("and", "but", "when", "so")
+
+
+def _sets_a_record(span: "Span") -> bool:
+    """ "I have never laughed so hard" does not say that I have not laughed hard."""
+    if span[0].lower_ not in ("so", "such", "that", "this"):
+        return False
+    return any(token.lower_ in ("never", "ever") for token in span.doc[max(span.start - 6, 0) : span.start])
 
 
 def _grades_next(span: "Span", after: "Token") -> bool:
@@ -140,14 +193,14 @@ def _has_outer_dependents(span: "Span") -> bool:
 
 def _is_loose_phrase(dependent: "Token") -> bool:
     """Parsers hang "in the park" on "day" in "one day in the park", but it can stand without it."""
-    return (
-        dependent.dep_ == "prep"
-        and dependent.lower_ in ("in", "at", "on", "with")
-        and (
-            dependent.head.dep_ in ("npadvmod", "advmod")
-            or dependent.head.head.lower_ in ("for", "on", "in", "at")
-        )
-    )
+    if dependent.dep_ == "prep" and dependent.lower_ == "to" and dependent.head.lower_ in ("late", "early"):
+        return True
+    if dependent.dep_ != "prep" or dependent.lower_ in ("of", "than", "as", "into", "from", "to"):
+        return False
+    noun = dependent.head
+    if noun.dep_ == "dobj":
+        return lemma(noun.head) in _TAKE_TIME_ADVERBIALLY
+    return noun.dep_ in ("npadvmod", "advmod") or noun.head.lower_ in ("for", "on", "in", "at")
 
 
 def _modifier_can_go(span: "Span") -> bool:
@@ -156,10 +209,11 @@ def _modifier_can_go(span: "Span") -> bool:
         return False
     if span[-1].tag_ in ("JJS", "JJR") and span[-1].lower_ not in ("latest", "earlier", "later", "slightest"):
         return False
-    subject = subject_of(noun.head)
-    is_bare = all(token.dep_ == "det" or span.start <= token.i < span.end for token in noun.children)
-    is_the_point = noun.dep_ == "attr" and subject is not None and subject.lower_ in ("it", "this", "that")
-    return not (is_bare and is_the_point and span[-1].lower_ in ("long", "short", "slow", "quick", "fast"))
+    # In "It was a long wait" or "Kim is a slow typist", the cue is all that the sentence says.
+    is_bare = all(token.dep_ == "det" or span.start <= token.i < span.end for token in noun.lefts)
+    is_fragment = all(token.pos_ not in ("VERB", "AUX", "ADP") for token in noun.ancestors)
+    is_predicate = is_fragment or (noun.dep_ == "attr" and not noun.n_rights)
+    return not (is_bare and is_predicate and span[-1].lower_ in _DESCRIBE_A_WHOLE)
 
 
 def _negation_depends_on(span: "Span", category: str) -> bool:
@@ -183,7 +237,7 @@ def _is_adjunct(span: "Span", root: "Token") -> bool:
             return False  # the sentences would have to change places
         if after.tag_ in ("VBD", "VBZ", "VBP", "MD") and child(after, "dobj") is None:
             return False  # a subject, or an inversion: "Then came the rain"
-        if after.text == "," or after.lower_ in NOMINATIVES:
+        if (after.text == "," and root.dep_ not in SUBJECTS) or after.lower_ in NOMINATIVES:
             return True
     if span[0].lower_ in ("of", "about", "into", "towards", "toward") and span[0].dep_ == "prep":
         return False
@@ -209,6 +263,8 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         subject = subject_of(verb)
         if subject is not None and subject.pos_ == "NOUN" and child(verb, "prep", "dobj") is None:
             return True
+    if verb.dep_ == "acl" and verb.tag_ == "VBN" and all(token.i in in_cue for token in verb.rights):
+        return True  # "a film made in 1990"
     if lemma(verb) not in _NEED_A_COMPLEMENT or verb.pos_ not in ("VERB", "AUX"):
         return False
     completing = _COMPLEMENTS if lemma(verb) not in ("take", "last") else ("dobj", "prt")

@@ -38,7 +38,9 @@ def subject_of(verb: "Token") -> "Token | None":
     """Its own subject, or the one that it shares with an earlier verb."""
     while (subject := child(verb, *SUBJECTS)) is None and verb.dep_ in ("conj", "xcomp"):
         verb = verb.head
-    return subject
+    # Parsers take some first names for dates.
+    names = (t for t in verb.lefts if t.dep_ == "npadvmod" and t.pos_ == "PROPN" and t.ent_type_ == "PERSON")
+    return next(names, None) if subject is None else subject
 
 
 def described(token: "Token") -> "Token":

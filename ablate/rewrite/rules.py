@@ -19,14 +19,20 @@ Rewording = Callable[[str, "Span"], list[Edit] | None]
 # Tried in this order on each cue that matches. Those that move clauses come last.
 _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r"never( ever)?|no longer", rules_truth.negate),
+    (r"rarely|seldom|(hardly|barely|scarcely) ever|almost never", rules_truth.against_habit),
     (r"yet to", rules_truth.not_done),
     (r"(just |only )?(barely|hardly|scarcely)", rules_truth.with_trouble),
     (r"almost|nearly", rules_truth.near_miss),
     (r"(.* )?too( much)?", rules_truth.unable),
     (r"(.* )?(so|such)( .*)?", rules_truth.with_result),
     (r"while|whilst", rules_time.at_the_same_time),
-    (r"during|throughout|\w+way (through|into)|(in|at|by|near|towards?) the \w+ of", rules_time.in_the_event),
+    (
+        r"during|throughout|\w+way through|.* into|(in|at|by|near|towards?) the \w+ of",
+        rules_time.in_the_event,
+    ),
+    (r"after( .*)?", rules_time.with_effort),
     (r".*", rules_time.without_duration),
+    (r"(no |enough |the )?time", rules_time.without_time),
     (r".*", rules_time.without_date),
     (r"(up )?(until|till|til)", rules_order.until),
     (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),
@@ -49,7 +55,7 @@ def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
             if cue is None or not re.fullmatch(pattern, " ".join(cue.text.lower().split())):
                 continue
             span = parser.parse([text])[0].char_span(cue.start, cue.end)
-            if span is not None and (edits := rewording(text, span)):
+            if span is not None and (edits := rewording(text, span)) and _are_apart(edits):
                 text, left = apply_edits(text, edits), [other and _moved(other, edits) for other in left]
     return text
 
@@ -59,8 +65,17 @@ def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> 
     edits = drop(sentence, doc, [cue for cue in cues if cue.plain == ""])
     text = apply_edits(sentence, edits)
     kept = [moved for cue in cues if cue.plain != "" and (moved := _moved(cue, edits))]
-    edits = [edit for cue in kept if cue.plain for edit in substitute(text, cue.start, cue.end, cue.plain)]
+    edits = []
+    for cue in kept:
+        if cue.plain and _are_apart([*edits[-1:], *(new := substitute(text, cue.start, cue.end, cue.plain))]):
+            edits += new
     return apply_edits(text, edits), [_moved(cue, edits) for cue in kept if cue.plain is None]
+
+
+def _are_apart(edits: Sequence[Edit]) -> bool:
+    """A parse with crossing arcs can lead a rule to edit one place twice."""
+    bounds = [bound for edit in sorted(edits) for bound in (edit.start, edit.end)]
+    return bounds == sorted(bounds)
 
 
 def _moved(cue: Cue, edits: Sequence[Edit]) -> Cue | None:

@@ -12,11 +12,12 @@ if TYPE_CHECKING:
 
 FINITE = ("VBD", "VBZ", "VBP")
 PEOPLE = word_set(
-    "i you he she we they everyone everybody someone man woman boy girl child kid baby person people friend "
-    "family mother father mom mum dad parent brother sister son daughter wife husband aunt uncle cousin "
-    "grandmother grandfather grandma grandpa neighbor neighbour teacher student doctor nurse driver player team "
-    "boss worker chef cook waiter waitress farmer officer police couple guest customer owner manager coach "
-    "boyfriend girlfriend lady guy crew group class dog cat puppy kitten horse bird clerk mechanic runner"
+    "i you he she we they everyone everybody someone man woman boy girl child kid baby person people "
+    "friend family mother father mom mum dad parent brother sister son daughter wife husband aunt uncle "
+    "cousin grandmother grandfather grandma grandpa neighbor neighbour teacher student doctor nurse "
+    "driver player team boss worker chef cook waiter waitress farmer officer police couple guest customer "
+    "owner manager coach boyfriend girlfriend lady guy crew group class dog cat puppy kitten horse bird "
+    "clerk mechanic runner"
 )
 
 

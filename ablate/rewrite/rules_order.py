@@ -1,6 +1,5 @@
 """Tells events in the order that "after", "before" or "until" gave. A rule gives None where it isn't sure."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
@@ -11,24 +10,21 @@ from ablate.cues.syntax import (
     child,
     is_negated,
     lemma,
-    neighbour,
-    subject_of,
-    word_at,
     word_set,
 )
 from ablate.rewrite.rules_clause import (
     conjugate,
     end_of,
     finite_verb,
-    is_animate,
     lowered,
     phrase_end,
     retense,
     tense,
 )
+from ablate.rewrite.rules_link import Link, find_link
 from ablate.rewrite.rules_repair import in_case_of
 from ablate.rewrite.rules_time import EVENTS
-from ablate.text.edits import Edit, apply_edits
+from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -41,81 +37,14 @@ _FORESTALLED = word_set(
     "fall hit spread melt explode burn die break spill notice see get become be hurt expire"
 )
 _UNREALISED = word_set("want need try hope plan have decide promise intend ask tell mean wish like")
+_TENSE_OF_MODAL = {"would": "VBD", "could": "VBD", "will": "VBZ", "'ll": "VBZ", "can": "VBZ"}
 _MOMENTARY = word_set(
     "arrive see hear come get find learn notice realize realise reach die leave return wake"
 )
 
 
-@dataclass(frozen=True)
-class _Link:
-    """A cue, the clause or phrase that it opens, and the main clause that they hang on."""
-
-    text: str
-    cue: "Span"
-    head: "Token"
-    """The verb, or noun, of what the cue opens."""
-    first: "Token"
-    last: "Token"
-    main: "Token"
-    subject: "Token"
-    """The main clause's."""
-
-    @property
-    def fronted(self) -> bool:
-        return self.last.i < self.main.i
-
-    @property
-    def is_gerund(self) -> bool:
-        return self.first.tag_ == "VBG" and self.first in (self.head, finite_verb(self.head))
-
-    @property
-    def is_finite(self) -> bool:
-        return self.head.pos_ in ("VERB", "AUX") and child(self.head, *SUBJECTS) is not None
-
-    def words(self, first: "Token", last: "Token", edits: list[Edit] | None = None) -> str:
-        """The text from `first` to `last`, with the edits made."""
-        shifted = [Edit(e.start - first.idx, e.end - first.idx, e.text) for e in edits or ()]
-        return apply_edits(self.text[first.idx : end_of(last)], shifted)
-
-    def as_predicate(self, tag: str) -> str | None:
-        """The gerund phrase with a tense: "picking it up" -> "picked it up"."""
-        if self.first.lower_ == "having" and self.first != self.head:
-            return None
-        edits = retense(self.first, tag, self.subject)
-        inside = all(edit.end <= end_of(self.last) for edit in edits)
-        return self.words(self.first, self.last, edits) if inside and is_animate(self.subject) else None
-
-
-def _link(text: str, cue: "Span") -> _Link | None:
-    word, first = cue[-1], neighbour(cue[-1], 1)
-    if first is not None and first.lower_ == "of" and cue[0].lower_ == "after":  # "after hours of searching"
-        first = neighbour(first, 1)
-        if first is None or first.tag_ != "VBG":
-            return None
-        head, main = first, cue.root.head
-    elif first is None:
-        return None
-    else:
-        head = (
-            word.head
-            if word.dep_ in ("mark", "advmod") and word.head.i > word.i
-            else child(word, "pcomp", "pobj")
-        )
-        if head is None:
-            return None
-        main = next((token for token in head.ancestors if not cue.start <= token.i < cue.end), head)
-    subject, last = subject_of(main), phrase_end(head)
-    if subject is None or main.pos_ not in ("VERB", "AUX") or main == head or cue.root.dep_ == "conj":
-        return None
-    if word_at(cue[0], -1) in ("not", "only", "even") or cue[0].lower_ in ("not", "only", "even"):
-        return None
-    if any(token.is_quote and token.tag_ != "POS" for token in cue.doc[cue.start : last.i + 2][:-1]):
-        return None
-    return _Link(text, cue, head, first, last, main, subject)
-
-
 def after(text: str, cue: "Span") -> list[Edit] | None:
-    if (link := _link(text, cue)) is None:
+    if (link := find_link(text, cue)) is None:
         return None
     if link.is_gerund:
         return _gerund_first(link)
@@ -125,6 +54,8 @@ def after(text: str, cue: "Span") -> list[Edit] | None:
         return _two_clauses(link) or [
             Edit(cue.start_char, end_of(link.last), in_case_of(text[cue.start_char], clause))
         ]
+    if link.main.dep_ == "xcomp" and lemma(link.main.head) in _UNREALISED:
+        return [Edit(cue.start_char, end_of(link.last), clause)]  # a plan has no order to keep
     opening = _main_clause_start(link)
     if opening is None:
         return None
@@ -132,7 +63,7 @@ def after(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(opening.idx, end_of(link.last), f"{_at(opening, clause)}, {main}")]
 
 
-def _when_clause(link: _Link) -> str | None:
+def _when_clause(link: Link) -> str | None:
     """ "when she had eaten", or "when the game was over"."""
     if link.is_finite:
         is_simple_past = (
@@ -143,7 +74,8 @@ def _when_clause(link: _Link) -> str | None:
             verb, *others = retense(link.head, "VBN")
             edits = [Edit(verb.start, verb.end, f"had {verb.text}"), *others]
         return "when " + link.words(link.first, link.last, edits)
-    when = tense(link.main)
+    main = link.main.head if link.main.dep_ == "xcomp" else link.main
+    when = tense(main) or _TENSE_OF_MODAL.get(finite_verb(main).lower_)
     if lemma(link.head) not in EVENTS or link.head != link.last or when is None or link.head.tag_ != "NN":
         return None
     if link.first.lower_ in ("a", "an", "each", "every") or link.cue[-1].lower_ not in ("after", "following"):
@@ -151,10 +83,12 @@ def _when_clause(link: _Link) -> str | None:
     return f"when {link.words(link.first, link.last)} {conjugate('be', when, link.head)} over"
 
 
-def _two_clauses(link: _Link) -> list[Edit] | None:
+def _two_clauses(link: Link) -> list[Edit] | None:
     """After Luis cooked, Farah ate -> Luis cooked, and Farah ate"""
     comma, subject = link.last.nbor(), child(link.head, *SUBJECTS)
     if not link.is_finite or subject is None or comma.text != "," or link.main.dep_ != "ROOT":
+        return None
+    if link.cue[-1].lower_ != "after":
         return None
     points_forward = link.subject.pos_ != "PRON" and any(t.tag_ in ("PRP", "PRP$") for t in link.head.subtree)
     if (
@@ -168,7 +102,7 @@ def _two_clauses(link: _Link) -> list[Edit] | None:
     ]
 
 
-def _gerund_first(link: _Link) -> list[Edit] | None:
+def _gerund_first(link: Link) -> list[Edit] | None:
     """After eating, she left -> She ate and left; and the same from "She left after eating"."""
     when = tense(link.main)
     predicate = when and link.as_predicate(when)
@@ -192,13 +126,11 @@ def _gerund_first(link: _Link) -> list[Edit] | None:
 
 
 def before(text: str, cue: "Span") -> list[Edit] | None:
-    link = _link(text, cue)
+    link = find_link(text, cue)
     if (
         link is None
         or not _happened(link.main)
-        or lemma(link.main) in _FORESTALLS
-        and not link.is_gerund
-        and not _could(link)
+        or (lemma(link.main) in _FORESTALLS and not link.is_gerund and not _could(link))
     ):
         return None
     when = tense(link.main)
@@ -224,7 +156,7 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(end_of(_word_before(cue[0])), end_of(link.last), later)]
 
 
-def _moved_to_end(link: _Link, later: str) -> list[Edit] | None:
+def _moved_to_end(link: Link, later: str) -> list[Edit] | None:
     """Before Kim left, she ate -> Kim ate and left"""
     start, last = link.subject.left_edge, phrase_end(link.main)
     if (
@@ -247,7 +179,7 @@ def _moved_to_end(link: _Link, later: str) -> list[Edit] | None:
 
 def until(text: str, cue: "Span") -> list[Edit] | None:
     """stirred until it set -> stirred, and it set; did not leave until she came -> left when she came"""
-    link = _link(text, cue)
+    link = find_link(text, cue)
     if link is None or link.fronted or not link.is_finite or tense(link.head) != "VBD":
         return None
     main = link.main
@@ -268,8 +200,7 @@ def until(text: str, cue: "Span") -> list[Edit] | None:
     if (
         tense(main) != "VBD"
         or not _happened(main)
-        or lemma(main) in ("be", "think", "seem", "love", "go")
-        and main.tag_ != "VBG"
+        or (lemma(main) in ("be", "think", "seem", "love", "go") and main.tag_ != "VBG")
     ):
         return None
     return [Edit(end_of(_word_before(cue[0])), cue.end_char, ", and")]
@@ -280,11 +211,11 @@ def _happened(verb: "Token") -> bool:
     return not is_negated(verb) and not is_only_meant and verb.dep_ in ("ROOT", "conj")
 
 
-def _could(link: _Link) -> bool:
+def _could(link: Link) -> bool:
     return finite_verb(link.head).lower_ == "could"
 
 
-def _main_clause_start(link: _Link) -> "Token | None":
+def _main_clause_start(link: Link) -> "Token | None":
     """Where a trailing clause can move to; None unless the sentence is just that clause and the main one."""
     doc, start = link.cue.doc, link.subject.left_edge
     if link.main.dep_ != "ROOT" or link.subject.head != link.main or start.i > link.main.i:

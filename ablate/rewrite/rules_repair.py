@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
+from ablate.cues.inflect import compare
 from ablate.cues.removal import with_conjunction
-from ablate.cues.syntax import child, neighbour, opens_sentence, word_at
+from ablate.cues.syntax import SUBJECTS, neighbour, opens_sentence, word_at
 from ablate.text.edits import Edit
 from ablate.text.parser import MARKUP
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _LOOK_BACK = 80
 _FILLER = rf"(?:{MARKUP.pattern}|[\s\"'“‘(*_])*"
 _ARTICLE = re.compile(rf"(?<![\w'’-])(an?)\s{_FILLER}$", re.IGNORECASE)
+_DEGREE = re.compile(r"\b(more|most) $", re.IGNORECASE)
 _NEXT_WORD = re.compile(rf"{_FILLER}(?P<word>\w[\w-]*)")
 _VOWEL_SOUND = re.compile(
     r"(?i:hour|honest|hono|heir|8|1[18]\b|(?!eu|ewe|on(?:e|ce)\b|u[bkrst][aeiou]|uni(?![mnd]))[aeiou])"
@@ -26,6 +28,8 @@ _LINKS = ("and", "but", "so", "or", "yet", "that", "because", "when", "if", "as"
 
 def substitute(text: str, start: int, end: int, words: str) -> list[Edit]:
     """Puts `words` in place of `text[start:end]`, in its case and after the right article."""
+    if (degree := _DEGREE.search(text, max(start - _LOOK_BACK, 0), start)) and words.isalpha():
+        start, words = degree.start(), compare(words, degree[1].lower())
     return [*_article(text, start, words), Edit(start, end, in_case_of(text[start:end], words))]
 
 
@@ -118,18 +122,17 @@ def _drop_opening(text: str, start: int, end: int) -> list[Edit]:
 
 def _joins_two_events(span: "Span", before: "Token") -> bool:
     """In "She ate, then left" the cue does the work of "and"."""
-    if span[0].lower_ != "then" or before.lower_ in _LINKS or before.dep_ in ("nsubj", "nsubjpass", "aux"):
+    earlier, later = span.doc[: span.start], span.doc[span.end :]
+    if span[0].lower_ != "then" or not len(later) or not any(t.pos_ in ("VERB", "AUX") for t in earlier):
         return False
-    earlier = span.doc[: span.start]
-    if any(token.lower_ in ("if", "when", "since", "once", "because") for token in earlier):
+    if any(token.lower_ in ("if", "when", "since", "once", "because", "after") for token in earlier):
         return False
-    verb = span[0].head
-    is_last = child(verb, "cc") is None or word_at(span[0], -1) != ","
-    owns_earlier_words = any(
-        token.dep_ in ("nsubj", "nsubjpass", "auxpass") and token.i < span.start for token in verb.lefts
-    )
-    has_event = any(token.pos_ in ("VERB", "AUX") for token in earlier)
-    return verb.i > span.start and is_last and has_event and not owns_earlier_words
+    if before.text == ",":
+        list_goes_on = any(token.lower_ == "and" and word_at(token, -1) == "," for token in later)
+        return not list_goes_on and later[0].pos_ != "ADP"
+    ends_a_clause = before.dep_ in ("dobj", "pobj", "prt", "acomp", "advmod") or before.pos_ == "VERB"
+    is_in_subject = any(token.dep_ in SUBJECTS for token in before.ancestors)
+    return ends_a_clause and not is_in_subject and later[0].pos_ == "VERB" and before.lower_ not in _LINKS
 
 
 def _commas_were_the_cues(before: "Token", after: "Token") -> bool:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
-from ablate.rewrite.rules_clause import conjugate, end_of, is_animate, retense, tense
+from ablate.rewrite.rules_clause import conjugate, end_of, finite_verb, is_animate, retense, tense
 from ablate.rewrite.rules_repair import in_case_of, substitute
 from ablate.rewrite.rules_truth import as_subject
 from ablate.text.edits import Edit
@@ -16,21 +16,26 @@ EVENTS = {
     noun: preposition
     for preposition, nouns in {
         "in": "film movie show scene episode story book play game match race meeting class lesson lecture "
-        "exam test quiz interview storm war battle fight argument speech talk session performance conversation "
-        "discussion presentation surgery operation round inning half competition contest tournament rehearsal "
-        "workout earthquake hurricane blizzard thunderstorm accident crash struggle song chapter trial audition "
-        "debate search experiment parade marathon process pandemic flood fire attack robbery credit drill",
-        "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run cruise "
-        "shift commute voyage call jog honeymoon expedition crossing descent",
-        "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral service "
-        "picnic festival conference reception school work church camp event celebration appointment graduation",
+        "exam test quiz interview storm war battle fight argument speech talk session performance "
+        "conversation discussion presentation surgery operation round inning half competition "
+        "contest tournament rehearsal workout earthquake hurricane blizzard thunderstorm accident "
+        "crash struggle song chapter trial audition debate search experiment parade marathon "
+        "process pandemic flood fire attack robbery credit drill",
+        "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
+        "cruise shift commute voyage call jog honeymoon expedition crossing descent",
+        "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral "
+        "service picnic festival conference reception school work church camp event celebration "
+        "appointment graduation",
     }.items()
     for noun in nouns.split()
 }
+_EFFORTS = word_set(
+    "training effort therapy thought research use treatment try attempt persuasion convincing"
+)
 _STATES = word_set("be have live own know like want need")
 _UNITS = word_set(
     "second minute hour day night week weekend month year decade morning afternoon evening summer winter "
-    "time while moment age forever long life"
+    "time while moment age forever long life tomorrow tonight"
 )
 
 
@@ -43,8 +48,11 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
         return substitute(text, cue.start_char, cue.end_char, "when")
     if verb.i < cue.end or tense(verb) is None:
         return None
+    is_set_off = word_at(cue[0], -1) in ("", ",")
+    if is_set_off and tense(verb) != "VBD" and verb.tag_ != "VBG":
+        return None  # most likely "whereas"
     is_state = (lemma(verb) in _STATES and verb.tag_ != "VBG") or child(verb, "auxpass", "neg")
-    if is_state and (tense(verb) != "VBD" or lemma(verb) != "be"):
+    if is_state and (tense(verb) != "VBD" or lemma(verb) != "be" or word_at(cue[0], -1) == ","):
         return None  # most likely "although"
     return substitute(text, cue.start_char, cue.end_char, "when" if is_state else "as")
 
@@ -52,20 +60,30 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
 def in_the_event(text: str, cue: "Span") -> list[Edit] | None:
     """during the flight -> on the flight"""
     event = child(cue[-1], "pobj")
-    if (
-        event is None
-        or lemma(event) not in EVENTS
-        or word_at(cue[0], -1) in ("and", "or")
-        and cue.root.dep_ == "conj"
-    ):
+    if event is None or lemma(event) not in EVENTS or cue.root.dep_ == "conj" or cue.root.conjuncts:
+        return None
+    if "end" in cue.text.split() and (tense(cue.root.head) is None or cue[0].lower_ == "by"):
         return None
     return substitute(text, cue.start_char, cue.end_char, EVENTS[lemma(event)])
+
+
+def with_effort(text: str, cue: "Span") -> list[Edit] | None:
+    """after months of practice -> with practice; after a few tries -> with a few tries"""
+    link = cue[-1] if cue[-1].lower_ == "after" else neighbour(cue[-1], 1)
+    effort = child(link, "pobj") if link is not None and link.lower_ in ("of", "after") else None
+    if link is None or effort is None or child(effort, "poss"):
+        return None
+    # Alone, "after work" and "after practice" name a time of day.
+    is_measured = link.lower_ == "of" or any(t.lower_ in ("much", "some", "hard") for t in effort.lefts)
+    if lemma(effort) not in _EFFORTS and not (is_measured and effort.lower_ in ("work", "practice")):
+        return None
+    return substitute(text, cue.start_char, end_of(link), "with")
 
 
 def without_duration(text: str, cue: "Span") -> list[Edit] | None:
     """spent an hour cooking -> cooked; it took her an hour to finish -> she finished"""
     before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
-    if before is None or after is None or not any(lemma(token) in _UNITS for token in cue):
+    if before is None or after is None or not _names_a_time(cue):
         return None
     verb = before if before.pos_ == "VERB" else before.head
     subject = subject_of(verb)
@@ -96,10 +114,26 @@ def without_duration(text: str, cue: "Span") -> list[Edit] | None:
     return None
 
 
+def without_time(text: str, cue: "Span") -> list[Edit] | None:
+    """had no time to eat, or did not have time to eat -> could not eat"""
+    have, to = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if have is None or to is None or lemma(have) != "have" or to.tag_ != "TO" or tense(have) is None:
+        return None
+    first = finite_verb(have)
+    denies_it = first.i == have.i - 2 and lemma(first) == "do" and is_negated(have)
+    if not (denies_it or (first == have and cue[0].lower_ == "no")):
+        return None
+    return [Edit(first.idx, end_of(to), "could not" if tense(have) == "VBD" else "cannot")]
+
+
+def _names_a_time(cue: "Span") -> bool:
+    return any(lemma(token) in _UNITS or token.lower_.endswith("day") for token in cue)
+
+
 def without_date(text: str, cue: "Span") -> list[Edit] | None:
     """Monday was her birthday -> It was her birthday; yesterday's paper -> the paper"""
     after, root = neighbour(cue[-1], 1), cue.root
-    if after is None or root.ent_type_ not in ("DATE", "TIME") or root.left_edge.i < cue.start:
+    if after is None or not _names_a_time(cue) or root.left_edge.i < cue.start:
         return None
     if after.tag_ == "POS" and cue[0].lower_ not in ("a", "an") and cue[0].pos_ not in ("ADP", "NUM"):
         return [
@@ -109,6 +143,6 @@ def without_date(text: str, cue: "Span") -> list[Edit] | None:
                 in_case_of(text[cue.start_char], "the") if cue.start == 0 else "the",
             )
         ]
-    if root.dep_ == "nsubj" and after.lower_ in ("was", "is") and child(after, "attr") and cue.start == 0:
+    if after.lower_ in ("was", "is") and cue.start == 0 and any(t.pos_ == "NOUN" for t in after.rights):
         return [Edit(cue.start_char, cue.end_char, in_case_of(text[cue.start_char], "it"))]
     return None

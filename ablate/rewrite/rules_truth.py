@@ -24,12 +24,14 @@ if TYPE_CHECKING:
 
 _DO = {"VBD": "did", "VBZ": "does", "VBP": "do", "VB": "do"}
 _SPELLED_OUT = {"'ll": " will", "'ve": " have"}
+_MODALS = word_set("would could should might may must will")
 _ACHIEVEMENTS = word_set(
     "make pass escape miss avoid survive win catch manage beat dodge qualify finish reach"
 )
 _OBJECT_GAP = word_set(
-    "eat drink lift carry move hold touch read wear use open close fix repair buy afford see hear understand "
-    "follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean count believe"
+    "eat drink lift carry move hold touch read wear use open close fix repair buy afford see hear "
+    "understand follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean "
+    "count believe"
 )
 _INTRANSITIVE = word_set("fit work run go reach fly float grow start stand stay pass last hold cover keep")
 # "So glad that he came" gives the reason for the feeling, where "so tired that he slept" gives a result.
@@ -37,11 +39,12 @@ _TAKES_A_REASON = word_set(
     "glad thankful grateful sorry relieved lucky sure pleased proud certain obvious clear"
 )
 _TAKES_EITHER = word_set(
-    "happy excited sad upset angry mad surprised disappointed worried afraid scared embarrassed annoyed shocked"
+    "happy excited sad upset angry mad surprised disappointed worried afraid scared embarrassed annoyed "
+    "shocked"
 )
 _REACTIONS = word_set(
-    "cry jump scream shout yell dance hug kiss laugh faint run throw decide forget call quit leave hide shake "
-    "slam smile cheer storm refuse start begin wake freeze tell go punch vow"
+    "cry jump scream shout yell dance hug kiss laugh faint run throw decide forget call quit leave hide "
+    "shake slam smile cheer storm refuse start begin wake freeze tell go punch vow"
 )
 
 
@@ -55,6 +58,8 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
         or any(t.lower_ in ("so", "such", "more", "too") for t in after.doc[after.i : after.i + 4])
     ):
         return None
+    if before is not None and before.lower_ == "have" and word_at(before, -1) in _MODALS:
+        return [Edit(before.idx, end, "not have")]
     if before is not None and before.pos_ == "AUX" and before.tag_ not in ("VBG", "VBN", "VB"):
         if before.lower_ == "can":
             return [Edit(end_of(before), end, "not")]
@@ -80,7 +85,7 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
     if verb.tag_ in ("TO", "VBG") or shares_auxiliary:
         return [Edit(start, end, in_case_of(cue.text, "not"))]
     tag = "VBD" if verb.tag_ == "VBN" and (subject is not None or verb.lower_.endswith("ed")) else verb.tag_
-    if tag not in _DO or verb.pos_ not in ("VERB", "AUX"):
+    if tag not in _DO or verb.pos_ not in ("VERB", "AUX") or verb.lower_ == "been":
         return None
     alternatives = [
         v for v in verb.rights if v.dep_ == "conj" and is_bare(v) and word_at(v, -1) in ("or", "nor")
@@ -89,6 +94,14 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
         Edit(start, end, in_case_of(cue.text, f"{_DO[tag]} not")),
         *(put(v, lemma(v)) for v in (verb, *alternatives)),
     ]
+
+
+def against_habit(text: str, cue: "Span") -> list[Edit] | None:
+    """rarely complains -> tends not to complain"""
+    verb = neighbour(cue[-1], 1)
+    if verb is None or verb.pos_ != "VERB" or verb.tag_ not in FINITE or verb.conjuncts or not cue.start:
+        return None
+    return [Edit(cue.start_char, end_of(verb), f"{inflect('tend', verb.tag_)} not to {lemma(verb)}")]
 
 
 def not_done(text: str, cue: "Span") -> list[Edit] | None:
@@ -175,7 +188,12 @@ def as_subject(words: str) -> str:
 def with_result(text: str, cue: "Span") -> list[Edit] | None:
     """so tired that she slept -> tired, so she slept"""
     opener = consequence(cue)
-    if opener is None or opener.tag_ == "TO" or is_negated(cue.root):
+    if (
+        opener is None
+        or opener.tag_ == "TO"
+        or is_negated(cue.root)
+        or cue[0].nbor(-bool(cue.start)).is_quote
+    ):
         return None
     last = neighbour(opener, -1)
     last = neighbour(last, -1) if last is not None and last.text == "," else last
