@@ -35,6 +35,9 @@ def missing(piece: Piece) -> list["Token"]:
 def _served_cue(token: "Token", piece: Piece) -> bool:
     if token.head.i in piece.cue_at and token.head.pos_ != "VERB" and token.dep_ in _GRADERS:
         return piece.twin(token.head) is None
+    if form(token) in ("only", "just", "also") and token.head.pos_ in ("VERB", "AUX"):
+        holds_cue = any(token.head in (span.root, span.root.head) for span in piece.removed.values())
+        return holds_cue and (form(token) == "only" or piece.twin(token.head) is None)
     if token.dep_ == "prt":
         return piece.twin(token.head) is None and _served_cue(token.head, piece)
     if lemma(token) not in CARRIERS or token.pos_ != "VERB":
@@ -58,7 +61,7 @@ def novel(piece: Piece) -> list["Token"]:
         allowed |= LIGHT
     if piece.hedges or any(form(token) == "never" for token in piece.old_words):
         allowed |= HEDGING
-    if any(cue.category == "temporal.order" and cue.plain is None for cue in piece.removed):
+    if any(cue.category.startswith("temporal") and cue.plain is None for cue in piece.removed):
         allowed |= STAGES
     if any(lemma(token) in ("seem", "appear") for token in piece.lost):
         allowed |= PERCEIVING

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ablate.checks.check import Measure, ModelCheck
 from ablate.checks.piece import Piece, form
@@ -13,6 +13,9 @@ from ablate.models.pool import ModelPool
 from ablate.models.protocols import TextRequest
 from ablate.text.edits import Edit, apply_edits
 from ablate.text.parser import MARKUP
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ def without_cues(piece: Piece) -> str:
     for cue, span in piece.removed.items():
         if cue.plain is not None:
             text = cue.plain
-        elif any(form(token) in ("never", "not", "no") for token in span):
+        elif any(form(token) in ("never", "not", "no") for token in span) or _falls_short(span, piece):
             text = "not"
         elif any(token in piece.hedges for token in span):
             text = cue.text
@@ -39,6 +42,10 @@ def without_cues(piece: Piece) -> str:
             text = "when" if any(token.dep_ == "mark" for token in span) else ""
         edits.append(Edit(cue.start, cue.end, text))
     return " ".join(apply_edits(piece.original, edits).split()).lstrip(", ")
+
+
+def _falls_short(cue: "Span", piece: Piece) -> bool:
+    return any(form(token) in ("almost", "nearly") and token in piece.hedges for token in cue)
 
 
 def only_drops_cues(piece: Piece) -> bool:

@@ -48,6 +48,11 @@ def is_content(token: "Token") -> bool:
     return is_word(token) and form(token) not in GLUE and token.tag_ != "POS"
 
 
+def governing_verb(link: "Token") -> "Token":
+    """The verb to which a word such as "until" ties its phrase or clause."""
+    return link.head.head if link.dep_ == "mark" else link.head
+
+
 def runs(tokens: Iterable["Token"]) -> list["Span"]:
     """The tokens, in order, as phrases; only glue may lie between two of one phrase."""
     found: list[Span] = []
@@ -123,9 +128,9 @@ class Piece:
         return [
             token
             for cue, span in self.removed.items()
-            if cue.plain is None
             for token in span
             if token.i not in self._twins and self._is_hedge(token, span)
+            if cue.plain is None or token.lower_ == "too"
         ]
 
     def filling(self, span: "Span") -> list["Token"]:
@@ -144,7 +149,7 @@ class Piece:
             graded = self.old[min(token.i + 1, len(self.old) - 1)]
             governors = (graded, graded.head, graded.head.head)
             return any(
-                later.tag_ == "TO" and later.head.head in governors
+                later.tag_ == "TO" and (later.i == graded.i + 1 or later.head.head in governors)
                 for later in self.old[token.i + 2 : min(token.i + 9, token.sent.end)]
             )
         # In "almost an hour" and "nearly always" it only grades another cue, and goes with that.
@@ -168,7 +173,8 @@ class Piece:
                         self.plain_at[token.i] = cue
                         break
         # A cue's glue, such as the "for" of "for an hour", would match new words by chance.
-        self._match_leftovers([t for t in self.old_words if t.i in self.cue_at and is_content(t)])
+        inside = (token for token in self.old_words if token.i in self.cue_at)
+        self._match_leftovers([t for t in inside if is_content(t) or form(t) in ("never", "since")])
 
     def _match_leftovers(self, old_words: Sequence["Token"]) -> None:
         """Words that moved, or changed their ending."""

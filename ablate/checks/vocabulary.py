@@ -53,7 +53,7 @@ DENYING = word_set(
 HEDGING = DENYING | word_set(
     """trouble difficulty difficult hard struggle strain effort manage able danger risk verge brink point
     edge close near about catch save most much few little faint under less all tend likely unlikely reach
-    approach way"""
+    approach way well"""
 )
 """Lemmas that keep the truth of "almost", "hardly" or "too hot to eat"."""
 

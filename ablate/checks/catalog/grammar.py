@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _STOPS = frozenset(",.;:!?)")
 _FINITE = ("VBD", "VBZ", "VBP", "MD")
+_PREPOSITIONS = word_set("at by for from in of on to with")
 _SINGULAR_VERBS, _PLURAL_VERBS = word_set("is was has does"), word_set("are were have do")
 _VOWEL_SOUND = re.compile(r"(?!eu|ewe|onc?e\b|u[^aeiounp][aeiou]|uni(?![dmn])|unan)[aeiou]|hour|hon[eo]|heir")
 
@@ -61,6 +62,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
     if first.text in ARTICLES or (first.lower_ in ARTICLES and left.pos_ == "DET") or left.tag_ == "PRP$":
         opens_phrase = second.lower_ in ARTICLES or right.tag_ in ("PRP", "PRP$", "TO", "IN", "MD")
         return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her"
+    if first.lower_ in _PREPOSITIONS and ends and _is_stranded(first, piece):
+        return True
     if left.pos_ == "CCONJ" or left.dep_ == "mark":
         return (second.text in ".!?;" and first.lower_ not in ("though", "so")) or right.pos_ == "CCONJ"
     if (
@@ -71,6 +74,14 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         is_bare = ends or right.dep_ == "mark" or right.tag_ in ("TO", "MD")
         return is_bare or (right.dep_ == "prep" and piece.twin(held) is None)
     return left.tag_ == "TO" and (ends or second.tag_ in ("VBD", "VBZ"))
+
+
+def _is_stranded(preposition: "Token", piece: Piece) -> bool:
+    """Whether it was part of a cue, or the word after it is lost."""
+    source = piece.source(preposition)
+    if source is None:
+        return any(form(token) == form(preposition) for span in piece.removed.values() for token in span)
+    return source.dep_ == "prep" and any(token.i == source.i + 1 for token in piece.lost)
 
 
 def _edges(old: list["Token"], new: list["Token"], piece: Piece) -> Iterator[str]:
@@ -101,7 +112,9 @@ def _missing_glue(piece: Piece) -> Iterator[str]:
             joined = [token.head, child(token, "pobj", "pcomp")]
         elif token.dep_ == "cc":
             joined = [token.head, next((t for t in token.head.conjuncts if t.i > token.i), None)]
-        elif form(token) in ARTICLES or token.tag_ in ("TO", "POS") or token.dep_ == "auxpass":
+        elif token.tag_ == "TO":
+            joined = [token.head.head, token.head]
+        elif form(token) in ARTICLES or token.tag_ == "POS" or token.dep_ == "auxpass":
             joined = [token.head] if token.head.tag_ != "NNS" else [None]
         else:
             continue
@@ -115,7 +128,7 @@ def _missing_glue(piece: Piece) -> Iterator[str]:
 
 
 def _is_finite(verb: "Token") -> bool:
-    # The tagger can't tell "painted" from "painted", or "put" from "put".
+    # Most past forms look like participles, and the tagger confuses the two.
     is_past_like = verb.tag_ == "VBN" and not verb.lower_.endswith(("en", "ne", "wn"))
     return (
         verb.tag_ in _FINITE
@@ -126,7 +139,7 @@ def _is_finite(verb: "Token") -> bool:
 
 def _verbs(piece: Piece) -> Iterator[str]:
     for old, new in piece.kept:
-        if old.dep_ not in SUBJECTS or not _is_finite(old.head):
+        if old.dep_ not in SUBJECTS or form(old) != form(new) or not _is_finite(old.head):
             continue
         verbs = [old.head, *(token for token in old.head.children if token.dep_ in AUXILIARIES)]
         if all((twin := piece.twin(verb)) is not None and form(twin) == form(verb) for verb in verbs):

@@ -1,5 +1,6 @@
 """Events are told in the order in which they happened, where a removed cue or their order gave it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -7,14 +8,15 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_content, lemma
 from ablate.checks.vocabulary import CARRIERS, word_set
-from ablate.cues.syntax import SUBJECTS, child, is_negated, word_at
+from ablate.cues.syntax import SUBJECTS, child, is_negated, subject_of, word_at
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-# Whether the event that the word introduces came first.
-_CAME_FIRST = dict.fromkeys(word_set("after once following since upon soon moment minute instant"), True) | (
-    dict.fromkeys(word_set("before until till til prior ahead time preceding"), False)
+# Group 1 introduces the event that came first; the others introduce the one that came second.
+_LINK = re.compile(
+    r"\b(?:(after|once|since|following|upon|as soon as|the (?:moment|minute|instant|second))"
+    r"|before|until|till?|prior to|ahead of|by the time)\b"
 )
 _LOOKS_BACK = word_set("earlier previously beforehand before prior")
 _STATES = word_set("be have like love hate want need know own seem live feel think")
@@ -36,8 +38,8 @@ class Order(PieceCheck):
 
 def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
     """ "She left after she ate", "before dinner" and their like."""
-    link = next((token for token in cue if form(token) in _CAME_FIRST), None)
-    clause = None if link is None else _introduced(cue)
+    link = _LINK.search(cue.text.lower())
+    clause = _introduced(cue)
     if link is None or clause is None:
         return
     inner = {token.i for token in clause.subtree} | {token.i for token in cue}
@@ -48,32 +50,50 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
     other = _anchor(main, [token for token in main.sent if token.i not in inner], piece)
     if side is None or other is None:
         return
-    came_first = _CAME_FIRST[form(link)]
-    if form(link) in ("until", "till", "til") and is_negated(main):
+    came_first = bool(link[1])
+    if link[0] == "by the time" and (twin := piece.twin(main)) is not None and _is_pluperfect(twin):
+        return
+    if link[0] in ("until", "till", "til") and is_negated(main):
         if any(form(token) == "not" for token in piece.new_words):
             return
         came_first = True
     first, second = (side, other) if came_first else (other, side)
     if first.i > second.i:
         yield f"'{first.text}' came before '{second.text}', so it must be told first"
-    elif form(link) in ("after", "before") and _are_simultaneous(first, second, piece):
+    elif link[0] in ("after", "before") and _are_simultaneous(first, second, piece):
         yield f"'as' makes '{first.text}' and '{second.text}' happen together, but one came first"
+
+
+def _is_pluperfect(verb: "Token") -> bool:
+    return any(form(token) == "had" for token in verb.lefts)
 
 
 def _introduced(cue: "Span") -> "Token | None":
     """The head of the clause or phrase that the cue opens."""
+    following = cue.doc[cue.end : cue.end + 1]
+    if not following or (following[0].is_punct and not following[0].is_quote):
+        return None
     for token in reversed(cue):
         if token.dep_ == "mark" and token.head.i >= cue.end:
             return token.head
         for dependent in token.rights:
             if dependent.dep_ in ("pobj", "pcomp", "advcl", "relcl") and dependent.right_edge.i >= cue.end:
+                if dependent.dep_ == "pobj" and dependent.i < cue.end:  # "after two days, which ..."
+                    continue
                 return dependent
-    return None
+    # The parser often misses the clause in "by the time the band came on".
+    opens_clause = form(cue[-1]) in ("time", "moment", "minute", "instant", "second", "as")
+    rest = cue.doc[cue.end : cue.sent.end] if opens_clause else ()
+    return next((token for token in rest if token.pos_ == "VERB"), None)
 
 
 def _anchor(head: "Token", tokens: Sequence["Token"], piece: Piece) -> "Token | None":
     """The word that shows where the rewrite tells this event. A subject may be shared, so it comes last."""
     kept = [t for t in tokens if is_content(t) and piece.twin(t) is not None and t.i not in piece.cue_at]
+
+    subject = subject_of(head)
+    if lemma(head) in CARRIERS and subject is not None and subject.pos_ == "NOUN" and subject in kept:
+        return piece.twin(subject)  # in "the bang came", the subject is the event
 
     def rank(token: "Token") -> tuple[bool, bool, int]:
         is_empty = lemma(token) in CARRIERS and token.pos_ == "VERB"

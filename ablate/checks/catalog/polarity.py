@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content, lemma
+from ablate.checks.piece import Piece, form, governing_verb, is_content, lemma
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
 from ablate.cues.syntax import child, is_negated, word_at
 from ablate.text.edits import words
@@ -23,6 +23,7 @@ class Polarity(PieceCheck):
         yield from _hedges(piece)
         yield from _modals(piece)
         yield from _links(piece)
+        yield from _contradictions(piece)
         for old, new in piece.kept:
             tags = {old.tag_, new.tag_}
             if form(old) != form(new) and "VBD" in tags and tags & {*_PRESENT} and _is_main(old, new):
@@ -56,7 +57,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     after = [token for token in piece.new_words if _denies(token)]
     implied_after = sum(_implies_negation(token, piece.old_words) for token in piece.added)
     implied_before = sum(_implies_negation(token, piece.new_words) for token in piece.lost)
-    untils = [token for token in _removed(piece, "until", "till", "til") if is_negated(token.head)]
+    untils = [token for token in _removed(piece, "until", "till", "til") if is_negated(governing_verb(token))]
     unmet = [token for token in _removed(piece, "before") if _could_not(token)]
     optional = len(piece.hedges) + len(_removed(piece, "too", "yet")) + len(unmet)
     if len(after) + implied_after < len(before) - len(untils):
@@ -119,6 +120,15 @@ def _hedges(piece: Piece) -> Iterator[str]:
     for hedge in piece.hedges[keeping:]:
         phrase = piece.old[hedge.i : hedge.i + 2].text
         yield f"'{phrase}' does not mean that it is so: say in other words that it is not, or only just"
+
+
+def _contradictions(piece: Piece) -> Iterator[str]:
+    """ "Good but not great" can't become "good but not good"."""
+    for index, cue in piece.plain_at.items():
+        plain = piece.new[index]
+        same = [token for token in piece.new_words if form(token) == form(plain) and token.pos_ == "ADJ"]
+        if len({word_at(token, -1) in ("not", "n't") for token in same}) == 2:
+            yield f"with '{plain.text}' for '{cue.text}', it says both '{plain.text}' and 'not {plain.text}'"
 
 
 def _modals(piece: Piece) -> Iterator[str]:

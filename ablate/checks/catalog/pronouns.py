@@ -23,7 +23,8 @@ class Pronouns(PieceCheck):
         for token in lost:
             place = piece.filling(piece.old[token.i : token.i + 1])
             others = [new for new in place if _person(new) not in (None, _person(token))]
-            if others and _person(token) not in _persons(place) and not piece.is_reordered:
+            is_dummy = form(token) == "it" and piece.is_reworded and piece.twin(token.head) is None
+            if others and not is_dummy and _person(token) not in _persons(place) and not piece.is_reordered:
                 yield f"'{token.text}' became '{others[0].text}'"
             elif not _may_go(token, piece, after):
                 yield f"'{token.text}' is lost"
@@ -73,4 +74,5 @@ def _may_come(token: "Token", piece: Piece, lost: Sequence["Token"]) -> bool:
     if token.dep_ == "poss":
         return any(old.tag_ == "POS" for old in piece.lost)
     names_again = any(old.pos_ in ("NOUN", "PROPN") for old in piece.lost)
-    return _person(token) == "it" or piece.is_reworded or names_again
+    was_participle = (verb := piece.source(token.head)) is not None and verb.tag_ == "VBG"
+    return _person(token) == "it" or piece.is_reworded or names_again or was_participle

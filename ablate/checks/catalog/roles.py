@@ -26,7 +26,6 @@ _ROLES = {
     "nummod": "number",
 }
 _DIRECTIONS = {"to": "to", "into": "to", "onto": "to", "from": "from", "with": "with", "for": "for"}
-_CHANGED_WORD = ""
 
 
 class Roles(PieceCheck):
@@ -76,10 +75,9 @@ def _lead(token: "Token") -> str:
 
 
 def _changed_slots(piece: Piece) -> list[str]:
-    before = _slots(piece.old_words, lambda t: _CHANGED_WORD if piece.twin(t) is None else stem(lemma(t)))
-    after = _slots(
-        piece.new_words, lambda t: _CHANGED_WORD if (old := piece.source(t)) is None else stem(lemma(old))
-    )
+    before = _slots(piece.old_words, lambda token: stem(lemma(token)))
+    origins = _origins(piece)
+    after = _slots(piece.new_words, lambda token: stem(lemma(origins.get(token.i, token))))
     known = {_name(token) for token in piece.old_words}
     remaining = {_name(token) for token in piece.new_words}
     faults = []
@@ -90,15 +88,22 @@ def _changed_slots(piece: Piece) -> list[str]:
                 is_fault = _name(new) in known and _name(old) in remaining
             else:  # a pronoun may stand for a name, but not for one that had another role in the same event
                 is_fault = _has_other_role(new, slot, before) or _has_other_role(old, slot, after)
-                is_fault = is_fault and slot[0] != _CHANGED_WORD
-            if is_fault and _is_alike(old, new, slot):
+            if is_fault:
                 faults.append(f"'{new.text}' has taken the role of '{old.text}'")
     return sorted(faults)
 
 
-def _is_alike(old: "Token", new: "Token", slot: Slot) -> bool:
-    """Under a word that was itself replaced, only like words can be said to have changed roles."""
-    return slot[0] != _CHANGED_WORD or old.pos_ == new.pos_
+def _origins(piece: Piece) -> dict[int, "Token"]:
+    """For each word of the rewrite, the word that it is or plainly replaces."""
+    origins = {index: piece.spans[cue].root for index, cue in piece.plain_at.items()}
+    for old in piece.old_words:
+        if (twin := piece.twin(old)) is not None:
+            origins[twin.i] = old
+        elif is_content(old):
+            alike = [new for new in piece.filling(piece.old[old.i : old.i + 1]) if new.pos_ == old.pos_]
+            if len(alike) == 1:
+                origins[alike[0].i] = old
+    return origins
 
 
 def _has_other_role(token: "Token", slot: Slot, slots: dict[Slot, dict[str, "Token"]]) -> bool:

@@ -34,6 +34,8 @@ class Stumps(PieceCheck):
                 continue
             if (holder := _bereft(cue, span, piece)) is not None:
                 yield f"'{holder.text}' is left incomplete without '{cue.text}': reword the sentence"
+            elif _strands_only(cue, span, piece):
+                yield f"'only' belonged to '{cue.text}', and now says something else"
             elif _leaves_run_on(span, piece):
                 yield f"without '{cue.text}', two clauses run together: join them with 'and', 'as' or 'when'"
 
@@ -53,7 +55,12 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
         for dependent in token.children:
             adjoins = dependent.right_edge.i + 1 == span.start or dependent.left_edge.i == span.end
             hangs = dependent.dep_ in ("pobj", "pcomp", "prep", "det", "advcl", "dobj", "xcomp", *SUBJECTS)
-            if adjoins and hangs and piece.twin(dependent) is not None and cue.plain != "":
+            if (
+                (adjoins or dependent.dep_ in SUBJECTS)
+                and hangs
+                and piece.twin(dependent) is not None
+                and cue.plain != ""
+            ):
                 return dependent
     return None
 
@@ -61,8 +68,10 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
 def _needs(head: "Token", part: "Token", cue: Cue, piece: Piece) -> bool:
     if any(piece.twin(other) is not None for other in part.conjuncts):  # "slow and dull"
         return False
-    if part.dep_ in (*SUBJECTS, "pobj"):
-        return part.dep_ != "pobj" or child(piece.twin(head) or head, "pobj", "pcomp") is None
+    if part.dep_ in SUBJECTS:
+        return cue.plain is None
+    if part.dep_ == "pobj":
+        return child(piece.twin(head) or head, "pobj", "pcomp") is None
     if head.pos_ not in ("VERB", "AUX") or part.i < head.i:
         return False
     others = [
@@ -92,20 +101,32 @@ def _needs(head: "Token", part: "Token", cue: Cue, piece: Piece) -> bool:
 def _is_completed(verb: "Token", piece: Piece) -> bool:
     """Whether a new word, such as the "place" of "took place", or a moved one follows it."""
     following = neighbour(verb, 1)
+    if child(verb, "expl") is not None and child(verb, "attr") is not None:  # "there was a queue"
+        return True
     if following is None or not is_content(following):
         return False
     source, old = piece.source(following), piece.source(verb)
     return source is None or (old is not None and source.i < old.i)
 
 
+def _strands_only(cue: Cue, span: "Span", piece: Piece) -> bool:
+    """ "I only saw it once" can't become "I only saw it"."""
+    if cue.category not in ("temporal.duration", "temporal.frequency") and form(span[0]) != "once":
+        return False
+    verb = next((token for token in span.root.ancestors if token.pos_ in ("VERB", "AUX")), None)
+    limits = [] if verb is None else [token for token in verb.lefts if form(token) == "only"]
+    return any(token.i < span.start and piece.twin(token) is not None for token in limits)
+
+
 def _leaves_run_on(span: "Span", piece: Piece) -> bool:
-    marks = sum(t.text in ".;" for t in piece.new) - sum(t.text in ".;" for t in piece.old)
+    marks = sum(map(piece.rewrite.count, ".;")) - sum(map(piece.original.count, ".;"))
     if marks > 0 or any(not is_content(token) and token.pos_ != "PRON" for token in piece.added):
         return False
     if any(t.dep_ == "mark" and t.head.dep_ == "advcl" and t.head.i >= span.end for t in span):
         clause = span[-1].head
         return (
             piece.twin(clause) is not None
+            and piece.twin(clause.head) is not None
             and not piece.filling(span)
             and child(clause, *SUBJECTS) is not None
         )
@@ -115,39 +136,36 @@ def _leaves_run_on(span: "Span", piece: Piece) -> bool:
     joins = (before.text == "," or is_content(before)) and before.dep_ not in SUBJECTS
     is_second_event = span[0].head.pos_ == "VERB" and span[0].head.i > span.start
     has_first_event = any(t.pos_ == "VERB" for t in piece.old[span.sent.start : span.start])
-    is_main = child(span[0].head, "advcl") is None or child(span[0].head, "advcl").i > span.start
+    is_main = not any(token.dep_ == "advcl" for token in span[0].head.lefts)  # "if it rains, then we stay"
     is_list = any(t.dep_ == "cc" for t in span[0].head.children)
     return joins and is_second_event and has_first_event and is_main and not is_list
 
 
 def _leaves_result_clause(span: "Span", piece: Piece) -> bool:
-    """ "So sleepy that she put the milk away" can't become "sleepy that she put the milk away"."""
-    degree = next((token for token in span if form(token) in ("so", "such")), None)
-    if degree is None or piece.twin(degree) is not None:
+    """ "So sleepy that she dozed" can't become "sleepy that she dozed"."""
+    degree = next((t for t in span if form(t) in ("so", "such") and piece.twin(t) is None), None)
+    opener = None if degree is None else _clause_opener(degree)
+    twin = None if opener is None else piece.twin(opener)
+    before = None if twin is None else neighbour(twin, -1)
+    if degree is None or opener is None or before is None or not is_content(before):
         return False
+    if form(degree) == "such":
+        return True
+    # "Glad that you came" gives no result, nor does a feeling about what someone else did.
     graded = degree.head
-    for token in piece.old[degree.i + 2 : min(degree.i + 9, degree.sent.end)]:
-        opens_clause = token.dep_ == "mark" and form(token) == "that"
-        opens_clause |= token.dep_ in SUBJECTS and token.pos_ == "PRON" and token.i == graded.i + 1
+    feeler, doer = subject_of(graded.head), subject_of(opener.head)
+    is_about_another = (
+        feeler is not None and doer is not None and form(doer) not in (form(feeler), "he", "she")
+    )
+    return not (form(graded) in _TAKE_A_CLAUSE or (form(graded) in _FEELINGS and is_about_another))
+
+
+def _clause_opener(degree: "Token") -> "Token | None":
+    """The "that" which follows "so tired", or the subject where "that" is left out."""
+    for token in degree.doc[degree.i + 2 : min(degree.i + 9, degree.sent.end)]:
         if token.is_punct and token.text != "-":
-            return False
-        if not opens_clause:
-            continue
-        twin, before = (
-            piece.twin(token),
-            None if piece.twin(token) is None else neighbour(piece.twin(token), -1),
-        )
-        if twin is None or before is None or not is_content(before):
-            return False
-        subjects = (subject_of(token.head), subject_of(graded.head))
-        is_about_another = None not in subjects and len({form(s) for s in subjects if s is not None}) == 2
-        is_same = (
-            subjects[0] is not None and subjects[0].pos_ == "PRON" and form(subjects[0]) in ("he", "she")
-        )
-        states_feeling = form(graded) in _FEELINGS and is_about_another and not is_same
-        return (
-            not (form(graded) in _TAKE_A_CLAUSE or states_feeling)
-            and token.head.dep_ != "relcl"
-            or form(degree) == "such"
-        )
-    return False
+            break
+        follows_directly = token.dep_ in SUBJECTS and token.pos_ == "PRON" and token.i == degree.head.i + 1
+        if (token.dep_ == "mark" and form(token) == "that") or follows_directly:
+            return None if token.head.dep_ == "relcl" else token
+    return None
