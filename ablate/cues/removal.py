@@ -37,6 +37,7 @@ _TAKE_TIME_AS_OBJECT = word_set(
 )
 _TAKE_TIME_ADVERBIALLY = word_set("wait sleep stay work sit stand walk drive live rest pause run rain arrive")
 _DESCRIBE_A_WHOLE = word_set("long short brief slow quick fast speedy prompt rapid swift timely late early")
+_MEASURE_OUT_TIME = word_set("spend waste take give allow need cost")
 _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
     "thankful"
@@ -80,8 +81,10 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     if (joined := with_conjunction(span)) != span:
         others = [token for token in root.conjuncts if not span.start <= token.i < span.end]
         if any(token.i not in in_cue for token in others):
-            return "or" not in joined.text.lower().split()
+            return root.pos_ in ("ADJ", "ADV") and "or" not in joined.text.lower().split()
         root = first_conjunct(root)
+    elif "or" in (word_at(span[0], -1), word_at(span[-1], 1)) and category == "temporal.point":
+        return False
     if before is not None and before.dep_ == "prep" and root.head == before:
         return False
     return _is_adjunct(span, root) and not _verb_needs(span, root.head, category, in_cue)
@@ -257,18 +260,22 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
     governs = before is not None and not _GOVERN_FOR.isdisjoint((lemma(before), before.lower_))
     if first == "for" and governs and (category == "temporal.point" or lemma(verb) != "wait"):
         return category == "temporal.point" or lemma(verb) in ("ask", "beg", "pay", "wish", "hope")
-    if category == "temporal.duration" and first not in _PREPOSITIONS and lemma(verb) in ("spend", "waste"):
+    if (
+        category == "temporal.duration"
+        and first not in _PREPOSITIONS
+        and not first.endswith("ly")
+        and lemma(verb) in _MEASURE_OUT_TIME
+    ):
         return True
     if category == "temporal.speed" and lemma(verb) in ("go", "pass"):
         subject = subject_of(verb)
         if subject is not None and subject.pos_ == "NOUN" and child(verb, "prep", "dobj") is None:
             return True
-    if verb.dep_ == "acl" and verb.tag_ == "VBN" and all(token.i in in_cue for token in verb.rights):
+    describes_noun = verb.dep_ == "acl" and verb.tag_ == "VBN" and verb.head.dep_ != "ROOT"
+    if describes_noun and all(token.i in in_cue for token in verb.rights):
         return True  # "a film made in 1990"
     if lemma(verb) not in _NEED_A_COMPLEMENT or verb.pos_ not in ("VERB", "AUX"):
         return False
     completing = _COMPLEMENTS if lemma(verb) not in ("take", "last") else ("dobj", "prt")
     rest = [token for token in verb.rights if token.dep_ in completing and token.i not in in_cue]
-    if lemma(verb) == "take" and category == "temporal.duration" and first not in _PREPOSITIONS:
-        return True
     return all(token.dep_ == "advcl" for token in rest)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
 from ablate.rewrite import rules_order, rules_time, rules_truth
-from ablate.rewrite.rules_repair import drop, substitute
+from ablate.rewrite.rules_repair import can_apply, drop, substitute
 from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import Parser
 
@@ -55,7 +55,7 @@ def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
             if cue is None or not re.fullmatch(pattern, " ".join(cue.text.lower().split())):
                 continue
             span = parser.parse([text])[0].char_span(cue.start, cue.end)
-            if span is not None and (edits := rewording(text, span)) and _are_apart(edits):
+            if span is not None and (edits := rewording(text, span)) and can_apply(text, edits):
                 text, left = apply_edits(text, edits), [other and _moved(other, edits) for other in left]
     return text
 
@@ -67,15 +67,10 @@ def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> 
     kept = [moved for cue in cues if cue.plain != "" and (moved := _moved(cue, edits))]
     edits = []
     for cue in kept:
-        if cue.plain and _are_apart([*edits[-1:], *(new := substitute(text, cue.start, cue.end, cue.plain))]):
+        new = substitute(text, cue.start, cue.end, cue.plain) if cue.plain else []
+        if can_apply(text, [*edits[-1:], *new]):
             edits += new
     return apply_edits(text, edits), [_moved(cue, edits) for cue in kept if cue.plain is None]
-
-
-def _are_apart(edits: Sequence[Edit]) -> bool:
-    """A parse with crossing arcs can lead a rule to edit one place twice."""
-    bounds = [bound for edit in sorted(edits) for bound in (edit.start, edit.end)]
-    return bounds == sorted(bounds)
 
 
 def _moved(cue: Cue, edits: Sequence[Edit]) -> Cue | None:

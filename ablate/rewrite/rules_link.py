@@ -55,7 +55,8 @@ class Link:
 def find_link(text: str, cue: "Span") -> Link | None:
     first = neighbour(cue[-1], 1)
     head: Token | None
-    if first is not None and first.lower_ == "of" and cue[0].lower_ == "after":  # "after hours of searching"
+    # "after hours of searching"
+    if first is not None and first.lower_ == "of" and cue[0].lower_ == "after":
         first = neighbour(first, 1)
         head = first if first is not None and first.tag_ == "VBG" else None
     elif cue[-1].dep_ in ("mark", "advmod") and cue[-1].head.i >= cue.end:

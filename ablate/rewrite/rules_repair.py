@@ -33,6 +33,12 @@ def substitute(text: str, start: int, end: int, words: str) -> list[Edit]:
     return [*_article(text, start, words), Edit(start, end, in_case_of(text[start:end], words))]
 
 
+def can_apply(text: str, edits: Sequence[Edit]) -> bool:
+    """Whether the edits keep clear of each other and of tags, which a poor parse can prevent."""
+    bounds = [bound for edit in sorted(edits) for bound in (edit.start, edit.end)]
+    return bounds == sorted(bounds) and not any(MARKUP.search(text, edit.start, edit.end) for edit in edits)
+
+
 def in_case_of(model: str, words: str) -> str:
     if model.isupper() and len(model) > 1:
         return words.upper()
@@ -53,7 +59,7 @@ def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
     edits: list[Edit] = []
     for span in spans:
         new = drop_span(text, span)
-        if not edits or edits[-1].end <= new[0].start:
+        if can_apply(text, [*edits[-1:], *new]):
             edits += new
     return edits
 

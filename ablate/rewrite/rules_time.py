@@ -29,9 +29,7 @@ EVENTS = {
     }.items()
     for noun in nouns.split()
 }
-_EFFORTS = word_set(
-    "training effort therapy thought research use treatment try attempt persuasion convincing"
-)
+_EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion")
 _STATES = word_set("be have live own know like want need")
 _UNITS = word_set(
     "second minute hour day night week weekend month year decade morning afternoon evening summer winter "

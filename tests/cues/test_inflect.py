@@ -1,0 +1,36 @@
+import pytest
+
+from ablate.cues.inflect import VERB_TAGS, compare, inflect
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "hurry hurries hurrying hurried hurried",
+        "stop stops stopping stopped stopped",
+        "visit visits visiting visited visited",
+        "admit admits admitting admitted admitted",
+        "scare scares scaring scared scared",
+        "see sees seeing saw seen",
+        "go goes going went gone",
+        "tie ties tying tied tied",
+        "use uses using used used",
+        "panic panics panicking panicked panicked",
+        "wait waits waiting waited waited",
+    ],
+)
+def test_verbs(forms):
+    assert [inflect(forms.split()[0], tag) for tag in VERB_TAGS] == forms.split()
+
+
+def test_a_phrase_changes_in_its_head():
+    assert (inflect("slow down", "VBD"), inflect("bad crash", "NNS")) == ("slowed down", "bad crashes")
+
+
+def test_degrees():
+    adjectives = ["bad", "big", "large", "happy", "important", "tired", "scared"]
+    assert [compare(adjective, "more") for adjective in adjectives] == [
+        *("worse", "bigger", "larger", "happier"),
+        *("more important", "more tired", "more scared"),
+    ]
+    assert compare("loud", "most") == "loudest"

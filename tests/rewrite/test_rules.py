@@ -1,0 +1,132 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ablate.cues.finder import CueFinder
+from ablate.cues.lexicon import load_lexicon
+from ablate.rewrite.rules import rewrite_by_rule
+from ablate.text.edits import words
+
+
+@pytest.fixture(scope="module")
+def by_rule(parser):
+    finder = CueFinder(load_lexicon(["default"]), parser)
+    return lambda text, *categories: rewrite_by_rule(text, finder.only(categories).find([text])[0], parser)
+
+
+def cases(table):
+    return [line.strip().split(" => ") for line in table.strip().splitlines()]
+
+
+REPAIRS = """
+    Suddenly, a goat appeared. => A goat appeared.
+    Last year, on a cold morning, we drove to Ohio. => We drove to Ohio.
+    Luckily, a few moments later, the lights came on. => Luckily, the lights came on.
+    She oiled the loom and, for once, smiled. => She oiled the loom and smiled.
+    "Yesterday we lost," said Ines. => "We lost," said Ines.
+    She was (briefly) famous. => She was famous.
+    He wore an enormous hat and a hideous tie. => He wore a large hat and an ugly tie.
+    He gave a very honest and a truly useful answer. => He gave an honest and a useful answer.
+    It was a quick, easy meal. => It was an easy meal.
+    She slowly and carefully lifted the lid. => She carefully lifted the lid.
+    The staff were friendly and quick. => The staff were friendly.
+    The fan is really loud and kinda ugly. => The fan is loud and ugly.
+    He ate breakfast, then drove to work. => He ate breakfast and drove to work.
+    The shop shuts at 5:30 p.m. => The shop shuts.
+    The film was AWFUL. => The film was BAD.
+    I can't think of a more terrible ending. => I can't think of a worse ending.
+    Dr. O’Neil  quickly paid $3.50 in the U.S.<br /> => Dr. O’Neil paid $3.50 in the U.S.<br />
+"""
+TRUTH = """
+    He never called or wrote. => He did not call or write.
+    She had never been on a plane before. => She had not been on a plane.
+    I'll never buy from them again. => I will not buy from them.
+    Never buy this kettle! => Do not buy this kettle!
+    It should have never been sold. => It should not have been sold.
+    Tom no longer works at the mill. => Tom does not work at the mill.
+    She rarely complains. => She tends not to complain.
+    She could barely walk. => She had trouble walking.
+    Ines almost fell. => Ines could have fallen but did not.
+    Nearly 300 people came. => About 300 people came.
+    He was too short to ride the horse. => He was short and could not ride the horse.
+    The crate was too heavy for him to lift. => The crate was heavy, and he could not lift it.
+    The stew was too salty to eat. => The stew was salty and could not be eaten.
+    He was so hungry that he ate the pie. => He was hungry, so he ate the pie.
+    I am so glad that you came. => I am glad that you came.
+"""
+TIME = """
+    While she was cooking, the phone rang. => As she was cooking, the phone rang.
+    During the flight he read a novel. => On the flight he read a novel.
+    They spent hours talking and laughing. => They talked and laughed.
+    It took her three hours to assemble the desk. => She assembled the desk.
+    He had no time to fix it. => He could not fix it.
+    Today is my birthday. => It is my birthday.
+    After months of practice, she won. => With practice, she won.
+"""
+ORDER = """
+    After the film ended, they went to dinner. => The film ended, and they went to dinner.
+    After they ate, the boys washed up. => When they had eaten, the boys washed up.
+    She cried after her team lost the final. => When her team had lost the final, she cried.
+    After being fired, Tom opened a bakery. => Tom was fired and opened a bakery.
+    He felt better after taking the medicine. => He took the medicine and felt better.
+    They went out for ice cream after the game. => When the game was over, they went out for ice cream.
+    Before going to bed, Lena set two alarms. => Lena set two alarms and went to bed.
+    He checked the map before he started the engine. => He checked the map, and he started the engine.
+    The bus left before she could reach the door. => The bus left, and she could not reach the door.
+    They waited until the storm passed. => They waited, and the storm passed.
+    She didn't notice the stain until she got to work. => She noticed the stain when she got to work.
+"""
+
+
+@pytest.mark.parametrize(("sentence", "rewrite"), cases(REPAIRS) + cases(TRUTH) + cases(TIME) + cases(ORDER))
+def test_rules_remove_the_cues(by_rule, sentence, rewrite):
+    assert by_rule(sentence) == rewrite
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The lecture lasted two hours.",
+        "The service was slow.",
+        "Fast shipping!",
+        "At last!",
+        '"Now," she said.',
+        "She doesn't always agree with him.",
+        "I have never laughed so hard.",
+        "He caught the vase before it fell.",
+        "He ate the trout after cooking it.",
+        "Sara had to finish the report before her boss arrived.",
+        "It was too dark to see.",
+        "Earlier, she had locked the gate.",
+        "This is a film made in 1990.",
+    ],
+)
+def test_rules_leave_what_they_could_get_wrong(by_rule, sentence):
+    assert by_rule(sentence) == sentence
+
+
+def test_cues_that_rules_cannot_remove_stay_while_the_others_go(by_rule):
+    assert by_rule("Yesterday the huge parade lasted two hours.") == "The large parade lasted two hours."
+
+
+def test_only_the_given_cues_go(by_rule):
+    assert by_rule("Yesterday Ines ate a huge pear.", "intensity") == "Yesterday Ines ate a large pear."
+
+
+def test_a_pair_gets_the_same_edits_in_shared_text(by_rule):
+    sides = [by_rule(f"After closing the gate, Ines slowly fed the {animal}.") for animal in ("hens", "wolf")]
+    assert sides == [f"Ines closed the gate and fed the {animal}." for animal in ("hens", "wolf")]
+
+
+PIECES = (
+    'She|he|ate|eating|it|was|after|Before|until|never|too|so|hot|to|that|a|more|huge|then|and|,|.|"|(|)|'
+    "almost|could|barely|spent|two hours|while|during|the game|quickly|<br />|yesterday"
+)
+
+
+@given(st.lists(st.sampled_from(PIECES.split("|")), max_size=12))
+def test_any_text_keeps_some_words_and_its_tags(by_rule, pieces):
+    sentence = " ".join(pieces)
+    rewrite = by_rule(sentence)
+    assert bool(words(rewrite)) == bool(words(sentence))
+    assert rewrite.count("<br />") == sentence.count("<br />")
