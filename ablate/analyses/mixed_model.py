@@ -38,7 +38,7 @@ def fit_mixed(shares: Floats, trials: Floats, conditions: Codes, factors: Mappin
         weights=trials,
         matrix_inversion_method="cholesky",
     )
-    model.fit(y=shares, X=coding[conditions], params={"delta_rel_conv": 1e-8})
+    model.fit(y=shares, X=coding[conditions], params={"delta_rel_conv": 1e-7})
     log_odds = coding @ np.ravel(model.get_coef(format_pandas=False))
     variances = np.ravel(model.get_cov_pars(format_pandas=False))
     fitted = special.expit(

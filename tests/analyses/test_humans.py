@@ -38,10 +38,9 @@ def test_the_fit_agrees_with_lme4_and_prints_nothing(capfd):
         ours = terms[f"{group}, original: {'models minus people' if model else 'people'}"]
         assert ours.estimate == pytest.approx(estimate, abs=0.005)
         assert ours.se == pytest.approx(se, rel=0.02)
-    from_r = {
-        name.replace("group", "cell"): sd for name, sd in pd.read_csv(FIXTURES / "lme4_random.csv").to_numpy()
-    }
-    assert found.random_sd == pytest.approx(from_r, abs=0.01)
+    from_r = pd.read_csv(FIXTURES / "lme4_random.csv").to_numpy()
+    variances = {name.replace("group", "cell"): sd**2 for name, sd in from_r}
+    assert {name: sd**2 for name, sd in found.random_sd.items()} == pytest.approx(variances, abs=0.005)
     assert (found.participants, found.judges, found.items) == (12, 6, 40)
     assert capfd.readouterr() == ("", "")
 
