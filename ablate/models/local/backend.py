@@ -60,10 +60,11 @@ class LocalBackend:
 
     def _load(self, transformers: Any, folder: str, dtype: str) -> Any:
         network, report = getattr(transformers, self.auto_class).from_pretrained(
-            folder, dtype=dtype, output_loading_info=True, **LOCAL_ONLY
+            folder, dtype=dtype, output_loading_info=True, ignore_mismatched_sizes=True, **LOCAL_ONLY
         )
-        if report["missing_keys"]:  # transformers would fill them with random numbers
-            raise ValueError(f"its weights lack {min(report['missing_keys'])}")
+        # transformers fills these with random numbers.
+        if unfit := [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]:
+            raise ValueError(f"its weights lack {min(unfit)} in the size that its configuration gives")
         return network
 
     @contextmanager
@@ -89,7 +90,7 @@ LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
 
 def similar_lengths(lengths: Mapping[int, int], budget: int) -> Iterator[list[int]]:
-    """The keys in batches that need little padding, each of at most `budget` tokens or a single text."""
+    """The keys in batches that need little padding, each of at most `budget` tokens or one text."""
     batch: list[int] = []
     for index in sorted(lengths, key=lengths.__getitem__):
         if batch and (len(batch) + 1) * lengths[index] > budget:

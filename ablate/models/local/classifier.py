@@ -26,7 +26,7 @@ class LocalClassifier(LocalBackend):
         exclusive = config.get("problem_type") in (None, "single_label_classification")
         if len(self.labels) < 2 or len(set(self.labels)) < len(self.labels) or not exclusive:
             raise InputError(
-                f"{settings.model} doesn't choose one of several distinct labels. Name a classifier that does."
+                f"{settings.model} doesn't choose one of several distinct labels. Name one that does."
             )
 
     @cached_property

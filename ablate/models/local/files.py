@@ -76,7 +76,7 @@ def locate(name: str) -> ModelFiles:
 
 
 def needed_files(listing: Collection[str]) -> list[str]:
-    """Settings, vocabulary and one copy of the weights; in subfolders, only an embedder's numbered modules."""
+    """Settings, vocabulary and one copy of the weights; of subfolders, only an embedder's modules."""
     paths = [PurePosixPath(file) for file in listing]
     paths = [path for path in paths if len(path.parts) == 1 or path.parts[0].partition("_")[0].isdigit()]
     with_safetensors = {path.parent for path in paths if _holds(path, _WEIGHTS[0])}

@@ -10,7 +10,7 @@ from torch import Tensor
 from ablate.models.local.backend import LocalBackend
 from ablate.models.local.files import ModelFiles
 from ablate.models.local.hardware import Precision, pick_precision
-from ablate.models.local.packed import PackedReader, can_pack
+from ablate.models.local.packed import FAMILIES, PackedReader, can_pack
 from ablate.models.local.prefixes import shared_length
 from ablate.models.local.readers import EncoderDecoderReader, PlainReader, Reader, Reading
 from ablate.models.local.tokens import Tokens
@@ -93,6 +93,12 @@ class _LanguageModel(LocalBackend):
 
 class CausalModel(_LanguageModel):
     auto_class = "AutoModelForCausalLM"
+
+    def __init__(self, files: ModelFiles, settings: ModelSettings, progress: Progress) -> None:
+        super().__init__(files, settings, progress)
+        if files.config.get("model_type") in FAMILIES:
+            # int8 would move scores too far, but every rewrite is checked.
+            self._writing_precision = pick_precision(settings, "bf16", "int8")
 
     def _prompt(self, messages: Sequence[Message]) -> Tokens:
         return self._tokenizer.chat(messages)

@@ -4,35 +4,41 @@ from functools import cache
 from typing import Any
 
 import torch
-from scipy.linalg import hadamard
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
 from ablate.models.local.hardware import Precision, best_device, has_onednn
 
 _ROTATION_SIZE = 64
+_ROWS_AT_ONCE = 128  # few enough to stay in the processor's cache
+_ZERO = 128  # among unsigned bytes
+_POINTWISE = ([1, 1], [0, 0], [1, 1], 1)  # stride, padding, dilation, groups
+_PLAIN_OUTPUT: tuple[Any, ...] = (1.0, 0, torch.float32, "none", [], "")  # unscaled fp32, with no activation
 
 
-class _Linear(nn.Module):  # type: ignore[misc]
+class OneDnnLinear(nn.Linear):  # type: ignore[misc]
+    """fp32. torch's default library, MKL, leaves much of an AMD processor idle."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__(weight.shape[1], weight.shape[0], device="meta")
+        self.weight = nn.Parameter(weight.contiguous(), requires_grad=False)
+        self.bias = None if bias is None else nn.Parameter(bias, requires_grad=False)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+
+
+class _SmallLinear(nn.Module):  # type: ignore[misc]
+    """Its weights are no parameter, so they keep their format when the network is cast to fp32."""
+
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
         self._weight = weight.to(best_device())
         self._bias = None if bias is None else bias.to(best_device(), torch.float32)
-        # T5 casts its activations to the type of this attribute.
-        self.weight = torch.empty(0)
+        self.weight = torch.empty(0)  # T5 casts its activations to the type of this attribute
 
 
-class OneDnnLinear(_Linear):
-    """fp32. torch's default library, MKL, leaves much of an AMD processor idle."""
-
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        super().__init__(weight.float().contiguous(), bias)
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise(inputs, self._weight, self._bias, "none", [], "")
-
-
-class Bf16Linear(_Linear):
+class Bf16Linear(_SmallLinear):
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__(weight.bfloat16().contiguous(), bias)
 
@@ -41,7 +47,7 @@ class Bf16Linear(_Linear):
         return outputs if self._bias is None else outputs.add_(self._bias)
 
 
-class Int8Linear(_Linear):
+class Int8Linear(_SmallLinear):
     """A scale for each output channel and for each token, so that no token's range affects another's.
 
     A few channels of a language model's activations are far larger than the rest and would take up the whole
@@ -50,33 +56,31 @@ class Int8Linear(_Linear):
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        rotated = _rotate(weight.float())
-        # Seven bits: AVX2 adds pairs of products in 16 bits, which eight would overflow.
-        scales = _largest(rotated) / 63
-        whole = rotated.div_(scales).round_().to(torch.int8)
-        super().__init__(torch.ops.onednn.qlinear_prepack(whole, None), bias)
-        self._scales = scales.flatten()
+        kernel = torch.empty(*weight.shape, 1, 1, dtype=torch.int8)
+        scales = torch.empty(len(weight))
+        for start in range(0, len(weight), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            rotated = _rotate(weight[rows].float())
+            # Seven bits: AVX2 adds pairs of products in 16 bits, which eight would overflow.
+            scale = _largest(rotated) / 63
+            kernel[rows, :, 0, 0], scales[rows] = rotated.div_(scale).round_(), scale[:, 0]
+        usual_input = [1, weight.shape[1], 1, 64]
+        super().__init__(
+            torch.ops.onednn.qconv_prepack(kernel, scales, 1.0, _ZERO, *_POINTWISE, usual_input), bias
+        )
+        self._scales = scales
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
 
     def forward(self, inputs: Tensor) -> Tensor:
         rotated = _rotate(inputs)
         scales = _largest(rotated) / 127
-        whole = rotated.div_(scales).add_(128.5).to(torch.uint8)
-        outputs = torch.ops.onednn.qlinear_pointwise(
-            whole,
-            1.0,
-            128,
-            self._weight,
-            self._scales,
-            self._zeros,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        ).mul_(scales)
+        whole = rotated.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)
+        # As a 1x1 convolution: oneDNN's matrix product packs the weights again at each call, which for the
+        # few rows of a late decoding step takes several times as long as the arithmetic.
+        image = whole.view(1, 1, -1, whole.shape[-1]).permute(0, 3, 1, 2)
+        weights = (self._weight, self._scales, self._zeros, None)
+        outputs = torch.ops.onednn.qconv_pointwise(image, 1.0, _ZERO, *weights, *_POINTWISE, *_PLAIN_OUTPUT)
+        outputs = outputs.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], -1).mul_(scales)
         return outputs if self._bias is None else outputs.add_(self._bias)
 
 
@@ -92,7 +96,10 @@ def _rotate(rows: Tensor) -> Tensor:
 
 @cache
 def _rotation(size: int) -> Tensor:
-    return torch.tensor(hadamard(size) / size**0.5, dtype=torch.float32)
+    """The orthonormal Hadamard matrix."""
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5, _rotation(size // 2))
 
 
 def speed_up(network: Any, precision: Precision) -> None:
@@ -100,13 +107,21 @@ def speed_up(network: Any, precision: Precision) -> None:
     replacement = {"bf16": Bf16Linear, "int8": Int8Linear}.get(precision)
     if precision == "fp32" and best_device() == "cpu" and has_onednn():
         replacement = OneDnnLinear
-    # Heads stay as they are: they lie outside the stack of layers, and their error would go straight into scores.
-    stacks = [module for module in network.modules() if isinstance(module, nn.ModuleList)]
-    parents = [parent for stack in stacks for parent in stack.modules()]
-    parents = [parent for parent in parents if any(type(c) in (nn.Linear, Conv1D) for c in parent.children())]
-    for parent in parents if replacement else []:
-        for name, layer in parent.named_children():
-            if replacement and type(layer) in (nn.Linear, Conv1D):
-                weight = layer.weight.data.T if type(layer) is Conv1D else layer.weight.data
-                setattr(parent, name, replacement(weight, None if layer.bias is None else layer.bias.data))
+    if replacement:
+        for parent, name in _inner_layers(network):
+            layer = getattr(parent, name)
+            weight = layer.weight.data.T if type(layer) is Conv1D else layer.weight.data
+            setattr(parent, name, replacement(weight, None if layer.bias is None else layer.bias.data))
     network.to(best_device(), torch.float32)
+
+
+def _inner_layers(network: Any) -> set[tuple[Any, str]]:
+    """Heads lie outside the stack of blocks and stay as they are: their error would go into scores."""
+    return {
+        (parent, name)
+        for stack in network.modules()
+        if isinstance(stack, nn.ModuleList)
+        for parent in stack.modules()
+        for name, layer in parent.named_children()
+        if type(layer) in (nn.Linear, Conv1D)
+    }

@@ -5,6 +5,7 @@ its own text, and attends only to the tokens before it there, whose keys and val
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -12,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import ModuleList
 from torch.nn.functional import linear, scaled_dot_product_attention
 
 from ablate.models.local.hardware import tokens_per_pass
@@ -76,27 +78,47 @@ class PackedReader:
         device = self._network.device
         slots = [np.array([node.slot for node in path]) for path in paths]
         ordered = list(queries.values())
-        block_size = 64 if device.type == "cpu" else 1024
+        block_size = 64 if device.type == "cpu" else 512
         pack = _Pack(
             self._store,
             self._tree.capacity,
             torch.tensor([node.slot for node in queries], device=device),
             [_Block(ordered[n : n + block_size], slots, device) for n in range(0, len(ordered), block_size)],
         )
-        states = self._network.base_model(
-            input_ids=torch.tensor([[node.token for node in queries]], device=device),
-            position_ids=torch.tensor([[query.position for query in ordered]], device=device),
-            use_cache=False,
-            pack=pack,
-        ).last_hidden_state[0]
+        wanted = [
+            [queries[node].place for node in path[-reading.count :]]
+            for reading, path in zip(readings, paths, strict=True)
+        ]
+        with _last_layer_only_at(self._network, sorted(set().union(*wanted)), len(queries)):
+            states = self._network.base_model(
+                input_ids=torch.tensor([[node.token for node in queries]], device=device),
+                position_ids=torch.tensor([[query.position for query in ordered]], device=device),
+                use_cache=False,
+                pack=pack,
+            ).last_hidden_state[0]
         for node in queries:
             node.computed = True
-        wanted = (path[-reading.count :] for reading, path in zip(readings, paths, strict=True))
-        return [states[[queries[node].place for node in nodes]] for nodes in wanted]
+        return [states[places] for places in wanted]
 
     def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
         weight = self._network.get_output_embeddings().weight
         return linear(states, weight if among is None else weight[list(among)])
+
+
+@contextmanager
+def _last_layer_only_at(network: Any, places: list[int], length: int) -> Iterator[None]:
+    """Nothing reads the last feed-forward block's output, but where a prediction is wanted."""
+    block = next(stack for stack in network.base_model.children() if isinstance(stack, ModuleList))[-1].mlp
+    index = torch.tensor(places, device=network.device)
+
+    def spread(_block: Any, _inputs: Any, outputs: Tensor) -> Tensor:
+        return outputs.new_zeros(1, length, outputs.shape[-1]).index_copy_(1, index, outputs)
+
+    with (
+        block.register_forward_pre_hook(lambda _block, inputs: inputs[0][:, index]),
+        block.register_forward_hook(spread),
+    ):
+        yield
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +132,7 @@ class _Query:
 
 
 class _Block:
-    """Neighbouring queries and the slots that any of them sees, which keeps attention's cost in proportion."""
+    """Neighbouring queries and the slots that any of them sees, which keeps attention's cost down."""
 
     def __init__(self, queries: Sequence[_Query], slots: Sequence[np.ndarray], device: torch.device) -> None:
         self.places = slice(queries[0].place, queries[-1].place + 1)

@@ -100,7 +100,7 @@ class EncoderDecoderReader(_WholeModelReader):
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
         prompts = [reading.prompt for reading in readings]
-        if new := [prompt for prompt in prompts if prompt not in self._encoded]:
+        if new := [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._encoded]:
             states = self._network.get_encoder()(self._padded(new), attention_mask=self._mask(new))[0]
             self._encoded |= {prompt: row[: len(prompt)] for prompt, row in zip(new, states, strict=True)}
         self._encoded = {prompt: self._encoded[prompt] for prompt in prompts}

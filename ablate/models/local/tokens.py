@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +13,8 @@ from ablate.models.protocols import Message
 Tokens = tuple[int, ...]
 
 _SEAM = "\ufdd0"  # Unicode keeps this code point for a program's own use
-_FIXED_DAY = date(2025, 1, 1)  # some templates print today's date, which would change answers overnight
+# Some templates print today's date, which would change answers overnight.
+_FIXED_DAY = "{% macro strftime_now(format) %}01 Jan 2025{% endmacro %}"
 _NO_LIMIT = 10**9
 
 
@@ -83,7 +83,7 @@ class Tokenizer:
                 tokenize=False,
                 add_generation_prompt=True,
                 enable_thinking=False,
-                strftime_now=_FIXED_DAY.strftime,
+                chat_template=_FIXED_DAY + self.inner.get_chat_template(),
             )
         )
 

@@ -3,13 +3,15 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 
 import torch
 from torch import Tensor
 
 from ablate.models.local.bans import Bans
 from ablate.models.local.drafts import guess
+from ablate.models.local.hardware import tokens_per_pass
+from ablate.models.local.prefixes import shared_length
 from ablate.models.local.readers import Reader, Reading
 from ablate.models.local.tokens import Tokenizer, Tokens
 from ablate.models.protocols import Answer, Answers, GenerateRequest
@@ -27,7 +29,7 @@ class Decoding:
 
 
 class Reply:
-    """Takes the best token at each place. On spelling a banned phrase, it backs up and takes the next best."""
+    """Takes the best token at each place. On spelling a banned phrase, backs up and takes the next best."""
 
     def __init__(self, request: GenerateRequest, prompt: Tokens, room: int, decoding: Decoding) -> None:
         self.prompt = prompt
@@ -61,7 +63,7 @@ class Reply:
     def _scores(self, logits: Tensor) -> Tensor:
         if not self._decoding.temperature:
             return logits
-        # The best token after Gumbel noise is a sample. Seeding by the text so far keeps it apart from batching.
+        # The best token after Gumbel noise is a sample. Seeded by the text so far, it ignores batching.
         seed = zlib.crc32(repr((self._decoding.seed, self.prompt, self._tokens)).encode())
         noise = torch.empty(len(logits)).exponential_(generator=torch.Generator().manual_seed(seed))
         return logits.cpu() / self._decoding.temperature - noise.log()
@@ -72,7 +74,7 @@ class Reply:
             finished = tokens[-1] in self._decoding.stops
             text = self._decoding.tokenizer.decode(tokens[:-1] if finished else tokens)
             banned = self._bans.find(text, finished)
-            if not banned or not self._retreat(*banned.span()):
+            if not banned or not self._retreat(len(text[: banned.start()].rstrip()), banned.end()):
                 break
         if finished or banned or len(tokens) > self._room:
             self.answer = Answer(
@@ -103,11 +105,10 @@ class Reply:
         return True
 
 
-def write(reader: Reader, replies: Iterator[tuple[int, Reply]]) -> Answers:
-    """A finished reply's row goes to the next one at once."""
+def write(reader: Reader, waiting: Iterator[tuple[int, Reply]]) -> Answers:
     active: dict[int, Reply] = {}
-    while active := active | dict(islice(replies, min(4, reader.rows - len(active)))):
-        longest_guess = _LONGEST_GUESS if reader.checks_guesses else 0
+    longest_guess = _LONGEST_GUESS if reader.checks_guesses else 0
+    while _admit(active, waiting, reader.rows):
         readings = [reply.next_reading(longest_guess) for reply in active.values()]
         logits = reader.logits(torch.cat(reader.read(readings))).split([each.count for each in readings])
         for (index, reply), reading, rows in zip(list(active.items()), readings, logits, strict=True):
@@ -115,3 +116,19 @@ def write(reader: Reader, replies: Iterator[tuple[int, Reply]]) -> Answers:
             if reply.answer:
                 del active[index]
                 yield index, reply.answer
+
+
+def _admit(active: dict[int, Reply], waiting: Iterator[tuple[int, Reply]], rows: int) -> bool:
+    """New prompts join a few at a time, which keeps passes full but short, and memory bounded."""
+
+    held = sum(_own_length(*neighbours) for neighbours in pairwise(active.values()))
+    most = min(held + tokens_per_pass() // 2, 3 * tokens_per_pass())
+    while len(active) < rows and held < most and (newcomer := next(waiting, None)):
+        index, reply = newcomer
+        held += _own_length(next(reversed(active.values()), reply), reply)
+        active[index] = reply
+    return bool(active)
+
+
+def _own_length(previous: Reply, reply: Reply) -> int:
+    return len(reply.prompt) - shared_length(previous.prompt, reply.prompt)

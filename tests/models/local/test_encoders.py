@@ -1,0 +1,41 @@
+import pytest
+
+from ablate.models.protocols import TextRequest
+from tests.models.local import tiny
+from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder
+
+
+def test_a_classifier_equals_its_plain_forward_pass(saved):
+    folder, model = saved("bert")
+    backend = open_folder(folder)
+    requests = [*map(TextRequest, SENTENCES), TextRequest(SENTENCES[0], SENTENCES[1])]
+    assert backend.labels == ("yes", "no", "maybe")
+    tokenizer = tiny.tokenizer()
+    for request, answer in zip(requests, in_order(backend.classify(requests)), strict=True):
+        expected = model(**tokenizer(request.text, request.second, return_tensors="pt")).logits[0].softmax(0)
+        assert list(answer.probabilities.values()) == pytest.approx(expected.tolist(), abs=1e-4)
+
+
+def test_a_classifier_refuses_what_it_would_have_to_cut(saved):
+    half = " dog" * (LIMIT // 2)
+    answers = open_folder(saved("bert")[0]).classify([TextRequest(half), TextRequest(half, half)])
+    assert [answer.problem for answer in in_order(answers)] == [None, "too_long"]
+
+
+def test_a_separator_in_a_text_does_not_make_it_a_pair(saved):
+    requests = [TextRequest("Ben</s>Ada"), TextRequest("Ben", "Ada")]
+    spelled, pair = in_order(open_folder(saved("bert")[0]).classify(requests))
+    assert spelled.input_tokens > pair.input_tokens
+
+
+def test_an_embedder_equals_the_library_and_refuses_what_it_would_cut(saved, tmp_path):
+    from sentence_transformers import SentenceTransformer
+
+    library = SentenceTransformer(str(saved("bert")[0]), device="cpu")
+    library.max_seq_length = 20
+    library.save(str(tmp_path), create_model_card=False)
+    texts = [*SENTENCES, " dog" * 19, " dog" * 20]
+    *answers, too_long = in_order(open_folder(tmp_path).embed([TextRequest(text) for text in texts]))
+    assert too_long.problem == "too_long"
+    for answer, expected in zip(answers, library.encode(texts[:-1], normalize_embeddings=True), strict=True):
+        assert answer.values == pytest.approx(expected.tolist(), abs=1e-4)

@@ -1,0 +1,175 @@
+from dataclasses import replace
+
+import pytest
+import torch
+from transformers import AutoTokenizer
+
+from ablate.models.local import packed
+from ablate.models.local.hardware import has_int8
+from ablate.models.protocols import ChoiceRequest, GenerateRequest, TextRequest
+from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, user
+
+CAUSAL = [*packed.FAMILIES, "gemma2", "gpt_neox", "mamba"]
+PROMPTS = [
+    f"Read. {a} {b} {end}" for a in SENTENCES[:3] for b in SENTENCES[:2] for end in ("Who?", "Why not?")
+]
+
+
+@pytest.fixture(autouse=True)
+def small_passes(monkeypatch):
+    """So that these few prompts take several passes, and slots change hands."""
+    monkeypatch.setattr(packed, "tokens_per_pass", lambda: 80)
+
+
+def plain_prompt(tokenizer, model, text):
+    if model.config.is_encoder_decoder:
+        return tokenizer(text, return_tensors="pt")["input_ids"]
+    chat = [{"role": "user", "content": text}]
+    return tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")["input_ids"]
+
+
+def count_tokens_read(backend):
+    counts = []
+    _, network = backend._reader("fp32")
+    hook = network.get_input_embeddings().register_forward_pre_hook(
+        lambda _, ids: counts.append(ids[0].numel())
+    )
+    return counts, hook
+
+
+@pytest.mark.parametrize("family", [*CAUSAL, "t5"])
+def test_choices_equal_a_plain_forward_pass(saved, family):
+    folder, model = saved(family)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    answers = in_order(
+        open_folder(folder).choose([ChoiceRequest(user(text), ("A", "B")) for text in PROMPTS])
+    )
+    start = {"decoder_input_ids": torch.tensor([[0]])} if family == "t5" else {}
+    for text, answer in zip(PROMPTS, answers, strict=True):
+        shares = model(plain_prompt(tokenizer, model, text), **start).logits[0, -1].softmax(0)
+        a, b = (
+            shares[tokenizer.convert_tokens_to_ids([letter, f"Ġ{letter}"])].sum().item() for letter in "AB"
+        )
+        assert answer.probabilities == pytest.approx({"A": a / (a + b), "B": b / (a + b)}, abs=1e-4)
+    assert len({round(answer.probabilities["A"], 3) for answer in answers}) > 1
+
+
+@pytest.mark.parametrize("family", CAUSAL)
+def test_likelihoods_equal_a_plain_forward_pass_after_one_start_token(saved, family):
+    folder, model = saved(family)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    texts = [*PROMPTS[:5], "Read.", "A"]
+    answers = in_order(open_folder(folder).likelihood([TextRequest(text) for text in texts]))
+    for text, answer in zip(texts, answers, strict=True):
+        tokens = torch.tensor([1, *tokenizer.encode(text, add_special_tokens=False)])
+        expected = model(tokens[None]).logits[0, :-1].log_softmax(-1).gather(1, tokens[1:, None])[:, 0]
+        assert answer.values == pytest.approx(expected.tolist(), abs=1e-4)
+
+
+@pytest.mark.parametrize("family", ["llama", "mistral", "gpt2", "gemma2", "mamba", "t5"])
+def test_replies_equal_plain_greedy_decoding_whatever_the_draft(saved, family):
+    folder, model = saved(family)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    expected = []
+    for text in PROMPTS[:4]:
+        prompt = plain_prompt(tokenizer, model, text)
+        output = model.generate(prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=10)[0]
+        reply = output[1 if family == "t5" else prompt.shape[1] :]
+        expected.append(tokenizer.decode(reply, skip_special_tokens=True))
+    backend = open_folder(folder)
+    for drafts in ([""] * 4, expected, [text[:4] + " the dog" + text[4:] for text in expected], PROMPTS[:4]):
+        requests = [
+            GenerateRequest(user(text), 10, draft=d) for text, d in zip(PROMPTS, drafts, strict=False)
+        ]
+        assert [answer.text for answer in in_order(backend.generate(requests))] == [*map(str.strip, expected)]
+
+
+def test_a_shared_prefix_is_read_once_and_outlasts_other_calls(saved):
+    backend = open_folder(saved("llama")[0])
+    opening = " ".join(SENTENCES * 2)
+    counts, hook = count_tokens_read(backend)
+    with hook:
+        first = in_order(backend.generate([GenerateRequest(user(f"{opening} {end}"), 1) for end in "ABC"]))
+        assert first[0].input_tokens < sum(counts) < 1.5 * first[0].input_tokens
+        list(backend.likelihood([TextRequest(f"{n} {text}") for n, text in enumerate(PROMPTS)]))
+        counts.clear()
+        list(backend.generate([GenerateRequest(user(f"{opening} D"), 1)]))
+        assert sum(counts) < first[0].input_tokens / 4
+
+
+def test_answers_come_before_all_is_read(saved):
+    backend = open_folder(saved("llama")[0])
+    counts, hook = count_tokens_read(backend)
+    with hook:
+        answers = backend.choose([ChoiceRequest(user(text), ("A", "B")) for text in PROMPTS])
+        next(answers)
+        assert len(counts) == 1
+        list(answers)
+        assert len(counts) > 2
+
+
+def test_an_interrupted_pass_spoils_no_later_answer(saved):
+    backend = open_folder(saved("llama")[0])
+    requests = [ChoiceRequest(user(PROMPTS[0]), ("A", "B"))]
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    _, network = backend._reader("fp32")
+    with network.model.layers[1].register_forward_pre_hook(interrupt), pytest.raises(KeyboardInterrupt):
+        list(backend.choose(requests))
+    assert in_order(backend.choose(requests)) == in_order(open_folder(saved("llama")[0]).choose(requests))
+
+
+@pytest.mark.parametrize("family", ["llama", "gpt2", "t5"])
+def test_too_long_input_is_refused_and_the_rest_answered(saved, family):
+    backend = open_folder(saved(family)[0])
+    texts = ["dog " * LIMIT, "dog"]
+    calls = [
+        backend.choose([ChoiceRequest(user(text), ("A", "B")) for text in texts]),
+        backend.generate([GenerateRequest(user(text), 2) for text in texts]),
+    ]
+    if family != "t5":
+        calls.append(backend.likelihood([TextRequest(text) for text in texts]))
+    for call in calls:
+        assert [answer.problem == "too_long" for answer in in_order(call)] == [True, False]
+
+
+def test_a_reply_stops_at_the_end_of_the_context(saved):
+    (answer,) = in_order(open_folder(saved("gpt2")[0]).generate([GenerateRequest(user(" dog" * 225), 99)]))
+    assert answer.problem == "cut_off"
+    assert answer.input_tokens + answer.output_tokens == LIMIT
+
+
+def test_sampling_follows_the_seed_and_not_the_batch(saved):
+    def sample(requests, seed):
+        backend = open_folder(saved("llama")[0], temperature=1.0, seed=seed)
+        return [answer.text for answer in in_order(backend.generate(requests))]
+
+    requests = [GenerateRequest(user(text), 6) for text in PROMPTS[:3]]
+    together = sample(requests, 1)
+    assert sample([replace(requests[2], draft=together[2])], 1) == together[2:]
+    assert sample(requests, 2) != together
+
+
+@pytest.mark.parametrize("family", ["llama", "gpt2", "t5"])
+@pytest.mark.parametrize(("precision", "tolerance"), [("bf16", 0.02), ("int8", 0.08)])
+def test_smaller_formats_come_close(saved, family, precision, tolerance):
+    if precision == "int8" and not has_int8():
+        pytest.skip("int8 needs an x86 processor")
+    requests = [ChoiceRequest(user(text), ("A", "B")) for text in PROMPTS[:4]]
+    exact, rough = (
+        [
+            answer.probabilities["A"]
+            for answer in in_order(open_folder(saved(family)[0], each).choose(requests))
+        ]
+        for each in ("fp32", precision)
+    )
+    assert rough == pytest.approx(exact, abs=tolerance)
+    assert rough != exact
+
+
+def test_back_ends_with_other_settings_share_one_network(saved):
+    folder, _ = saved("llama")
+    judge, rewriter = open_folder(folder), open_folder(folder, temperature=0.5, name="rewriter")
+    assert judge._reader("fp32")[1] is rewriter._reader("fp32")[1]
