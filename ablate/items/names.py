@@ -19,10 +19,13 @@ def value_key(value: str) -> str:
 
 def unify_spellings(values: Sequence[str]) -> list[str]:
     """Each value in its commonest spelling, so that a stray capital makes no class of its own."""
-    commonest: dict[str, str] = {}
-    spelling = {
-        value: commonest.setdefault(value_key(value), value) for value, _ in Counter(values).most_common()
-    }
+    counts = Counter(values)
+
+    def oddness(value: str) -> tuple[int, bool, bool]:
+        return -counts[value], value_key(value) != value.casefold(), value.isupper()
+
+    best: dict[str, str] = {}
+    spelling = {value: best.setdefault(value_key(value), value) for value in sorted(counts, key=oddness)}
     return [spelling[value] for value in values]
 
 

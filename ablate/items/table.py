@@ -15,10 +15,11 @@ import pyarrow.compute as pc
 from ablate.errors import InputError
 from ablate.items.formats.arrow import read_arrow, read_parquet
 from ablate.items.formats.delimited import read_delimited
+from ablate.items.formats.frames import read_frame
 from ablate.items.formats.header import Expected
 from ablate.items.formats.plain import read_plain
 from ablate.items.formats.records import read_json, read_records
-from ablate.items.formats.stored import Stored, as_json, is_missing
+from ablate.items.formats.stored import Stored, as_json
 from ablate.items.formats.workbook import read_workbook
 from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
 from ablate.items.names import column_key, listed
@@ -159,7 +160,7 @@ def _read_file(path: Path, expected: Expected) -> Table:
 def _read_object(source: Any, expected: Expected) -> Table:
     if isinstance(source, pd.DataFrame):
         name, suffix = "the data frame", ".jsonl"
-        stored = read_records(_frame_records(source, name), name, expected)
+        stored = read_frame(source, name, expected)
     elif isinstance(source, Dataset):
         name, suffix = "the dataset", ".parquet"
         stored = read_arrow(_dataset_table(source, name), name, expected)
@@ -175,19 +176,6 @@ def _read_object(source: Any, expected: Expected) -> Table:
     for column in stored.columns:
         digest.update(as_json(column.to_pylist()).encode())
     return Table(stored, name, digest.hexdigest(), suffix)
-
-
-def _frame_records(frame: pd.DataFrame, name: str) -> list[dict[Any, Any]]:
-    require_within(len(frame), MAX_ROWS, "rows", name)
-    if not frame.columns.is_unique:
-        repeated = listed(map(str, frame.columns[frame.columns.duplicated()]))
-        raise InputError(f"{name} has several columns named {repeated}. Rename all but one.")
-    if all(level is not None and level not in frame.columns for level in frame.index.names):
-        frame = frame.reset_index()
-    return [
-        {key: None if is_missing(value) else value for key, value in record.items()}
-        for record in frame.to_dict("records")
-    ]
 
 
 def _dataset_table(dataset: Any, name: str) -> pa.Table:

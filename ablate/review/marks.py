@@ -51,12 +51,10 @@ def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
                 "otherwise use the run, with the same settings, from which the sheet was written."
             )
         if key in marks:
-            raise InputError(
-                f"{place} has the key of {marks[key].place}. Keep one file for each rater."
-            )
+            raise InputError(f"{place} has the key of {marks[key].place}. Keep one file for each rater.")
         if REWRITE in row and _letters(row[REWRITE]) != _letters(rewrites[key]):
             raise InputError(
-                f"{place}: the rewrite is not the one that belongs to this key. Restore it, and put any change "
+                f"{place}: this is not the rewrite that has this key. Restore it, and put any change "
                 f"in the column {CORRECTION!r}."
             )
         require_within(len(correction), MAX_TEXT_LENGTH, "characters", place, "Shorten the correction.")

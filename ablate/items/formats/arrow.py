@@ -38,7 +38,7 @@ def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
             chosen = chosen.set_column(index, column, pa.array(new, pa.large_string()).cast(column.type))
         pq.write_table(chosen, path)
 
-    columns = [text_column([as_text(value) for value in column.to_pylist()]) for column in table.columns]
+    columns = [column_as_text(column) for column in table.columns]
     return Stored(
         table.column_names,
         columns,
@@ -48,6 +48,13 @@ def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
         lambda row, column: table[column][row].as_py(),
         _class_names(table),
     )
+
+
+def column_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    plain = (pa.types.is_string, pa.types.is_large_string, pa.types.is_integer, pa.types.is_boolean)
+    if any(is_type(column.type) for is_type in plain):
+        return column.cast(pa.large_string()).fill_null("")
+    return text_column([as_text(value) for value in column.to_pylist()])
 
 
 def _class_names(table: pa.Table) -> dict[str, list[str]]:

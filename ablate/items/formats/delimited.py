@@ -19,7 +19,9 @@ from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, on_one_line
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\t;,|"  # tabs and semicolons first, as a comma may be part of a name
+_NO_SEPARATOR = "\x1f"
+_QUOTED = re.compile(r'"[^"]*"|["\']')
 _CELLS_IN_CHUNK = 50_000
 
 
@@ -30,6 +32,7 @@ class _Layout:
     padded: bool
     newline: str
     quoted: bool = True
+    one_column: bool = False
 
 
 class _BadQuotes(InputError):
@@ -48,24 +51,26 @@ def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
         return _read(text, name, replace(layout, quoted=False))
 
 
-def rough_cells(line: str) -> list[str]:
+def _rough_cells(line: str) -> list[str]:
     """Enough to recognise the header, before the separator is known."""
     return [cell.strip().strip('"') for cell in re.split(f"[{_SEPARATORS}]", line, maxsplit=MAX_COLUMNS)]
 
 
 def _layout(text: Encoded, name: str, expected: Expected) -> _Layout:
     lines = list(islice(text.open(), SEARCHED_ROWS))
-    rows = [rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines]
+    rows = [_rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines]
     above = expected.header_among(rows)
     if above is None:
         raise expected.missing(name, rows)
     require_within(len(rows[above]), MAX_COLUMNS, "columns", name)
-    header = lines[above].rstrip("\r\n")
+    header = _QUOTED.sub("_", lines[above].rstrip("\r\n"))
     newline = "\r\n" if lines[above].endswith("\r\n") else "\n"
-    if len(rows[above]) == 1:
-        return _Layout(above, "," if name.lower().endswith(".csv") else "\t", False, newline)
+    if len(_rough_cells(header)) == 1:
+        return _Layout(above, "," if name.lower().endswith(".csv") else "\t", False, newline, one_column=True)
     # The header alone is sniffed: prose below it is full of commas and apostrophes.
-    dialect = csv.Sniffer().sniff(re.sub(r"['\"]", "", header), _SEPARATORS)
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_SEPARATORS)
+    dialect = sniffer.sniff(header, _SEPARATORS)
     return _Layout(above, dialect.delimiter, dialect.skipinitialspace, newline)
 
 
@@ -73,7 +78,8 @@ def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list
     """Each row from the header on, with the line on which it starts."""
     reader = csv.reader(
         islice(text.open(), layout.lines_above, None),
-        delimiter=layout.separator,
+        # Where the semicolon separates, spreadsheets leave the commas of a single column unquoted.
+        delimiter=_NO_SEPARATOR if layout.one_column and layout.separator == "," else layout.separator,
         skipinitialspace=layout.padded,
         quoting=csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE,
         strict=True,

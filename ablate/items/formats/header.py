@@ -22,12 +22,12 @@ class Expected:
 
     def header_among(self, rows: Sequence[Sequence[str]]) -> int | None:
         index = next((index for index, row in enumerate(rows) if self.held_by(row)), None)
-        if not index:
+        if not index or not any(self.held_by([cell]) for cell in rows[index]):
             return index
-        # Under a full row of distinct names, a cell that says "text" is a value, not a column's name.
-        first = next(filter(_filled, rows))
-        is_value = first is not rows[index] and len(set(_filled(first))) == len(rows[index]) > 2
-        return None if is_value else index
+        # In a table that lacks the column, a cell that says "text" is a value, not a column's name.
+        width = len(rows[index])
+        in_table = len(set(_filled(rows[0]))) == width > 2 and all(len(row) >= width for row in rows[:index])
+        return None if in_table else index
 
     def missing(self, place: str, rows: Sequence[Sequence[str]]) -> InputError:
         filled = [cells for cells in map(_filled, rows) if cells]

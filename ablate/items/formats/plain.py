@@ -3,7 +3,7 @@
 from itertools import islice
 from pathlib import Path
 
-from ablate.items.formats.delimited import read_delimited, rough_cells
+from ablate.items.formats.delimited import read_delimited
 from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, on_one_line, text_column
@@ -18,7 +18,7 @@ def read_plain(data: bytes, name: str, expected: Expected) -> Stored:
     require_within(len(lines), MAX_ROWS, "lines", name)
     # Spreadsheets save tab-separated tables as .txt.
     tabbed = (line[:MAX_TEXT_LENGTH] for line in lines[:SEARCHED_ROWS] if "\t" in line)
-    if not expected.held_by(_HEADER) or any(expected.held_by(rough_cells(line)) for line in tabbed):
+    if not expected.held_by(_HEADER) or any(expected.held_by(line.split("\t")) for line in tabbed):
         return read_delimited(data, name, expected)
     newline = "\r\n" if file.newlines == "\r\n" else "\n"
 

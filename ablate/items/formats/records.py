@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from ablate.errors import InputError
 from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
@@ -32,7 +34,7 @@ def read_json(data: bytes, name: str, expected: Expected) -> Stored:
     return read_records(values, name, expected, lines=[line for line, _ in numbered])
 
 
-def _as_lines(records: Sequence[Record]) -> str:
+def as_lines(records: Sequence[Record]) -> str:
     return "".join(as_json(record) + "\n" for record in records)
 
 
@@ -40,7 +42,7 @@ def read_records(
     records: Sequence[Any],
     name: str,
     expected: Expected,
-    dump: Callable[[Sequence[Record]], str] = _as_lines,
+    dump: Callable[[Sequence[Record]], str] = as_lines,
     lines: Sequence[int] | None = None,
 ) -> Stored:
     require_within(len(records), MAX_ROWS, "rows", name)
@@ -58,27 +60,31 @@ def read_records(
     header = [str(key) for key in order]
     if not expected.held_by(header):
         raise expected.missing(name, [header])
-    columns = []
-    for key in order:
-        texts = [as_text(record.get(key)) for record in records]
-        try:
-            columns.append(text_column(texts))
-        except UnicodeEncodeError as error:
-            raise InputError(
-                f"{name}, {unit} {positions[texts.index(error.object)]}: {key!r} holds half of a character "
-                f"({error.object[error.start]!a}), as a cut through an emoji leaves. Remove it."
-            ) from None
+
+    def column(key: Any) -> pa.ChunkedArray:
+        values = [record.get(key) for record in records]
+        return checked_column(values, lambda row: f"{name}, {unit} {positions[row]}: {key!r}")
 
     def write(path: Path, changes: Changes) -> None:
         changed = [
-            {**records[row], **{order[column]: text for column, text in texts.items()}}
+            {**records[row], **{order[at]: text for at, text in texts.items()}}
             for row, texts in changes.items()
         ]
         path.write_text(dump(changed), encoding="utf-8", newline="")
 
-    return Stored(
-        header, columns, unit, positions, write, lambda row, column: records[row].get(order[column])
-    )
+    columns = [column(key) for key in order]
+    return Stored(header, columns, unit, positions, write, lambda row, at: records[row].get(order[at]))
+
+
+def checked_column(values: Sequence[object], place: Callable[[int], str]) -> pa.ChunkedArray:
+    texts = [as_text(value) for value in values]
+    try:
+        return text_column(texts)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{place(texts.index(error.object))} holds half of a character "
+            f"({error.object[error.start]!a}), as a cut through an emoji leaves. Remove it."
+        ) from None
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
@@ -95,7 +101,7 @@ def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
             start = f" in the value that starts on line {line}" if line != error.lineno else ""
             raise InputError(
                 f"{name}, line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}){start}. "
-                "Correct it."
+                "Correct it; JSON allows no comments, code fences or trailing commas."
             ) from None
         except (RecursionError, ValueError):
             raise InputError(
