@@ -3,8 +3,9 @@ import importlib.util
 import pytest
 from hypothesis import settings
 
-from ablate.places import cache_folder
+from ablate.places import bundled, cache_folder
 from ablate.progress import SILENT
+from ablate.schema import read_toml
 from ablate.text.parser import Parser
 from ablate.text.pipeline import load_pipeline
 
@@ -36,3 +37,15 @@ def own_cache(tmp_path_factory, monkeypatch, pipeline_folders):
         (folder / pipeline.name).symlink_to(pipeline)
     monkeypatch.setenv("CUE_ABLATE_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def quick_checks(tmp_path_factory):
+    """The default profile, less the checks that need a model."""
+    default = read_toml(bundled("checks") / "default.toml")["checks"]
+    lines = [
+        f"{name} = {{ threshold = {c['threshold']} }}" for name, c in default.items() if "model" not in c
+    ]
+    path = tmp_path_factory.mktemp("profile") / "quick.toml"
+    path.write_text("\n".join(["version = 1", "[checks]", *lines]))
+    return str(path)

@@ -1,0 +1,155 @@
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import ablate
+from ablate.api.options import StudyOptions
+from ablate.errors import InputError
+from ablate.models.protocols import Answer
+from ablate.study_settings import Study
+from tests.scripted import ScriptedJudge, ScriptedRewriter, passages, prefers
+
+ROWS = [
+    {
+        "id": f"00{n}",
+        "size": "small" if n < 5 else "large",
+        "control": f"Ana {'slowly ' * (n < 8)}fed {n} cats.",
+        "experimental": f"Ana {'slowly ' * (n < 8)}fed {n} bears.",
+    }
+    for n in range(2, 10)
+]
+
+
+@pytest.fixture
+def source(tmp_path):
+    pd.DataFrame(ROWS).to_csv(tmp_path / "pairs.csv", index=False)
+    return tmp_path / "pairs.csv"
+
+
+@pytest.fixture
+def options(tmp_path, quick_checks):
+    return {
+        "out": tmp_path / "run",
+        "checks": quick_checks,
+        "question": "Which is riskier?",
+        "rewriter": "rules",
+        "judge": prefers("bears"),
+    }
+
+
+def bears(prompt):
+    a = 0.8 if "bears" in passages(prompt)[0] else 0.3
+    return {"A": a, "B": 1 - a}
+
+
+def test_a_run_writes_its_folder_and_opens_again(source, options):
+    report = ablate.run(source, **options, by="size")
+    folder = options["out"]
+    assert {path.name for path in folder.iterdir()} == {
+        *("ablated.csv", "original.csv", "DATA_CARD.md", "items.jsonl", "items_read.jsonl"),
+        *("trials.csv", "report.json", "report.html", "run.json"),
+    }
+    assert (report.effects[0].n, report.funnel[0].no_cues) == (6, 2)
+    assert {split.value for split in report.splits} == {"small", "large"}
+    assert (folder / "ablated.csv").read_text().splitlines()[
+        1
+    ] == "002,small,Ana fed 2 cats.,Ana fed 2 bears."
+    assert ablate.report(folder) == report
+    assert ablate.compare(folder / "trials.csv").effects == report.effects
+    assert str(source.parent) not in (folder / "run.json").read_text()
+
+
+def test_an_interrupted_run_pays_for_nothing_twice(source, options):
+    def interrupted(prompt):
+        if len(judge.requests) == 10:
+            raise KeyboardInterrupt
+        return bears(prompt)
+
+    judge = ScriptedJudge(interrupted)
+    rewriter = ScriptedRewriter(lambda sentence, _: sentence.replace("slowly ", ""))
+    options |= {"judge": judge, "rewriter": rewriter, "llm_only": True}
+    with pytest.raises(KeyboardInterrupt):
+        ablate.run(source, **options)
+    with pytest.raises(InputError, match="has not finished"):
+        ablate.report(options["out"])
+    judge.reply = bears
+    first = ablate.run(source, **options)
+    assert (len(rewriter.requests), len(judge.requests)) == (6, 28)
+    again = ablate.run(source, **options)
+    assert (len(rewriter.requests), len(judge.requests)) == (6, 28)
+    assert replace(again, spending=()) == replace(first, spending=())
+
+
+def test_a_dry_run_counts_what_the_run_then_asks(source, options):
+    judge = ScriptedJudge(bears)
+    rewriter = ScriptedRewriter(lambda sentence, _: sentence.replace("slowly ", ""))
+    options |= {"judge": judge, "rewriter": rewriter, "llm_only": True}
+    assert [estimate.calls for estimate in ablate.estimate(source, **options).estimates] == [6, 28]
+    assert (rewriter.requests, judge.requests, options["out"].exists()) == ([], [], False)
+    ablate.run(source, **options)
+    assert [estimate.calls for estimate in ablate.estimate(source, **options).estimates] == [0, 0]
+
+
+def test_failed_requests_are_missing_data_and_are_asked_again(source, options):
+    judge = ScriptedJudge(lambda p: bears(p) if "slowly" in p else Answer("HTTP 500", problem="error"))
+    report = ablate.run(source, **options | {"judge": judge})
+    assert not report.run.complete
+    assert {effect.verdict for effect in report.effects} == {"inconclusive"}
+    judge.reply = bears
+    assert ablate.run(source, **options | {"judge": judge}).run.complete
+
+
+def test_a_different_run_or_the_input_is_never_overwritten(source, options, tmp_path):
+    ablate.run(source, **options)
+    stored = {path: path.read_bytes() for path in options["out"].iterdir()}
+    with pytest.raises(InputError, match=r"different run.*question"):
+        ablate.run(source, **options | {"question": "Which is safer?"})
+    with pytest.raises(InputError, match="overwrite its input"):
+        ablate.run(options["out"] / "ablated.csv", **options)
+    with pytest.raises(InputError, match="run's own files"):
+        ablate.report(options["out"], export=options["out"] / "trials.csv")
+    assert stored == {path: path.read_bytes() for path in options["out"].iterdir()}
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(InputError, match="not from a cue-ablate run"):
+        ablate.run(source, **options | {"out": tmp_path})
+
+
+def test_a_study_files_paths_are_relative_to_it(source, options, tmp_path):
+    (tmp_path / "pets.txt").write_text("slowly\n")
+    study = tmp_path / "study.toml"
+    study.write_text(
+        'input = "pairs.csv"\nout = "here"\nlexicon = "pets.txt"\ndefault_lexicon = false\nsample = 4\n'
+    )
+    del options["out"]
+    report = ablate.run(study, **options, sample=8)
+    assert report.funnel[0].cues == {"pets": 12}
+    assert json.loads((tmp_path / "here" / "run.json").read_text())["items"] == 8
+
+
+def test_a_run_with_no_survivors_still_reports(options):
+    report = ablate.run(ROWS[-2:], **options)
+    assert report.funnel[0].no_cues == 2
+    assert all(effect.n == 0 for effect in report.effects)
+
+
+def test_a_newer_run_format_is_refused(source, options):
+    ablate.run(source, **options)
+    path = options["out"] / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
+    with pytest.raises(InputError, match="Upgrade"):
+        ablate.report(options["out"])
+
+
+def test_the_typed_options_are_the_studys_settings():
+    assert set(StudyOptions.__annotations__) ^ set(Study.model_fields) == {
+        "judge",
+        "judges",
+        "input",
+        "format_version",
+    }
+
+
+def test_functions_are_not_hidden_by_subpackages_of_the_same_name():
+    assert all(callable(getattr(ablate, name)) for name in ablate.__all__)
