@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from ablate.errors import InputError, RunStopped
 from ablate.items.item import Item
 from ablate.report.model import Report
+from ablate.report.safe_text import for_spreadsheet
 from ablate.rewrite.outcome import Outcome
 from ablate.run_info import FORMAT_VERSION, RunInfo
 from ablate.schema import read_text
@@ -83,13 +84,11 @@ class RunFolder:
         self._write_lines("items.jsonl", outcomes)
 
     def write_trials(self, trials: "pd.DataFrame") -> None:
-        # A spreadsheet would run a model's reply that begins like a formula.
-        replies = {
-            name: trials[name].replace(r"^([=+@\t\r-])", r"'\1", regex=True)
-            for name in ("answer", "thinking")
-        }
+        replies = for_spreadsheet(trials[["answer", "thinking"]])
         with self.replacing("trials.csv") as path:
-            trials.assign(**replies).to_csv(path, index=False, lineterminator="\r\n")
+            trials.assign(answer=replies["answer"], thinking=replies["thinking"]).to_csv(
+                path, index=False, lineterminator="\r\n"
+            )
 
     def write_report(
         self, report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame | None"

@@ -1,6 +1,7 @@
 """The pipeline: items -> flag cues -> rewrite <-> check -> judge every arm -> compare -> report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -38,7 +39,8 @@ def run_study(setup: Setup) -> Report:
 
     info = setup.info(complete=complete)
     report = build_report(comparison, trials=trials, outcomes=outcomes, info=info)
-    return output.save_results(report, ratings, outcomes, trials, info)
+    report = replace(report, cautions=(*setup.item_set.notes, *report.cautions), review=ratings)
+    return output.save_results(report, outcomes, trials, info)
 
 
 def rewrite_arms(setup: Setup) -> list[Outcome]:

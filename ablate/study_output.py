@@ -8,7 +8,6 @@ import pandas as pd
 
 from ablate.items.card import data_card
 from ablate.report.model import Report
-from ablate.review.results import Ratings
 from ablate.rewrite.outcome import Outcome
 from ablate.run_folder import RunFolder
 from ablate.run_info import RunInfo
@@ -49,19 +48,17 @@ class StudyOutput:
     def save_results(
         self,
         report: Report,
-        ratings: Ratings | None,
         outcomes: Sequence[Outcome],
         trials: pd.DataFrame | None,
         info: RunInfo,
     ) -> Report:
-        report = replace(report, review=ratings)
         if not self._folder:
             return report
         if self._folder.has("report.json") and (earlier := self._folder.report()).effects == report.effects:
             # What was added to the same results still holds.
             report = replace(
                 report, confounds=earlier.confounds, humans=earlier.humans, thinking=earlier.thinking,
-                review=ratings or earlier.review,
+                review=report.review or earlier.review,
             )  # fmt: skip
         self._folder.write_items(self._setup.item_set.items)
         if trials is not None:

@@ -14,6 +14,7 @@ from ablate.items.table import Source, read_table
 from ablate.judge.plan import illusion_of
 from ablate.progress import SILENT, Progress
 from ablate.report.model import Report
+from ablate.report.safe_text import for_spreadsheet
 from ablate.run_folder import RunFolder
 from ablate.text.parser import Parser
 
@@ -45,7 +46,7 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
             questions.setdefault(illusion, {})[perspective] = wording
     frame = survey_lists(items, questions, lists, seed)
     if out:
-        write_table(frame, out)
+        write_table(for_spreadsheet(frame), out)
     return frame
 
 

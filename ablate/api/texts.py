@@ -68,6 +68,8 @@ def flag(
     rows = [{"text": text}] if source is None else source
     item_set = read_items(rows, settings.columns, sample=settings.sample, seed=settings.seed)
     finder = settings.finder(progress)
+    for note in item_set.notes:
+        progress.note(note)
     flags = Flags()
     for items in progress.batches("Finding cues", item_set.items):
         texts = [(item, field) for item in items for field in item_set.ablated_fields]

@@ -6,7 +6,7 @@ import click
 
 import ablate
 from ablate.cli import options
-from ablate.errors import InputError
+from ablate.errors import InputError, RunStopped
 
 
 @click.command()
@@ -17,7 +17,10 @@ def compare(trials: str, as_json: bool, full: bool, **given: Any) -> None:
     """Give effects and verdicts from TRIALS, whoever made them."""
     from ablate.cli.terminal import show_report
 
-    show_report(ablate.compare(trials, **options.given(given)), as_json=as_json, full=full)
+    compared = ablate.compare(trials, **options.given(given))
+    show_report(compared, as_json=as_json, full=full)
+    if all(effect.incomplete and not effect.n for effect in compared.effects):
+        raise RunStopped(f"{trials} has no item that is scored in both arms. Add the missing scores.")
 
 
 @click.command()
