@@ -16,6 +16,7 @@ from ablate.progress import Progress
 
 # Raise this when a change to this package changes answers, so that cached ones aren't reused.
 METHOD_VERSION = 1
+LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
 _networks: WeakValueDictionary[tuple[str, str, Precision], Any] = WeakValueDictionary()
 
@@ -81,12 +82,10 @@ class LocalBackend:
         except (OSError, ValueError, ImportError, SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             raise InputError(
-                f"Can't load {self._settings.model} from {folder}: {cause}. If its files are damaged, save or "
-                "download them again. If it needs code of its own, serve it and use openai:NAME@BASE_URL."
+                f"Can't load {self._settings.model} from {folder}: {cause}. "
+                "If its files are damaged, save or download them again. "
+                "If it needs code of its own, serve it and use openai:NAME@BASE_URL."
             ) from error
-
-
-LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
 
 def similar_lengths(lengths: Mapping[int, int], budget: int) -> Iterator[list[int]]:

@@ -51,7 +51,7 @@ class LocalClassifier(LocalBackend):
         for batch in similar_lengths(lengths, tokens_per_pass() if can_pad else 0):
             rows = [encoded[index] for index in batch]
             if can_pad:
-                inputs = tokenizer.inner.pad(rows, return_tensors="pt")
+                inputs = tokenizer.inner.pad(rows, padding_side="right", return_tensors="pt")
             else:
                 inputs = rows[0].convert_to_tensors("pt", prepend_batch_axis=True)
             shares = network(**inputs.to(network.device)).logits.cpu().double().softmax(-1).tolist()

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from ablate.models.local.backend import LOCAL_ONLY, LocalBackend, similar_lengths
+from ablate.models.local.files import read_json
 from ablate.models.local.hardware import best_device, tokens_per_pass
 from ablate.models.protocols import Answer, Answers, TextRequest
 
 
 class LocalEmbedder(LocalBackend):
     def _load(self, transformers: Any, folder: str, dtype: str) -> Any:
+        # Whatever `trust_remote_code` says, the library imports the classes that this file names.
+        for module in read_json(Path(folder, "modules.json"), list):
+            if not module["type"].startswith("sentence_transformers."):
+                raise ValueError(f"it names the class {module['type']}")
         from sentence_transformers import SentenceTransformer
 
         return SentenceTransformer(folder, device=best_device(), model_kwargs={"dtype": dtype}, **LOCAL_ONLY)

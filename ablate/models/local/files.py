@@ -3,19 +3,23 @@
 import hashlib
 import json
 import logging
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, Literal
 
 import huggingface_hub as hub
 from huggingface_hub.errors import GatedRepoError, HFValidationError
-from huggingface_hub.utils.tqdm import disable_progress_bars
+from huggingface_hub.utils.tqdm import disable_progress_bars, tqdm
 
 from ablate.errors import InputError, RunStopped
 from ablate.progress import Progress
 
+Kind = Literal["causal", "encoder-decoder", "classifier", "embedder"]
+
+_MB = 10**6
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # in order of preference
 _SMALL_FILES = (".json", ".txt", ".model", ".jinja", ".spm", ".codes")
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
@@ -29,21 +33,33 @@ class ModelFiles:
     missing: Mapping[str, int] = field(default_factory=dict)
     """The size of each file that is still on the hub."""
 
-    def has(self, file: str) -> bool:
-        return file in self.missing or (self.folder / file).is_file()
-
     @property
     def config(self) -> dict[str, Any]:
-        return _read_json(self.folder / "config.json")
+        return dict(read_json(self.folder / "config.json", dict))
+
+    @property
+    def architecture(self) -> str:
+        return str((self.config.get("architectures") or ["model of no stated architecture"])[0])
+
+    @property
+    def kind(self) -> Kind | None:
+        if self.architecture.endswith("ForSequenceClassification"):
+            return "classifier"
+        if "modules.json" in self.missing or (self.folder / "modules.json").is_file():
+            return "embedder"
+        if self.architecture.endswith(("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")):
+            return "encoder-decoder" if self.config.get("is_encoder_decoder") else "causal"
+        return None
 
     def fetch(self, progress: Progress) -> Path:
         """The folder, with everything in it."""
         if self.missing:
-            progress.note(f"Downloading {self.name} ({_in_words(sum(self.missing.values()))}), once.")
-            with _asking_hub(self.name):
+            size = sum(self.missing.values())
+            progress.note(f"Downloading {self.name} ({_in_words(size)}), once.")
+            with _asking_hub(self.name), progress.step("Downloading, MB", size // _MB) as advance:
                 # The main weights come last, so that having them means having everything.
                 for file in sorted(self.missing, key=lambda file: (_is_main_weights(file), file)):
-                    hub.hf_hub_download(self.name, file, revision=self.revision)
+                    hub.hf_hub_download(self.name, file, revision=self.revision, tqdm_class=_meter(advance))
             self.missing = {}
         return self.folder
 
@@ -60,14 +76,17 @@ def locate(name: str) -> ModelFiles:
     with _asking_hub(name):
         config = hub.try_to_load_from_cache(name, "config.json")
     if isinstance(config, str) and not _lack(snapshot := Path(config).parent):
-        return ModelFiles(name, snapshot.name, snapshot)
+        cached = ModelFiles(name, snapshot.name, snapshot)
+        if cached.kind:  # another program may have fetched an embedder without its modules
+            return cached
     with _asking_hub(name):
         listing = hub.list_repo_tree(name, recursive=True)
         sizes = {file.path: file.size for file in listing if isinstance(file, hub.RepoFile)}
         needed = needed_files(sizes)
-        if "config.json" not in needed or not any(map(_is_main_weights, needed)):
+        has_vocabulary = any(fnmatch(file, pattern) for file in needed for pattern in _VOCABULARIES)
+        if not ("config.json" in needed and has_vocabulary and any(map(_is_main_weights, needed))):
             raise InputError(
-                f"hf:{name} has no configuration and weights that transformers can load. "
+                f"hf:{name} lacks a configuration, tokenizer or weights that transformers can load. "
                 "Name the original model, or serve this one and use openai:NAME@BASE_URL."
             )
         snapshot = Path(hub.hf_hub_download(name, "config.json")).parent
@@ -103,7 +122,7 @@ def _lack(folder: Path) -> str | None:
         return "tokenizer"
     for weights in _WEIGHTS:
         index = folder / f"{weights}.index.json"
-        shards = _read_json(index)["weight_map"].values() if index.is_file() else [weights]
+        shards = read_json(index, dict)["weight_map"].values() if index.is_file() else [weights]
         if all((folder / shard).is_file() for shard in set(shards)):
             return None
     return "complete weights"
@@ -122,15 +141,32 @@ def _fingerprint(folder: Path) -> str:
     return digest.hexdigest()[:40]
 
 
-def _read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path, shape: Callable[[Any], Any]) -> Any:
     try:
-        return dict(json.loads(path.read_bytes()))
+        return shape(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error}). Save or download the model again.") from None
 
 
 def _in_words(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):.0f} MB"
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / _MB, 1):.0f} MB"
+
+
+def _meter(advance: Callable[[int], None]) -> type[tqdm]:
+    """A hidden progress bar that passes on one file's megabytes."""
+    reported = 0
+
+    class Meter(tqdm):
+        received = 0
+
+        def update(self, n: float | None = 1) -> None:
+            nonlocal reported
+            self.received += int(n or 0)
+            if self.received // _MB > reported:  # the hub may keep several bars for one file
+                advance(self.received // _MB - reported)
+                reported = self.received // _MB
+
+    return Meter
 
 
 @contextmanager
@@ -155,6 +191,6 @@ def _asking_hub(name: str) -> Iterator[None]:
                 "Check the spelling (OWNER/NAME); for a private model, run `hf auth login`."
             ) from None
         raise RunStopped(
-            f"Can't download hf:{name}: {error}. A model's first use needs a connection and disk space; "
+            f"Can't download hf:{name} ({error}). A model's first use needs a connection and disk space; "
             "run again with both, or name a folder that holds the model."
         ) from error

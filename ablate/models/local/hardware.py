@@ -18,7 +18,7 @@ def best_device() -> str:
 
 def has_onednn() -> bool:
     """Is there an x86 processor that oneDNN's kernels are quick on?"""
-    return torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return bool(torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability())
 
 
 def has_bf16() -> bool:

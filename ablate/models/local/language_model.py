@@ -20,6 +20,7 @@ from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
 
 _LOGIT_ROWS = 256
+_PROMPTS_AT_ONCE = 4096  # tokenising a whole large study first would take minutes and gigabytes
 
 
 class _LanguageModel(LocalBackend):
@@ -49,8 +50,13 @@ class _LanguageModel(LocalBackend):
             self._readers[precision] = self._new_reader(network)
         return self._readers[precision], network
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
     def choose(self, requests: Sequence[ChoiceRequest]) -> Answers:
+        for start in range(0, len(requests), _PROMPTS_AT_ONCE):
+            for index, answer in self._choose(requests[start : start + _PROMPTS_AT_ONCE]):
+                yield start + index, answer
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _choose(self, requests: Sequence[ChoiceRequest]) -> Answers:
         reader, network = self._reader(self._precision)
         limit = self._tokenizer.limit(network.config)
         spellings = cache(self._tokenizer.spellings)

@@ -13,22 +13,21 @@ def open_local(settings: ModelSettings, progress: Progress) -> Backend:
         if getattr(settings, option):
             raise InputError(f"{settings.model}: '{option}' is only for openai: models. Remove it.")
     files = locate(settings.model.removeprefix("hf:").strip())
+    if files.kind is None:
+        raise InputError(
+            f"{settings.model} is a {files.architecture}, which can't judge, rewrite or check. "
+            "Name a language model, a text classifier or a sentence-transformers model."
+        )
 
+    # These import torch, which a wrong name shouldn't have to wait for.
     from ablate.models.local.classifier import LocalClassifier
     from ablate.models.local.embedder import LocalEmbedder
     from ablate.models.local.language_model import CausalModel, EncoderDecoderModel
 
-    config = files.config
-    architecture = (config.get("architectures") or ["model of no stated architecture"])[0]
-    if architecture.endswith("ForSequenceClassification"):
-        return LocalClassifier(files, settings, progress)
-    if files.has("modules.json"):
-        return LocalEmbedder(files, settings, progress)
-    if architecture.endswith("ForConditionalGeneration") and config.get("is_encoder_decoder"):
-        return EncoderDecoderModel(files, settings, progress)
-    if architecture.endswith(("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")):
-        return CausalModel(files, settings, progress)
-    raise InputError(
-        f"{settings.model} is a {architecture}, which can't judge, rewrite or check. "
-        "Name a language model, a text classifier or a sentence-transformers model."
-    )
+    backends = {
+        "causal": CausalModel,
+        "encoder-decoder": EncoderDecoderModel,
+        "classifier": LocalClassifier,
+        "embedder": LocalEmbedder,
+    }
+    return backends[files.kind](files, settings, progress)

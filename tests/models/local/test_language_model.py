@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import AutoTokenizer
 
-from ablate.models.local import packed
+from ablate.models.local import language_model, packed
 from ablate.models.local.hardware import has_int8
 from ablate.models.protocols import ChoiceRequest, GenerateRequest, TextRequest
 from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, user
@@ -19,6 +19,7 @@ PROMPTS = [
 def small_passes(monkeypatch):
     """So that these few prompts take several passes, and slots change hands."""
     monkeypatch.setattr(packed, "tokens_per_pass", lambda: 80)
+    monkeypatch.setattr(language_model, "_PROMPTS_AT_ONCE", 8)
 
 
 def plain_prompt(tokenizer, model, text):

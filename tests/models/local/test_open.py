@@ -40,7 +40,7 @@ class FakeHub(Progress):
         names = [*(path.name for path in self.source.iterdir()), "onnx/model.onnx", "pytorch_model.bin"]
         return [hub.RepoFile(path=name, size=2_000_000, oid="") for name in names]
 
-    def hf_hub_download(self, name, file, revision=None):
+    def hf_hub_download(self, name, file, **options):
         if self.failure:
             raise self.failure
         self.downloads.append(file)
@@ -166,6 +166,16 @@ def test_a_models_own_code_never_runs(folder):
     edit_config(folder, model_type="own", auto_map={"AutoConfig": "own.C", "AutoModelForCausalLM": "own.M"})
     with pytest.raises(InputError, match="code of its own"):
         list(open_folder(folder).likelihood([TextRequest("Ben left.")]))
+    assert not (folder / "ran").exists()
+
+
+def test_an_embedders_own_code_never_runs(folder):
+    (folder / "own.py").write_text(f"open({str(folder / 'ran')!r}, 'w')")
+    (folder / "modules.json").write_text(
+        json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Module"}])
+    )
+    with pytest.raises(InputError, match="code of its own"):
+        list(open_folder(folder).embed([TextRequest("Ben left.")]))
     assert not (folder / "ran").exists()
 
 
