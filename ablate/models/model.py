@@ -59,10 +59,11 @@ class Model:
         if missing:
             missing_keys = list(missing)
             cacheable = self.backend.identity is not None
+            passing = ("error", *getattr(self.backend, "passing_problems", ()))
             with self._progress.step(doing, len(missing)) as advance:
                 for index, answer in getattr(self.backend, ability)(list(missing.values())):
                     key = missing_keys[index]
-                    is_kept = cacheable and answer.problem != "error"
+                    is_kept = cacheable and answer.problem not in passing
                     answers[key] = self._cache.put(key, answer) if is_kept else answer
                     self.usage.add(answer)
                     advance(1)

@@ -14,6 +14,9 @@ from ablate.progress import Progress
 
 
 class HostedModel:
+    passing_problems = ("too_long",)
+    """Not cached, like errors: the server can be restarted with a longer context."""
+
     def __init__(
         self,
         endpoint: Endpoint,

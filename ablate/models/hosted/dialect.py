@@ -88,7 +88,7 @@ class Dialect:
     def adaptation_for(self, failure: Failure, sent: Mapping[str, Any]) -> str | None:
         """What to change in the body that met this failure."""
         if "no endpoints found that" in failure.clues and "param" in failure.clues:  # it doesn't say which
-            return next((name for name in ("logprobs", "temperature", "seed") if name in sent), None)
+            return next((name for name in ("logprobs", "seed", "temperature") if name in sent), None)
         if failure.kind not in ("rejected", "key") or not _is_about_a_parameter(failure):
             return None
         if "logprobs" in sent and re.search(r"log[_ ]?prob", failure.clues):

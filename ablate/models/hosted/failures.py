@@ -58,6 +58,8 @@ def diagnose(response: Response) -> Failure:
         error = "; ".join(f"{e.get('loc')} {e.get('msg')}" if isinstance(e, dict) else str(e) for e in error)
     fields = error if isinstance(error, dict) else {"message": error}
     message = str(fields.get("message") or "the reply holds no answer")
+    if isinstance(relayed := fields.get("metadata"), dict) and relayed.get("raw"):  # a router's provider
+        message += f": {relayed['raw']}"
     clues = " ".join([message, *(str(fields.get(name) or "") for name in ("type", "code", "param"))]).lower()
     status = response.status
     if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):

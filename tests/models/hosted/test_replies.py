@@ -61,7 +61,6 @@ def test_the_text_is_read_where_logprobs_are_missing_or_follow_thinking(server, 
         (completion("A", finish="content_filter"), "refusal"),
         (completion("I'm sorry, I can't help with that."), "refusal"),
         (error(403, "Your input was flagged for violence"), "refusal"),
-        (error(400, "This model's maximum context length is 4096 tokens"), "too_long"),
     ],
 )
 def test_unusable_replies_are_unscored_and_not_bought_again(server, reply, problem):
@@ -71,6 +70,13 @@ def test_unusable_replies_are_unscored_and_not_bought_again(server, reply, probl
     assert (answer.problem, answer.probabilities) == (problem, None)
     assert choose(open_model(server)) == [answer]
     assert len(server.bodies) == sent
+
+
+def test_a_prompt_past_the_context_is_unscored_until_the_server_has_room(server):
+    server.script = lambda body: error(400, "This model's maximum context length is 4096 tokens")
+    assert choose(open_model(server))[0].problem == "too_long"
+    server.script = lambda body: "B"
+    assert letters(choose(open_model(server))) == "B"
 
 
 def test_one_answer_without_logprobs_puts_the_whole_judge_on_text(server):
@@ -174,6 +180,11 @@ def test_openrouter_is_held_to_one_provider_and_to_our_parameters():
     )
     body = Dialect(settings, find_endpoint(settings)).body(questions(1)[0], set())
     assert body["provider"] == {"order": ["x"], "require_parameters": True, "allow_fallbacks": False}
+
+
+def test_a_providers_error_is_read_through_a_router():
+    relayed = {"message": "Provider returned error", "metadata": {"raw": "The prompt is too long"}}
+    assert diagnose(Response(400, {"error": relayed})).kind == "too_long"
 
 
 def test_a_rate_limit_that_links_to_billing_is_no_exhausted_quota():
