@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pydantic import field_validator
+from pydantic import ConfigDict, field_validator
 
 from ablate.checks.piece import Piece
 from ablate.checks.revision import Revision
@@ -27,6 +27,8 @@ class Measure:
 
 class Check(Settings):
     """Its fields are the keys of its table in a profile."""
+
+    model_config = ConfigDict(allow_inf_nan=False, validate_default=True)
 
     threshold: float
     cost: ClassVar[int] = 0

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from ablate.checks.check import Measure, ModelCheck
-from ablate.checks.piece import Piece, form, is_content, lemma, runs, stem
+from ablate.checks.piece import Piece, form, is_content, runs, stem
 from ablate.checks.revision import Revision
 from ablate.checks.vocabulary import CARRIERS, HEDGING, LIGHT, PERCEIVING, PERSONS, STAGES
-from ablate.cues.syntax import SUBJECTS, subject_of
+from ablate.cues.syntax import SUBJECTS, lemma, subject_of
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import TextRequest
 
@@ -38,6 +38,8 @@ def _served_cue(token: "Token", piece: Piece) -> bool:
     if form(token) in ("only", "just", "also") and token.head.pos_ in ("VERB", "AUX"):
         holds_cue = any(token.head in (span.root, span.root.head) for span in piece.removed.values())
         return holds_cue and (form(token) == "only" or piece.twin(token.head) is None)
+    if lemma(token) in ("day", "time", "moment") and token.i - 1 in piece.cue_at:  # "deadline day"
+        return token.nbor(-1).dep_ in ("amod", "compound") and token.nbor(-1).head == token
     if token.dep_ == "prt":
         return piece.twin(token.head) is None and _served_cue(token.head, piece)
     if lemma(token) not in CARRIERS or token.pos_ != "VERB":
@@ -74,7 +76,8 @@ def novel(piece: Piece) -> list["Token"]:
 
 def wordings(tokens: Sequence["Token"]) -> list[str]:
     """Each word, and each phrase that several of them form."""
-    return list(dict.fromkeys(part.text.lower() for part in (*tokens, *runs(tokens))))
+    phrases = [phrase.text.lower() for phrase in runs(tokens)]
+    return list(dict.fromkeys([token.lower_ for token in tokens] + phrases))
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ def similarities(questions: Sequence[Likeness], pool: ModelPool, model: str) -> 
 class StandInCheck(ModelCheck):
     """Each changed phrase needs a like one on the other side. The value is the lowest similarity."""
 
-    threshold: float = 0.45
+    threshold: float = 0.4
     cost: ClassVar[int] = 1
 
     @abstractmethod

@@ -1,7 +1,10 @@
 """Whether the rewrites of a pair's two sides are in step."""
 
+import re
+from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from rapidfuzz.distance import Indel
@@ -22,6 +25,21 @@ def _words(text: str) -> list[str]:
     return ["a" if word == "an" else word for word in words(text)]
 
 
+def _forms(word: str) -> set[str]:
+    """Two forms of one word, such as "digging" and "dug", share one of these."""
+    return {stem(word), *(stem(inflect(stem(word), tag)) for tag in ("VBD", "VBN"))}
+
+
+@dataclass
+class _Changes:
+    shared: Counter[str] = field(default_factory=Counter)
+    """The net gain of each word in text that the sides share."""
+    own: Counter[str] = field(default_factory=Counter)
+    """The words of edits that touch text which only this side has."""
+    rebuilt: set[str] = field(default_factory=set)
+    """The words of all edits in sentences rebuilt for a cue that only this side has."""
+
+
 class _Side:
     def __init__(self, candidate: Candidate, other: Candidate, cues: Sequence[Cue]) -> None:
         self.original, self.rewrite, self.cues = candidate.original, candidate.rewrite, cues
@@ -39,18 +57,21 @@ class _Side:
         return any(cue.plain is None for cue in self.own_cues)
 
     @cached_property
-    def changes(self) -> tuple[Counter[str], Counter[str]]:
-        """The net gain of each word in shared text; and the words of edits to this side's own text."""
-        shared: Counter[str] = Counter()
-        own = Counter(word for cue in self.own_cues for word in _words(cue.plain or ""))
+    def changes(self) -> _Changes:
+        changes = _Changes()
+        changes.own.update(word for cue in self.own_cues for word in _words(cue.plain or ""))
+        stops = [stop.start() for stop in re.finditer(r"[.!?]\s", self.original)]
+        rebuilt = {bisect(stops, cue.start) for cue in self.own_cues if cue.plain is None}
         for edit in diff(self.original, self.rewrite):
             gone, come = _words(self.original[edit.start : edit.end]), _words(edit.text)
             if self._differs(edit.start, edit.end):
-                own.update(gone + come)
+                changes.own.update(gone + come)
             else:
-                shared.update(come)
-                shared.subtract(gone)
-        return shared, own
+                changes.shared.update(come)
+                changes.shared.subtract(gone)
+            if not rebuilt.isdisjoint((bisect_left(stops, edit.start), bisect(stops, edit.start))):
+                changes.rebuilt.update(gone + come)
+        return changes
 
     @property
     def content(self) -> list[str]:
@@ -72,7 +93,7 @@ def pair_faults(
 ) -> Iterator[str]:
     left, right = _Side(control, experimental, control_cues), _Side(experimental, control, experimental_cues)
     rebuilt = left.is_rebuilt or right.is_rebuilt
-    if uneven := _uneven_words(left, right, rebuilt):
+    if uneven := _uneven_words(left.changes, right.changes):
         yield f"the two sides were reworded differently in text that they share ({', '.join(uneven[:8])})"
     elif not rebuilt and _displaced(left.after, right.after) > _displaced(left.before, right.before):
         yield "text that the two sides share is now in a different order on each"
@@ -83,15 +104,14 @@ def pair_faults(
             yield f"the two sides no longer differ in '{', '.join(levelled[:8])}', which is no cue"
 
 
-def _uneven_words(left: _Side, right: _Side, rebuilt: bool) -> list[str]:
-    (left_shared, left_own), (right_shared, right_own) = left.changes, right.changes
-    gaps = {word: left_shared[word] - right_shared[word] for word in (*left_shared, *right_shared)}
-    uneven = [word for word, gap in gaps.items() if abs(gap) > left_own[word] + right_own[word]]
-    if not rebuilt:
-        return [f"'{word}'" for word in uneven]
+def _uneven_words(left: _Changes, right: _Changes) -> list[str]:
+    gaps = {word: left.shared[word] - right.shared[word] for word in (*left.shared, *right.shared)}
+    uneven = [word for word, gap in gaps.items() if abs(gap) > left.own[word] + right.own[word]]
     # A rebuilt sentence has other glue, and its words may change their endings.
-    stems = Counter(stem(word) for word in (*uneven, *left_own, *right_own))
-    return [f"'{word}'" for word in uneven if word not in _MENDING and stems[stem(word)] == 1]
+    rebuilt = left.rebuilt | right.rebuilt
+    forms = Counter(form for word in rebuilt for form in _forms(word))
+    mending = {word for word in rebuilt if word in _MENDING or any(forms[form] > 1 for form in _forms(word))}
+    return [f"'{word}'" for word in uneven if word not in mending]
 
 
 def _displaced(first: Sequence[str], second: Sequence[str]) -> int:
@@ -115,7 +135,6 @@ def _levelled_words(side: _Side, other: _Side) -> list[str]:
     """Content that only `side` had, if it is gone and nothing sets that side apart in its place."""
     if any(word not in GLUE for word in Counter(side.after) - Counter(other.after)):
         return []
-    own = Counter(map(stem, side.content)) - Counter(map(stem, other.before))
     # "Tired" against "exhausted" is a difference of cues alone, and so may vanish.
-    kept = set(map(stem, side.after)) if other.own_cues else set()
-    return [word for word in dict.fromkeys(side.content) if own[stem(word)] and stem(word) not in kept]
+    common = {form for word in other.before + (side.after if other.own_cues else []) for form in _forms(word)}
+    return [word for word in dict.fromkeys(side.content) if common.isdisjoint(_forms(word))]

@@ -1,5 +1,6 @@
 """A changed sentence or two, matched word by word with the rewrite."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
@@ -9,18 +10,23 @@ from rapidfuzz.distance import Indel
 
 from ablate.checks.vocabulary import GLUE, NEAR_NEGATIONS
 from ablate.cues.cue import Cue
+from ablate.cues.inflect import inflect
+from ablate.cues.syntax import lemma
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
+_NOT_PAST = ("VB", "VBP", "VBZ", "VBG")
+_ABLAUT = re.compile(r"^(sw|r|s|dr|beg|shr|spr|st)a(m|n|ng|nk)$")  # "swam" and "swum"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SAME_WORD = {"an": "a", "&": "and", "%": "percent"} | {str(n): w for n, w in enumerate(_NUMBERS.split())}
 
 
 def form(token: "Token") -> str:
     """The word, whatever its case, contraction or way of writing a small number."""
-    return _SAME_WORD.get(token.lower_, token.norm_.lower())
+    is_clipped = not token.is_alpha or token.lower_ in ("ca", "wo", "sha", "nt", "m", "ve")
+    return _SAME_WORD.get(token.lower_, token.norm_.lower() if is_clipped else token.lower_)
 
 
 @cache
@@ -34,8 +40,14 @@ def stem(word: str) -> str:
     return _stemmer()(word)
 
 
-def lemma(token: "Token") -> str:
-    return token.lemma_.lower()
+def _past(token: "Token") -> str:
+    """The lemmatiser misses many irregular verbs, such as "rang"."""
+    return inflect(lemma(token), "VBD") if token.tag_ in _NOT_PAST else form(token)
+
+
+def _participle(token: "Token") -> str:
+    word = inflect(lemma(token), "VBN") if token.tag_ in _NOT_PAST else form(token)
+    return _ABLAUT.sub(r"\1u\2", word)
 
 
 def is_word(token: "Token") -> bool:
@@ -178,7 +190,7 @@ class Piece:
 
     def _match_leftovers(self, old_words: Sequence["Token"]) -> None:
         """Words that moved, or changed their ending."""
-        for key in (form, lemma, lambda token: stem(form(token))):
+        for key in (form, lemma, lambda token: stem(form(token)), _past, _participle):
             waiting: dict[str, deque[Token]] = defaultdict(deque)
             for token in self.new_words:
                 if token.i not in self._sources and token.i not in self.plain_at:

@@ -1,9 +1,6 @@
 """The small closed classes of English that the checks reason with."""
 
-
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
+from ablate.cues.syntax import word_set
 
 ARTICLES = word_set("a an the")
 NEGATIONS = word_set("not no never nobody nothing none neither nor nowhere without")
@@ -36,7 +33,7 @@ GLUE = (
     | word_set(
         """be am is are was were been being have has had having do does did done doing 's 'd 've 're 'm
         of to in on at for with by from into onto upon that this these those which who whom whose where
-        there and as when but though although however whereas some any"""
+        there and as when but though although however whereas some any than"""
     )
 )
 """Words that hold no content of their own, or that a check other than the content checks looks after."""

@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_word, lemma
-from ablate.checks.vocabulary import ARTICLES, word_set
-from ablate.cues.syntax import AUXILIARIES, SUBJECTS, child, neighbour
+from ablate.checks.piece import Piece, form, is_word
+from ablate.checks.vocabulary import ARTICLES
+from ablate.cues.inflect import inflect
+from ablate.cues.syntax import AUXILIARIES, SUBJECTS, child, lemma, neighbour, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -51,14 +52,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         return True
     if first.lower_ == second.lower_ and first.is_alpha:
         return first.lower_ not in ("had", "that", "her")
-    if (
-        first.lower_ in ("a", "an")
-        and left.pos_ == "DET"
-        and second.is_alpha
-        and not second.text[:2].isupper()
-    ):
-        if (first.lower_ == "an") != bool(_VOWEL_SOUND.match(second.lower_)):
-            return True
+    if left.pos_ == "DET" and _is_wrong_article(first, second):
+        return True
     if first.text in ARTICLES or (first.lower_ in ARTICLES and left.pos_ == "DET") or left.tag_ == "PRP$":
         opens_phrase = second.lower_ in ARTICLES or right.tag_ in ("PRP", "PRP$", "TO", "IN", "MD")
         return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her"
@@ -74,6 +69,13 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         is_bare = ends or right.dep_ == "mark" or right.tag_ in ("TO", "MD")
         return is_bare or (right.dep_ == "prep" and piece.twin(held) is None)
     return left.tag_ == "TO" and (ends or second.tag_ in ("VBD", "VBZ"))
+
+
+def _is_wrong_article(article: "Token", word: "Token") -> bool:
+    """Figures and initials are let be, since their spelling does not give their sound."""
+    if article.lower_ not in ("a", "an") or not word.is_alpha or word.text[:2].isupper():
+        return False
+    return (article.lower_ == "an") != bool(_VOWEL_SOUND.match(word.lower_))
 
 
 def _is_stranded(preposition: "Token", piece: Piece) -> bool:
@@ -118,10 +120,10 @@ def _missing_glue(piece: Piece) -> Iterator[str]:
             joined = [token.head] if token.head.tag_ != "NNS" else [None]
         else:
             continue
-        twins = [None if word is None else piece.twin(word) for word in joined]
-        if any(twin is None for twin in twins) or piece.filling(piece.old[token.i : token.i + 1]):
+        twins = [twin for word in joined if word is not None and (twin := piece.twin(word)) is not None]
+        if len(twins) < len(joined) or piece.filling(piece.old[token.i : token.i + 1]):
             continue
-        last = next(twin for twin in reversed(twins) if twin is not None)
+        last = twins[-1]
         is_split = token.dep_ == "cc" and any(t.text in ".;" for t in piece.new[twins[0].i : last.i])
         if not is_split and not (token.dep_ == "det" and child(last, "det", "poss", "nummod") is not None):
             yield f"'{token.text}' is missing near '{last.text}'"
@@ -157,9 +159,7 @@ def _new_verb_errors(token: "Token", piece: Piece) -> Iterator[str]:
     before, after = neighbour(token, -1), neighbour(token, 1)
     if form(token) == "not" and after is not None and before is not None:
         verb = _reading(after, piece)
-        is_inflected = (
-            verb.pos_ == "VERB" and verb.tag_ in ("VBD", "VBZ", "VBN") and form(verb) != lemma(verb)
-        )
+        is_inflected = verb.tag_ in ("VBD", "VBZ", "VBN") and inflect(form(verb), verb.tag_) != form(verb)
         has_auxiliary = any(
             t.pos_ == "AUX" or lemma(t) == "do" for t in piece.new[max(0, token.i - 4) : token.i]
         )

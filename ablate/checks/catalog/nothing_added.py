@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ablate.checks.content import Likeness, StandInCheck, novel, wordings
-from ablate.checks.piece import Piece, is_content, lemma, runs
+from ablate.checks.piece import Piece, is_content, runs
+from ablate.cues.syntax import lemma
 
 
 class NothingAdded(StandInCheck):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from ablate.checks.content import Likeness, StandInCheck, missing, wordings
-from ablate.checks.piece import Piece, is_content, lemma, runs
+from ablate.checks.piece import Piece, is_content, runs
 from ablate.checks.vocabulary import GLUE
+from ablate.cues.syntax import lemma
 from ablate.text.edits import words
 
 

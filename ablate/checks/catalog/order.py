@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content, lemma
-from ablate.checks.vocabulary import CARRIERS, word_set
-from ablate.cues.syntax import SUBJECTS, child, is_negated, subject_of, word_at
+from ablate.checks.piece import Piece, form, is_content
+from ablate.checks.vocabulary import CARRIERS
+from ablate.cues.syntax import SUBJECTS, child, is_negated, lemma, subject_of, word_at, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -32,6 +32,7 @@ class Order(PieceCheck):
         looking_back = [token for span in cues for token in span if _looks_back(token)]
         for token in looking_back:
             yield from _earlier_event(token, piece)
+        yield from _finished_events(piece)
         if not looking_back:
             yield from _listed_events(piece)
 
@@ -59,7 +60,7 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
         came_first = True
     first, second = (side, other) if came_first else (other, side)
     if first.i > second.i:
-        yield f"'{first.text}' came before '{second.text}', so it must be told first"
+        yield _out_of_order(first, second)
     elif link[0] in ("after", "before") and _are_simultaneous(first, second, piece):
         yield f"'as' makes '{first.text}' and '{second.text}' happen together, but one came first"
 
@@ -129,6 +130,19 @@ def _earlier_event(cue: "Token", piece: Piece) -> Iterator[str]:
         yield f"'{verb.text}' happened earlier: tell it first, or use 'had'"
 
 
+def _finished_events(piece: Piece) -> Iterator[str]:
+    """ "She posted it, having first weighed it" can't become "she posted it and weighed it"."""
+    for token in piece.lost:
+        if form(token) == "having" and token.dep_ == "aux":
+            first, second = piece.twin(token.head), piece.twin(token.head.head)
+            if first is not None and second is not None and first.i > second.i and not _is_pluperfect(first):
+                yield _out_of_order(first, second)
+
+
+def _out_of_order(first: "Token", second: "Token") -> str:
+    return f"'{first.text}' came before '{second.text}', so it must be told first"
+
+
 def _listed_events(piece: Piece) -> Iterator[str]:
     """In "she ate and left", the order of mention is the order of events."""
     sequenced = any(cue.category == "temporal.order" and len(s) < 4 for cue, s in piece.removed.items())
@@ -141,11 +155,13 @@ def _listed_events(piece: Piece) -> Iterator[str]:
     together = any(form(token) in ("meanwhile", "simultaneously", "same") for token in piece.old_words)
     for (first, first_twin), (second, second_twin) in pairwise(events):
         if first_twin.i > second_twin.i and not together:
-            yield f"'{first.text}' came before '{second.text}', so it must be told first"
+            yield _out_of_order(first, second)
 
 
 def _is_main_clause(verb: "Token") -> bool:
+    if child(verb, "mark") is not None:
+        return False
     while verb.dep_ in ("conj", "dep"):
         verb = verb.head
-    is_spliced = verb.dep_ == "ccomp" and verb.i < verb.head.i and child(verb, "mark") is None
+    is_spliced = verb.dep_ == "ccomp" and verb.i < verb.head.i
     return verb.dep_ == "ROOT" or (is_spliced and not any(token.is_quote for token in verb.sent))

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ablate.checks.check import TextCheck
-from ablate.checks.piece import lemma
 from ablate.checks.revision import Revision
-from ablate.checks.vocabulary import word_set
+from ablate.cues.syntax import lemma, word_set
 
 _REMARKS = word_set(
     """rewrite rewrote rewritten revise revision edit rephrase paraphrase sentence passage text version

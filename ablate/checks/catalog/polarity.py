@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, governing_verb, is_content, lemma
+from ablate.checks.piece import Piece, form, governing_verb, is_content
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
-from ablate.cues.syntax import child, is_negated, word_at
+from ablate.cues.syntax import child, is_negated, lemma, word_at
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
@@ -66,7 +66,8 @@ def _negations(piece: Piece) -> Iterator[str]:
         phrase = form(gone) if denied is None else f"{form(gone)} {denied.text}"
         yield f"the negation in '{phrase}' is lost"
     elif len(after) > len(before) + implied_before + optional:
-        yield f"the negation '{form(next((t for t in after if piece.source(t) is None), after[0]))}' was added"
+        new = next((token for token in after if piece.source(token) is None), after[0])
+        yield f"the negation '{form(new)}' was added"
     elif untils and len(after) >= len(before) and not any(map(is_content, _kept_after(untils[0], piece))):
         yield f"'not ... {untils[0].text}' says that it did happen, but the rewrite says that it did not"
     elif unmet and len(after) + implied_after == len(before):

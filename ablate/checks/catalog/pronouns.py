@@ -54,7 +54,8 @@ def _may_go(token: "Token", piece: Piece, remaining: set[str]) -> bool:
         if person in remaining:
             return True
         subject = subject_of(verb) if verb is not None else None
-        return subject is not None and _could_mean(token, subject)
+        subjects = [new for new in piece.new_words if new.dep_ in SUBJECTS] if subject is None else [subject]
+        return any(_could_mean(token, subject) for subject in subjects)
     # "Before she fed it, Ann washed the dog" may become "Ann washed the dog and fed it", or name it twice.
     named = [new for new in piece.filling(piece.old[token.i : token.i + 1]) if new.pos_ in ("NOUN", "PROPN")]
     return any(_could_mean(token, new) for new in named)
@@ -74,5 +75,7 @@ def _may_come(token: "Token", piece: Piece, lost: Sequence["Token"]) -> bool:
     if token.dep_ == "poss":
         return any(old.tag_ == "POS" for old in piece.lost)
     names_again = any(old.pos_ in ("NOUN", "PROPN") for old in piece.lost)
-    was_participle = (verb := piece.source(token.head)) is not None and verb.tag_ == "VBG"
-    return _person(token) == "it" or piece.is_reworded or names_again or was_participle
+    restates_subject = (
+        token.dep_ in SUBJECTS and not lost and any(old.dep_ in SUBJECTS for old, _ in piece.kept)
+    )
+    return _person(token) == "it" or piece.is_reworded or names_again or restates_subject

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content, lemma, stem
+from ablate.checks.piece import Piece, form, is_content, stem
 from ablate.checks.vocabulary import PERSONS
-from ablate.cues.syntax import child, first_conjunct, subject_of
+from ablate.cues.syntax import child, first_conjunct, lemma, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -25,7 +25,11 @@ _ROLES = {
     "compound": "kind",
     "nummod": "number",
 }
-_DIRECTIONS = {"to": "to", "into": "to", "onto": "to", "from": "from", "with": "with", "for": "for"}
+_RELATIONS = (
+    "to into onto toward towards, from, with, for, near beside alongside, under beneath below underneath, "
+    "over above, behind, inside within, outside, between among"
+)
+_RELATION = {word: relation for relation in _RELATIONS.split(", ") for word in relation.split()}
 
 
 class Roles(PieceCheck):
@@ -47,9 +51,9 @@ def _name(token: "Token") -> str:
 
 def _changed_prepositions(piece: Piece) -> Iterator[str]:
     for old in piece.lost:
-        if old.dep_ == "prep" and form(old) in _DIRECTIONS and piece.twin(old.head) is not None:
+        if old.dep_ == "prep" and form(old) in _RELATION and piece.twin(old.head) is not None:
             for new in piece.filling(piece.old[old.i : old.i + 1]):
-                if new.dep_ == "prep" and _DIRECTIONS.get(form(new)) not in (None, _DIRECTIONS[form(old)]):
+                if new.dep_ == "prep" and _RELATION.get(form(new)) not in (None, _RELATION[form(old)]):
                     yield f"'{old.text}' became '{new.text}'"
 
 

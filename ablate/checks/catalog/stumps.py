@@ -1,13 +1,13 @@
 """No cue was simply cut out of a sentence that was built around it, as in "It took." or "The wait was."."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content, is_word, lemma
-from ablate.checks.vocabulary import word_set
+from ablate.checks.piece import Piece, form, is_content, is_word
+from ablate.checks.vocabulary import ARTICLES
 from ablate.cues.cue import Cue
-from ablate.cues.syntax import SUBJECTS, child, neighbour, subject_of
+from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -30,14 +30,27 @@ class Stumps(PieceCheck):
         for cue, span in piece.removed.items():
             if _leaves_result_clause(span, piece):
                 yield f"without '{cue.text}', the clause that gave its result needs a link such as 'and'"
-            if any(piece.twin(token) is not None for token in span) or cue in piece.plain_at.values():
+            if cue in piece.plain_at.values():
+                continue
+            if left := [token for token in span if piece.twin(token) is not None]:
+                if _is_fragment(left, cue, piece):
+                    yield f"'{left[0].text}' is left over from '{cue.text}'"
                 continue
             if (holder := _bereft(cue, span, piece)) is not None:
                 yield f"'{holder.text}' is left incomplete without '{cue.text}': reword the sentence"
+            elif remnant := _remnant(cue, span, piece):
+                yield f"'{remnant}' is left over from '{cue.text}'"
             elif _strands_only(cue, span, piece):
                 yield f"'only' belonged to '{cue.text}', and now says something else"
             elif _leaves_run_on(span, piece):
                 yield f"without '{cue.text}', two clauses run together: join them with 'and', 'as' or 'when'"
+
+
+def _is_fragment(left: Sequence["Token"], cue: Cue, piece: Piece) -> bool:
+    """Whether these words of a cue, such as the "every" of "every morning", mean nothing without the rest."""
+    if piece.is_reordered or any(map(is_content, piece.added)):
+        return False
+    return cue.plain == "" or not any(token.pos_ in ("NOUN", "PROPN", "VERB", "ADJ") for token in left)
 
 
 def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
@@ -46,9 +59,11 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
     for token in span:
         head = token.head
         is_outside = not span.start <= head.i < span.end
-        if is_outside and (twin := piece.twin(head)) is not None and _needs(head, token, cue, piece):
-            if not any(map(is_content, filling)) and not _is_completed(twin, piece):
-                return head
+        twin = piece.twin(head) if is_outside and not any(map(is_content, filling)) else None
+        if twin is not None and _needs(head, token, cue, piece) and not _is_completed(twin, piece):
+            return head
+    if not filling and (link := _idle_conjunction(span, piece)) is not None:
+        return link
     if filling or piece.is_reordered or any(token.pos_ in ("VERB", "AUX", "CCONJ") for token in piece.added):
         return None
     for token in span:
@@ -65,9 +80,34 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
     return None
 
 
+def _idle_conjunction(span: "Span", piece: Piece) -> "Token | None":
+    """The "and" of "slowly and carefully", where only one of the two is left."""
+    others = [token for token in span.root.conjuncts if piece.twin(token) is not None]
+    if len(others) != 1 or span.root.pos_ not in ("ADV", "ADJ") or others[0].pos_ != span.root.pos_:
+        return None
+    link = neighbour(span[-1], 1) if others[0].i > span.start else neighbour(span[0], -1)
+    is_idle = link is not None and link.dep_ == "cc" and piece.twin(link) is not None
+    return link if is_idle and len(span.root.conjuncts) == 1 else None
+
+
+def _remnant(cue: Cue, span: "Span", piece: Piece) -> str:
+    """Small words of the cue that stayed when the rest went, as the "for" of "for ten minutes"."""
+    filling = piece.filling(span)
+    is_part = {form(token) for token in filling} <= {form(token) for token in span}
+    holds_more = cue.plain is None and any(
+        piece.twin(dependent) is not None for token in span for dependent in token.rights
+    )
+    opens_clause = form(span[-1]) in ("as", "when", "that") or span[-1].dep_ == "mark"
+    if not is_part or holds_more or opens_clause or all(form(token) in ARTICLES for token in filling):
+        return ""
+    return " ".join(token.text for token in filling)
+
+
 def _needs(head: "Token", part: "Token", cue: Cue, piece: Piece) -> bool:
     if any(piece.twin(other) is not None for other in part.conjuncts):  # "slow and dull"
         return False
+    if cue.plain == "" and any(is_content(t) and piece.twin(t) is not None for t in part.subtree):
+        return False  # "a bit of a bore"
     if part.dep_ in SUBJECTS:
         return cue.plain is None
     if part.dep_ == "pobj":
@@ -128,7 +168,7 @@ def _leaves_run_on(span: "Span", piece: Piece) -> bool:
             piece.twin(clause) is not None
             and piece.twin(clause.head) is not None
             and not piece.filling(span)
-            and child(clause, *SUBJECTS) is not None
+            and any(token.dep_ in SUBJECTS and piece.twin(token) is not None for token in clause.children)
         )
     before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
     if form(span[0]) != "then" or before is None or after is None or span[0].is_sent_start:
