@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
 _NOT_PAST = ("VB", "VBP", "VBZ", "VBG")
-_ABLAUT = re.compile(r"^(sw|r|s|dr|beg|shr|spr|st)a(m|n|ng|nk)$")  # "swam" and "swum"
+_ABLAUT = re.compile(r"^(sw|r|s|dr|beg|shr|spr|st)[au](m|n|ng|nk)$")  # "swam" and "swum"
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SAME_WORD = {"an": "a", "&": "and", "%": "percent"} | {str(n): w for n, w in enumerate(_NUMBERS.split())}
 
@@ -46,8 +46,8 @@ def _past(token: "Token") -> str:
 
 
 def _participle(token: "Token") -> str:
-    word = inflect(lemma(token), "VBN") if token.tag_ in _NOT_PAST else form(token)
-    return _ABLAUT.sub(r"\1u\2", word)
+    is_base = token.tag_ in _NOT_PAST and not _ABLAUT.match(form(token))
+    return inflect(lemma(token), "VBN") if is_base else _ABLAUT.sub(r"\1u\2", form(token))
 
 
 def is_word(token: "Token") -> bool:
