@@ -60,13 +60,13 @@ def test_a_key_is_needed_only_for_what_is_not_cached(server, monkeypatch):
 def test_a_key_that_the_server_echoes_reaches_no_message_log_or_cache(server, monkeypatch, own_cache, caplog):
     caplog.set_level(logging.DEBUG)
     monkeypatch.setenv("OWN_KEY", SECRET)
-    server.script = lambda body: error(400, f"Too long for {SECRET}")
+    server.script = lambda body: error(400, f"Flagged for {SECRET}")
     (answer,) = choose(open_model(server, api_key_env="OWN_KEY"))
     server.script = lambda body: error(401, f"Incorrect key {SECRET}\x1b[2J")
     with pytest.raises(RunStopped, match="Check OWN_KEY") as stop:
         choose(open_model(server, api_key_env="OWN_KEY"), 2)
     stored = b"".join(path.read_bytes() for path in own_cache.glob("answers.*"))
-    assert b"Too long for" in stored
+    assert b"Flagged for" in stored
     assert SECRET not in f"{answer} {stop.value} {caplog.text} {stored}"
     assert "\x1b" not in str(stop.value)
 

@@ -151,7 +151,7 @@ def test_a_study_files_settings_are_sent_and_its_key_is_not_saved(server, pairs,
     (tmp_path / "study.toml").write_text(
         f'input = "pairs.csv"\nout = "out"\nquestion = "{QUESTION}"\nconcurrency = 1\n[[judges]]\n'
         f'model = "{server.model}"\ntemperature = 0.5\nseed = 3\n'
-        'api_key_env = "LAB_KEY"\nextra = {{ top_k = 2 }}\n'
+        'api_key_env = "LAB_KEY"\nextra = { top_k = 2 }\n'
     )
     assert command("judge", str(tmp_path / "study.toml")).exit_code == 0
     assert server.bodies[0].items() >= {"temperature": 0.5, "seed": 3, "top_k": 2}.items()
