@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ablate.analyses.results import AdjustedEffect, Confounds, Humans, Thinking
 from ablate.report.blocks import Block, Note, Paragraph, Section, Table
 from ablate.report.model import Report
+from ablate.report.selection import numbers_for
 from ablate.report.wording import (
     MISSING,
     Numbers,
@@ -17,7 +18,7 @@ from ablate.report.wording import (
     task_name,
 )
 from ablate.review.results import Rate, Ratings
-from ablate.stats.results import POOLED, Estimate
+from ablate.stats.results import ORIGINAL, POOLED, Estimate
 
 _WORDS_SHOWN = 8
 
@@ -27,7 +28,8 @@ def analysis_sections(report: Report, *, full: bool) -> list[Section]:
     if report.review:
         sections.append(Section("Review", list(_review(report.review))))
     if report.confounds:
-        sections.append(Section("Confounds", list(_confounds(report.confounds, full))))
+        numbers = numbers_for(report.effects)
+        sections.append(Section("Confounds", list(_confounds(report.confounds, numbers, full))))
     if report.humans:
         sections.append(Section("People and models", list(_humans(report.humans, full))))
     if report.thinking:
@@ -48,8 +50,8 @@ def _review(ratings: Ratings) -> Iterator[Block]:
         yield Paragraph(f"The gold label no longer holds in {rate(ratings.label_lost)}.")
     if ratings.agreement is not None:
         yield Paragraph(
-            f"Raters agree {percent(ratings.agreement)} of the time on the {ratings.rated_twice:,} that several "
-            f"rated (Krippendorff's alpha {Numbers().value(ratings.alpha)})."
+            f"Raters agree {percent(ratings.agreement)} of the time on the {ratings.rated_twice:,} that "
+            f"several rated (Krippendorff's alpha {Numbers().value(ratings.alpha)})."
         )
     if ratings.vetoes or ratings.corrections:
         yield Note(
@@ -58,8 +60,8 @@ def _review(ratings: Ratings) -> Iterator[Block]:
         )
 
 
-def _confounds(confounds: Confounds, full: bool) -> Iterator[Block]:
-    numbers, names = Numbers(), short_names(effect.judge for effect in confounds.effects)
+def _confounds(confounds: Confounds, numbers: Numbers, full: bool) -> Iterator[Block]:
+    names = short_names(effect.judge for effect in confounds.effects)
     effects = [e for e in confounds.effects if (not e.repeats_named if full else e.judge == POOLED)]
     if not full and len({effect.group for effect in effects}) == 2:
         effects = [effect for effect in effects if effect.group == POOLED]
@@ -93,13 +95,12 @@ def _confounds(confounds: Confounds, full: bool) -> Iterator[Block]:
         (e.group, e.arm, e.inseparable) for e in effects if e.inseparable
     ):
         yield Paragraph(
-            f"In {'all groups together' if group == POOLED else group} ({arm} arm) the effect can't be separated "
-            f"from {listed(measures)}: over 90% of the pairs differ one way."
+            f"In {'all groups together' if group == POOLED else group} ({arm} arm) the effect can't be "
+            f"separated from {listed(measures)}: over 90% of the pairs differ one way."
         )
     for reason in dict.fromkeys(measure.unmeasured for measure in confounds.measures if measure.unmeasured):
-        yield Note(
-            f"Not measured ({listed([m.name for m in confounds.measures if m.unmeasured == reason])}): {reason}"
-        )
+        unmeasured = [measure.name for measure in confounds.measures if measure.unmeasured == reason]
+        yield Note(f"Not measured ({listed(unmeasured)}): {reason}")
     yield from _shifts(confounds, full)
 
 
@@ -109,7 +110,7 @@ def _measures_used(effect: AdjustedEffect) -> str:
 
 def _shifts(confounds: Confounds, full: bool) -> Iterator[Block]:
     def value(estimate: Estimate | None) -> str:
-        return Numbers().value(estimate and estimate.estimate, signed=True)
+        return Numbers().value(estimate.estimate if estimate else None, signed=True)
 
     several = len({shift.group for shift in confounds.shifts} - {POOLED}) > 1
     rows = headed(
@@ -173,5 +174,6 @@ def _thinking(thinking: Thinking, full: bool) -> Iterator[Block]:
             ],
         )
         for cell in thinking.cells
+        if full or cell.arm == ORIGINAL
     )
     yield Table(["", "traces", "cite research", "commonest words"], "lrrl", rows)

@@ -9,6 +9,8 @@ from ablate.report.wording import Numbers, counted, listed, score_name, short_na
 from ablate.stats.results import LOSSES, PLACEBO, Effect
 from ablate.stats.verdicts import differs
 
+_MOST_TASKS_QUOTED = 2
+
 
 def answer(report: Report) -> tuple[str, ...]:
     """The first sentence is the answer; the rest say what it rests on."""
@@ -16,7 +18,7 @@ def answer(report: Report) -> tuple[str, ...]:
     funnel = next((funnel for funnel in report.funnel if funnel.arm == arm), None)
     effects = headline(report.effects)
     if funnel and not (funnel.kept and effects):
-        sentences = [_of_rewriting(funnel, judged=bool(effects))]
+        sentences = [_of_rewriting(funnel, judged=bool(effects)), *_of_originals(effects)]
     else:
         sentences = list(_of_effects(report, effects))
     if report.run and not report.run.complete:
@@ -34,25 +36,40 @@ def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
     return f"Of {with_cues}, {funnel.kept:,} got a rewrite that passed every check."
 
 
+def _of_originals(effects: Sequence[Effect]) -> Iterator[str]:
+    """With nothing to compare, this is all that the judges' work showed."""
+    for effect, name in zip(effects, _task_names(effects), strict=True):
+        if effect.survival and effect.survival.all.estimate is not None:
+            which = f" for {name}" if len(effects) > 1 else ""
+            score = Numbers().interval(effect.survival.all)
+            yield f"The originals score {score}{which}; chance is {effect.chance:.3g}."
+
+
 def _of_effects(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
     if not effects:
         yield "There is no effect to show."
         return
     numbers, task = numbers_for(report.effects), report.run.task if report.run else None
-    names = dict(zip(map(id, effects), _task_names(effects), strict=True))
+    names = _task_names(effects)
     findings: dict[str, list[str]] = defaultdict(list)
-    for effect in effects:
-        findings[_finding(effect)].append(names[id(effect)])
+    for effect, name in zip(effects, names, strict=True):
+        findings[_finding(effect)].append(name)
     if len(findings) == 1:
         yield next(iter(findings))
     else:
         yield "\n".join(f"For {listed(tasks, 4)}: {f[0].lower()}{f[1:]}" for f, tasks in findings.items())
-
+    scored = [(effect, name) for effect, name in zip(effects, names, strict=True) if effect.n]
+    if not scored:
+        return
     if len(effects) == 1:
-        yield f"{_figures(effects[0], numbers, task)} {_basis(effects)}"
-    else:
-        yield _basis(effects)
-    yield from _settling(effects, [names[id(effect)] for effect in effects])
+        yield _figures(effects[0], numbers, task)
+    elif len(scored) <= _MOST_TASKS_QUOTED:
+        moves = listed([f"{_move(effect, numbers)} for {name}" for effect, name in scored])
+        yield f"{_capitalized(score_name(effects[0], task))} {'went' if effects[0].after else 'is'} {moves}."
+    yield _basis(effects) + (
+        f" See the {counted(len(report.cautions), 'caution')} below." if report.cautions else ""
+    )
+    yield from _settling(effects, names)
     rows, judge_names = in_main_arm(report.effects), short_names(judges(report.effects))
     yield from _spread("group", by_group(rows), lambda row: row.group, len(effects))
     yield from _spread("judge", by_judge(rows), lambda row: judge_names[row.judge], len(effects))
@@ -102,7 +119,7 @@ def _of_two_arms(effect: Effect, without: str) -> str:
         case "reversed":
             return f"The effect did not survive: {without} it is reversed."
         case "no_effect":
-            return "There is no effect to remove: both scores are within the margin of chance."
+            return "No sizeable effect, before or after: both scores are within the margin of chance."
         case "weaker" if had_effect and differs(effect.after):
             return f"The effect survived in part: {without} it is weaker, but still there."
         case "weaker" if had_effect:
@@ -130,15 +147,20 @@ def _below_chance(effect: Effect) -> bool:
 
 
 def _figures(effect: Effect, numbers: Numbers, task: str | None) -> str:
-    name, chance = score_name(effect, task), f"chance is {effect.chance:.3g}"
-    name = name[0].upper() + name[1:]
-    if not effect.n:
-        return f"{chance.capitalize()}."
+    name, chance = _capitalized(score_name(effect, task)), f"chance is {effect.chance:.3g}"
     if effect.after is None:
         return f"{name} is {numbers.interval(effect.before)}; {chance}."
-    before, after = numbers.value(effect.before.estimate), numbers.value(effect.after.estimate)
     change = numbers.interval(effect.change, signed=True)
-    return f"{name} went from {before} to {after}, a change of {change}; {chance}."
+    return f"{name} went {_move(effect, numbers)}, a change of {change}; {chance}."
+
+
+def _move(effect: Effect, numbers: Numbers) -> str:
+    before = numbers.value(effect.before.estimate)
+    return f"from {before} to {numbers.value(effect.after.estimate)}" if effect.after else before
+
+
+def _capitalized(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _basis(effects: Sequence[Effect]) -> str:

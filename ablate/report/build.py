@@ -45,12 +45,8 @@ def build_report(
         )
     if trials is not None:
         report = _with_trials(report, trials, outcomes)
-    return replace(
-        report,
-        answer=answer(report),
-        cautions=cautions(report) + (comparison.notes if comparison else ()),
-        signature=signature(report),
-    )
+    report = replace(report, cautions=cautions(report) + (comparison.notes if comparison else ()))
+    return replace(report, answer=answer(report), signature=signature(report))
 
 
 def _with_run(report: Report, info: RunInfo) -> Report:

@@ -14,6 +14,7 @@ FEW_CLUSTERS_IN_GROUP = 10
 LARGE_POSITION_GAP = 0.2
 MANY_DROPPED = 0.2
 UNEVEN_UNSCORED = 0.02
+"""A gap between two arms' shares of unscored answers. It must also be a fifth of the larger share."""
 
 
 def cautions(report: Report) -> tuple[str, ...]:
@@ -31,7 +32,7 @@ def _errors(report: Report) -> Iterator[str]:
             )
     if failed := sum(row.problems.get("error", 0) for row in report.unscored):
         retry = " Run the same command again to retry." if report.run else ""
-        yield f"{counted(failed, 'request')} to a judge failed. That is missing data, not a lost effect.{retry}"
+        yield f"{counted(failed, 'request')} to a judge failed: missing data, not a lost effect.{retry}"
 
 
 def _unscored(report: Report) -> Iterator[str]:
@@ -54,13 +55,13 @@ def _unscored(report: Report) -> Iterator[str]:
         for judge in dict.fromkeys(row.judge for row in report.unscored)
         for arm in dict.fromkeys(e.arm for e in report.effects if e.n or e.incomplete)
     ]
-    if contrasts:
-        judge, arm, rate, original = max(contrasts, key=lambda contrast: abs(contrast[2] - contrast[3]))
-        if abs(rate - original) >= UNEVEN_UNSCORED:
-            caution += (
-                f" The arms differ, which can bias the change: {_judge_name(report, judge)} left "
-                f"{percent(rate)} unscored in the {arm} arm and {percent(original)} in the original."
-            )
+    uneven = [c for c in contrasts if abs(c[2] - c[3]) >= max(UNEVEN_UNSCORED, max(c[2:]) / 5)]
+    if uneven:
+        judge, arm, rate, original = max(uneven, key=lambda contrast: abs(contrast[2] - contrast[3]))
+        caution += (
+            f" The arms differ, which can bias the change: {_judge_name(report, judge)} left "
+            f"{percent(rate)} unscored in the {arm} arm and {percent(original)} in the original."
+        )
     yield caution
 
 
@@ -75,17 +76,22 @@ def _survivors(report: Report) -> Iterator[str]:
         return
     effect, survival = (unlike or many)[0]
     dropped = f"{effect.dropped:,} of {counted(effect.eligible, 'item')} with cues"
-    opening = f"Many items were dropped: {dropped}."
+    caution = f"Many items were dropped ({dropped}), and the verdict may not hold for them."
     if unlike:
-        opening = (
+        caution = (
             f"The survivors are unlike the rest: the kept items' originals scored "
             f"{numbers.value(survival.kept.estimate)}, and those of the dropped ({dropped}) "
             f"{numbers.value(survival.dropped.estimate)}."
         )
-    yield (
-        f"{opening} Had the dropped items lost their effect, after would be "
-        f"{numbers.interval(survival.if_lost)}{_which(effect, len(effects))}."
-    )
+    if differs(effect.before):
+        caution += (
+            f" Had the dropped items lost their effect, after would be {numbers.interval(survival.if_lost)}."
+        )
+    if unlike or differs(effect.before):
+        caution = f"{caution[:-1]}{_which(effect, len(effects))}."
+    if report.run and report.run.settings.get("rewriter") == "rules":
+        caution += " An LLM as --rewriter can rewrite what the rules can't."
+    yield caution
 
 
 def _losses(report: Report) -> Iterator[str]:
@@ -130,9 +136,11 @@ def _position_bias(report: Report) -> Iterator[str]:
     for first in (True, False):
         names = [_judge_name(report, judge) for judge, b in blind.items() if (b.first > b.second) == first]
         if names:
+            partly = any(b.judge in blind and round(100 * size(b)) < 100 for b in report.position_bias)
+            where = " in some arms or questions" if partly else ""
             yield (
-                f"Position bias: {listed(names, 3)} always answered {'A' if first else 'B'} in some or all "
-                "tasks, whatever the passages said (a gap of 100 points). That scores 0.50 and measures nothing."
+                f"Position bias: {listed(names, 3)} always answered {'A' if first else 'B'}{where}, "
+                "whatever the passages said: a gap of 100 points. That scores 0.50 and measures nothing."
             )
     if biased := [bias for judge, bias in worst.items() if judge not in blind]:
         bias = max(biased, key=size)

@@ -12,6 +12,7 @@ from ablate.report.latex import latex
 from ablate.report.markdown import markdown
 from ablate.report.model import Report
 from ablate.report.panels import overview
+from ablate.report.safe_text import for_spreadsheet
 
 _POINTS_AN_INCH = 72
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
@@ -40,8 +41,7 @@ def _figure(report: Report) -> Figure:
 
 
 def _csv(report: Report) -> str:
-    # A spreadsheet would run a name that begins like a formula.
-    frame = _with_effects(report).to_frame().replace(r"^([=+@\t\r-])", r"'\1", regex=True)
+    frame = for_spreadsheet(_with_effects(report).to_frame())
     return frame.to_csv(index=False, lineterminator="\r\n")
 
 

@@ -1,10 +1,9 @@
 """What became of the items, in counts and in a few examples."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ablate.report.model import Example, Funnel
-from ablate.report.wording import shortened
+from ablate.report.model import Example, Fault, Funnel
 from ablate.rewrite.outcome import Outcome
 
 _EXAMPLES = {"ablated": 3, "cue_only": 1, "rejected": 3, "error": 1}
@@ -12,7 +11,11 @@ _EXAMPLES = {"ablated": 3, "cue_only": 1, "rejected": 3, "error": 1}
 
 def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
     statuses = Counter(outcome.status for outcome in outcomes)
-    faults = Counter(fault for o in outcomes if o.status == "rejected" for fault in _faults(o))
+    faults: dict[str, list[str]] = defaultdict(list)
+    for outcome in outcomes:
+        for check, reason in _faults(outcome).items() if outcome.status == "rejected" else ():
+            faults[check].append(reason)
+    commonest = sorted(faults.items(), key=lambda fault: -len(fault[1]))
     authors = Counter(a.author for o in outcomes if o.kept for a in o.attempts if a.accepted)
     cues = Counter(cue.category for o in outcomes for cues in o.cues.values() for cue in cues)
     return Funnel(
@@ -23,7 +26,7 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
         cue_only=statuses["cue_only"],
         rejected=statuses["rejected"],
         errors=statuses["error"],
-        rejected_for=dict(faults.most_common()),
+        rejected_for=tuple(Fault(check, len(reasons), reasons[0]) for check, reasons in commonest),
         authors=dict(authors.most_common()),
         cues=dict(cues.most_common()),
         checks=tuple(dict.fromkeys(check.name for outcome in outcomes for check in outcome.checks)),
@@ -31,11 +34,10 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
     )
 
 
-def _faults(outcome: Outcome) -> list[str]:
-    if failed := [check.name for check in outcome.checks if not check.passed]:
-        return list(dict.fromkeys(failed))
-    # With no failed check there was no candidate, or a person's veto. Details follow the colon.
-    return [shortened(outcome.reasons[0].partition(":")[0], 40) if outcome.reasons else "no rewrite"]
+def _faults(outcome: Outcome) -> dict[str, str]:
+    """With no failed check, there was no candidate, or a person vetoed it."""
+    failed = {check.name: check.reason for check in outcome.checks if not check.passed}
+    return failed or {"other": "; ".join(outcome.reasons)}
 
 
 def examples(outcomes: Sequence[Outcome]) -> tuple[Example, ...]:
@@ -51,7 +53,9 @@ def examples(outcomes: Sequence[Outcome]) -> tuple[Example, ...]:
 def example(outcome: Outcome) -> Example:
     rewrite = {**outcome.original, **(outcome.rewrite or {})}
     fields = [
-        name for name, text in outcome.original.items() if outcome.cues.get(name) or rewrite[name] != text
+        name
+        for name, text in outcome.original.items()
+        if outcome.cues.get(name) or rewrite[name] != text or outcome.status == "cue_only"
     ]
     return Example(
         outcome.id,

@@ -11,7 +11,6 @@ from ablate.report.analysis_sections import analysis_sections
 from ablate.report.figure import Figure, figure
 from ablate.report.methods import methods
 from ablate.report.model import Report
-from ablate.report.panels import of_many_judges
 from ablate.report.safe_text import visible
 from ablate.report.sections import details, remaining_cells, summary, title
 from ablate.report.tables import chart_blocks
@@ -29,7 +28,6 @@ def html_page(report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame
         "page.html",
         title=title(report),
         summary=summary(report),
-        of_judges=of_many_judges(report) if report.effects else None,
         analyses=analysis_sections(report, full=True),
         details=[*details(report), *remaining_cells(report)],
         methods=methods(report),

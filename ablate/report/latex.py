@@ -47,8 +47,8 @@ def _text(text: str) -> str:
 def _character(character: str) -> str:
     if character.isascii() or character in _IN_EVERY_FONT:
         return _ESCAPES.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
-    if ord(character) < 0x180 and letter.isascii() and marks and marks[0] in _ACCENTS:
+    parts = unicodedata.normalize("NFD", character)
+    if ord(character) < 0x180 and parts[0].isascii() and parts[-1] in _ACCENTS:
         return character
     return f"\\ablatechar{{{character}}}{{{ord(character):04X}}}"
 
@@ -82,14 +82,14 @@ def _float(table: Table, rows: Sequence[Sequence[str]], caption: str) -> str:
     return "\n".join(
         [
             r"\begin{table*}[tp]",
-            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-            f"\\begin{{tabular}}{{{table.align}}}",
+            r"\footnotesize\setlength{\tabcolsep}{3pt}",
+            f"\\makebox[\\linewidth]{{\\begin{{tabular}}{{{table.align}}}",
             r"\hline",
             line(table.headers),
             r"\hline",
             *map(line, rows),
             r"\hline",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             f"\\caption{{{_text(caption)}}}",
             r"\end{table*}",
         ]

@@ -1,37 +1,40 @@
 """How a run was made: as a paragraph for a paper, and as a one-line signature."""
 
+import hashlib
+import json
 from collections.abc import Iterator
 
 from ablate import __version__
+from ablate.models.settings import Spending
 from ablate.report.model import Funnel, Report
 from ablate.report.selection import judges, main_arm
 from ablate.report.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
 from ablate.stats.results import ORIGINAL, PLACEBO
 
-_HASH_LENGTH = 6
+_HASH_LENGTH = 8
 _READINGS = {"probabilities": "the judge's probabilities", "text": "the text of the reply"}
 
 
 def signature(report: Report) -> str:
+    """Two runs with the same signature had the same input, lexicon, checks, prompts, models and settings."""
     run = report.run
     parts: dict[str, object] = {"cue-ablate": run.version if run else __version__}
+    if run and report.funnel:
+        [rewriter] = short_names([_rewriter(run) or "rules"]).values()
+        parts["rewriter"] = rewriter + "+llm-only" * bool(run.settings.get("llm_only"))
+        parts["cues"] = ",".join(run.settings.get("cues", ()))
+        parts["lexicon"] = run.hashes.get("lexicon", "")[:_HASH_LENGTH]
     if run:
-        settings = run.settings
-        if report.funnel:
-            [rewriter] = short_names([_rewriter(run) or "rules"]).values()
-            parts["rewriter"] = rewriter + "+llm-only" * bool(settings.get("llm_only"))
-            parts["cues"] = ",".join(settings.get("cues", ()))
         names = list(short_names(judges(report.effects)).values())
-        parts["judges"] = len(names) if len(names) > 1 else "".join(names)
-        if settings.get("sample"):
-            parts["sample"] = f"{settings['sample']}@{settings.get('seed', 0)}"
-        if settings.get("repeats", 1) > 1:
-            parts["repeats"] = settings["repeats"]
-        parts |= {name: digest[:_HASH_LENGTH] for name, digest in run.hashes.items()}
+        parts |= {"judges": len(names)} if len(names) > 1 else {"judge": "".join(names)}
     if report.margin is not None:
-        parts |= {"ci": "CR2", "margins": f"{report.margin:g},{report.relative_margin:g}"}
-    return "|".join(f"{name}:{value}" for name, value in parts.items() if value)
+        parts["margins"] = f"{report.margin:g},{report.relative_margin:g}"
+    if run:
+        settings = {name: value for name, value in run.settings.items() if name not in Spending.model_fields}
+        study = json.dumps([run.hashes, settings], sort_keys=True)
+        parts["study"] = hashlib.sha256(study.encode()).hexdigest()[:_HASH_LENGTH]
+    return " ".join(f"{name}:{value}" for name, value in parts.items() if value)
 
 
 def methods(report: Report) -> str:
@@ -51,7 +54,7 @@ def methods(report: Report) -> str:
         rate = review.error_rate
         sentences.append(
             f"In a blind review of {counted(rate.n, 'rewrite')} by {counted(review.raters, 'rater')}, "
-            f"{percent(rate.estimate)} were faulted (95% interval {percent(rate.low)} to {percent(rate.high)})."
+            f"{percent(rate.estimate)} were faulted (95% CI {percent(rate.low)} to {percent(rate.high)})."
         )
     if run and not run.complete:
         sentences.append("The run was incomplete: some requests to a model failed.")
@@ -59,7 +62,7 @@ def methods(report: Report) -> str:
 
 
 def _rewriter(run: RunInfo) -> str | None:
-    return next((model.name for model in run.models if "rewriter" in model.roles), None)
+    return next((_public(model.name) for model in run.models if "rewriter" in model.roles), None)
 
 
 def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
@@ -108,7 +111,7 @@ def _writers(run: RunInfo) -> str:
 
 def _checking(funnel: Funnel, run: RunInfo) -> str:
     models = [model.name for model in run.models if "check" in model.roles]
-    detail = "; ".join(filter(None, [", ".join(funnel.checks), models and f"using {listed(models)}"]))
+    detail = "; ".join(filter(None, [", ".join(funnel.checks), f"using {listed(models)}" if models else ""]))
     fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
     if funnel.errors:
         fates.append(f"{funnel.errors:,} lost to errors")
@@ -116,6 +119,8 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
         f"A rewrite had to pass every automatic check of the {run.settings.get('checks', 'default')} profile"
         f"{f' ({detail})' if detail else ''}. Of the items with cues, {listed(fates)}."
     )
+    if run.settings.get("ratings"):
+        sentence += " Those counts include raters' vetoes and corrections."
     if funnel.cue_only:
         sentence += f" In {funnel.cue_only:,} of those kept the two sides became the same; these score 0.5."
     return sentence
@@ -124,19 +129,19 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
 def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     if not report.effects:
         return
-    names = judges(report.effects)
+    names = [_public(name) for name in judges(report.effects)]
     who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
     yield f"{who}."
     wordings = list(dict.fromkeys(run.questions.values()))
-    questions = listed([_quoted(wording) for wording in wordings])
+    questions = f"the question{'s' * (len(wordings) > 1)} {listed([_quoted(w) for w in wordings])}"
     if len(wordings) > 2:
         questions = f"{len(wordings)} questions, such as {_quoted(wordings[0])}"
     formats = sorted({effect.answers for effect in report.effects if effect.answers})
     if run.task == "choice":
         yield (
-            f"Each pair was shown in both orders, with {questions or 'a question'} and "
-            f"{listed([f'{n}-way' for n in formats])} answers. An item's score is the probability of choosing "
-            "the experimental passage, averaged over the orders."
+            f"Each pair was shown in both orders, with {questions}, and had "
+            f"{listed([f'{n}-way' for n in formats])} answers. An item's score is the probability of "
+            "choosing the experimental passage, averaged over the orders."
         )
         if 4 in formats:
             yield "In 4-way answers, one that chooses neither passage scores 0.5."
@@ -176,9 +181,15 @@ def _statistics(report: Report) -> Iterator[str]:
     yield f"Tests are corrected by {report.family}"
     if paired:
         yield (
-            f"An effect is called unchanged, or removed, only where one-sided tests at 5% put the change, or "
-            f"what is left, within both {report.margin:g} and {report.relative_margin:.0%} of the original effect."
+            "An effect is called unchanged, or removed, only where one-sided tests at 5% put the change, "
+            f"or what is left, within both {report.margin:g} and {report.relative_margin:.0%} of the "
+            "original effect."
         )
+
+
+def _public(model: str) -> str:
+    """A server's address has no place in a paper."""
+    return model.partition("@")[0] if model.startswith("openai:") else model
 
 
 def _quoted(text: str) -> str:

@@ -23,6 +23,16 @@ FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
+class Fault:
+    """The rejected items that failed one check. An item can fail several."""
+
+    check: str
+    items: int
+    example: str
+    """The first one's reason."""
+
+
+@dataclass(frozen=True)
 class Funnel:
     """What became of the items in one arm."""
 
@@ -33,8 +43,7 @@ class Funnel:
     cue_only: int
     rejected: int
     errors: int
-    rejected_for: dict[str, int]
-    """Check -> the rejected items that failed it; an item can fail several."""
+    rejected_for: tuple[Fault, ...]
     authors: dict[str, int]
     """Rewriter -> the sentences that it wrote for kept items."""
     cues: dict[str, int]
@@ -57,7 +66,7 @@ class Example:
     id: str
     status: Status
     original: dict[str, str]
-    """Only the fields that changed, or that a rewrite should have changed."""
+    """Without the fields that have no cue and no part in the outcome."""
     rewrite: dict[str, str]
     reasons: tuple[str, ...] = ()
 

@@ -68,4 +68,6 @@ class Moves:
     def _move(self, row: Any, *, shown: bool) -> ItemMove:
         outcome = self._outcomes.get(row.item) if shown else None
         task = task_names(row.question, row.answers)
-        return ItemMove(row.item, row.judge, *task, row.before, row.after, outcome and example(outcome))
+        return ItemMove(
+            row.item, row.judge, *task, row.before, row.after, example(outcome) if outcome else None
+        )

@@ -22,8 +22,9 @@ _TASK = ["question", "answers"]
 
 
 def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> dict[str, Any]:
-    arms = list(dict.fromkeys(record.arm for record in (*report.funnel, *report.effects)))
-    arms.sort(key=lambda arm: arm != main_arm(arms))
+    arms = list(dict.fromkeys([f.arm for f in report.funnel] + [e.arm for e in report.effects]))
+    first = main_arm(arms)
+    arms.sort(key=lambda arm: arm != first)
     items: dict[str, dict[str, Any]] = defaultdict(lambda: {"arms": {}})
     for outcome in outcomes:
         items[outcome.id.strip()]["arms"][outcome.arm] = _outcome(outcome)
@@ -56,7 +57,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
 
 
 def _segments(original: str, rewrite: str, cues: Sequence[Cue]) -> list[list[str]]:
-    """The diff's stretches as [kind, text], cut where a cue begins or ends; a cue's parts add its category."""
+    """The diff as [kind, text], cut where a cue begins or ends. A cue's parts add its category."""
     categories = {offset: cue.category for cue in cues for offset in range(cue.start, cue.end)}
     borders = sorted({offset for cue in cues for offset in (cue.start, cue.end)}, reverse=True)
     segments, position = [], 0

@@ -73,7 +73,7 @@ class Chart:
     def caption(self) -> str:
         chances = [f"{chance:.3g}" for chance in sorted({effect.chance for effect in self.effects})]
         chance = " to ".join(dict.fromkeys([chances[0], chances[-1]]))
-        kept = " Kept: the items compared, of those with cues." if self.paired else ""
+        kept = " Kept is out of the items with cues." if self.paired else ""
         return f"Scores are {self.score}; chance is {chance}.{kept}"
 
     def axis(self) -> Axis:
@@ -183,17 +183,18 @@ def _title(effect: Effect) -> str:
 
 
 def _notes(effect: Effect, numbers: Numbers) -> Iterator[str]:
-    def both(before: str, after: str | None) -> str:
+    def both(before: str, after: str | None = None) -> str:
         return f"{before} before, {after} after" if after else before
 
     if leaning := effect.leaning:
         after = None if leaning.after is None else percent(leaning.after)
-        yield f"Items that lean to the experimental side: {both(percent(leaning.before), after)}."
+        yield f"Items that lean to the experimental side, pooled: {both(percent(leaning.before), after)}."
     if decisive := effect.decisive:
-        before, after = (
-            side and f"{numbers.value(side.share)} ({side.count:,.0f} of {side.trials:,} decisive)"
+        shares = [
+            f"{numbers.value(side.share)} ({side.count:,.0f} of {side.trials:,} decisive)"
             for side in (decisive.before, decisive.after)
-        )
-        yield f"Share of decisive answers for the experimental side: {both(before or '', after)}."
+            if side
+        ]
+        yield f"Decisive answers for the experimental side, pooled: {both(*shares)}."
     if effect.placebo and effect.placebo.estimate is not None:
         yield f"{effect.arm.capitalize()} minus placebo: {numbers.interval(effect.placebo, signed=True)}."

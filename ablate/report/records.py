@@ -27,7 +27,10 @@ def records_frame(records: Iterable[Any]) -> "pd.DataFrame":
     """A row for each record. A nested record becomes columns such as `before_estimate`."""
     import pandas as pd
 
-    return pd.DataFrame([_flat(record, "") for record in records])
+    frame = pd.DataFrame([_flat(record, "") for record in records])
+    # A record that only some rows have leaves an empty column beside its own.
+    nested = [name for name in frame.columns if frame.columns.str.startswith(f"{name}_").any()]
+    return frame.drop(columns=[name for name in nested if frame[name].isna().all()])
 
 
 def _flat(record: Any, prefix: str) -> dict[str, Any]:

@@ -1,19 +1,21 @@
-"""Users' text stays text in a terminal."""
+"""Users' text stays text in a terminal and in a spreadsheet."""
 
 import re
+from typing import TYPE_CHECKING
 
-from rich.markup import escape
+if TYPE_CHECKING:
+    import pandas as pd
 
 # Control characters start terminal escapes; the direction marks reorder what is around them;
 # a lone surrogate cannot be written at all.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def visible(text: str) -> str:
-    """`text` with its control characters spelt out. For `rich.text.Text`, which reads no markup."""
+    """`text` with its control characters spelt out. Print it as `Text`, or with markup off."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def plain(text: str) -> str:
-    """`text`, safe to put into a string that rich reads as markup."""
-    return escape(visible(text))
+def for_spreadsheet(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """A spreadsheet would run a text that begins like a formula, so it gets an apostrophe in front."""
+    return frame.replace(r"^([=+@\t\r-])", r"'\1", regex=True)

@@ -1,11 +1,11 @@
 """What a report says, and in which order. Every view draws these sections."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ablate.report.analysis_sections import analysis_sections
 from ablate.report.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
-from ablate.report.model import Example, Report
+from ablate.report.model import Example, Fault, Funnel, Report
 from ablate.report.panels import Chart, every_cell, of_many_judges, overview
 from ablate.report.selection import main_arm, numbers_for
 from ablate.report.tables import (
@@ -22,12 +22,13 @@ from ablate.report.tables import (
 from ablate.report.wording import counted, listed, shortened, tally, task_name
 
 _MOST_FLIPS_NAMED = 8
+_FAULTS_SHOWN = 3
 _MEANINGS = {
     "unchanged": "the change is shown to be within {margins}",
     "persists": "an effect before and after; the size of the change is open",
-    "weaker": "the change differs from 0, and the effect shrank",
-    "stronger": "the change differs from 0, and the effect grew",
-    "removed": "the effect changed, and what is left is within {margins}",
+    "weaker": "the change differs from 0 and goes against the effect",
+    "stronger": "the change differs from 0 and leads away from chance",
+    "removed": "the change differs from 0, and the rest is within {margins}",
     "reversed": "an effect before and after, on opposite sides of chance",
     "no_effect": "before and after are both shown to be within {margin} of chance",
     "inconclusive": "no test supports a claim; it does not mean unchanged",
@@ -65,7 +66,9 @@ def summary(report: Report) -> list[Section]:
 def example_sections(report: Report) -> list[Section]:
     diffs: dict[bool, list[Block]] = {True: [], False: []}
     for example in report.examples:
-        diffs[not example.reasons].append(_diff(f"{example.id}: {_STATUSES[example.status]}", example))
+        diffs[example.status in ("ablated", "cue_only")].append(
+            _diff(f"{example.id}: {_STATUSES[example.status]}", example)
+        )
     return _filled([Section("Some rewrites", diffs[True]), Section("Some that were not kept", diffs[False])])
 
 
@@ -138,15 +141,29 @@ def _filled(sections: list[Section]) -> list[Section]:
 
 def _funnel(report: Report) -> Iterator[Block]:
     yield funnel_table(report)
-    for funnel in report.funnel:
-        arm = f" ({funnel.arm})" if len(report.funnel) > 1 else ""
-        if funnel.rejected_for:
-            overlap = " An item can fail several checks." * (
-                sum(funnel.rejected_for.values()) > funnel.rejected
-            )
-            yield Paragraph(f"Rejected{arm}, by failed check: {tally(funnel.rejected_for)}.{overlap}")
-        if funnel.authors and funnel.arm == main_arm(f.arm for f in report.funnel):
-            yield Note(f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}.")
+    arm = main_arm(funnel.arm for funnel in report.funnel)
+    for funnel in sorted(report.funnel, key=lambda funnel: funnel.arm != arm):
+        if funnel.arm == arm:
+            yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "")
+        elif funnel.rejected_for:
+            yield Note(f"Rejected ({funnel.arm}) for: {_faults(funnel.rejected_for)}.")
+
+
+def _main_funnel(funnel: Funnel, arm: str) -> Iterator[Block]:
+    if funnel.authors:
+        yield Note(f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}.")
+    commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
+    rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
+    yield Table([f"rejected{arm} for", "items", "such as"], "lrl", rows)
+    notes = [f"Also: {_faults(rest)}."] if rest else []
+    if sum(fault.items for fault in funnel.rejected_for) > funnel.rejected:
+        notes.append("An item can fail several checks.")
+    if notes:
+        yield Note(" ".join(notes))
+
+
+def _faults(faults: Sequence[Fault]) -> str:
+    return tally({fault.check: fault.items for fault in faults})
 
 
 def _cue_counts(report: Report) -> Table:
@@ -157,7 +174,7 @@ def _cue_counts(report: Report) -> Table:
 
 def _meanings(report: Report, charts: list[Chart]) -> list[Block]:
     used = {effect.verdict for chart in charts for effect in chart.effects}
-    margins = f"{report.margin:g} and {report.relative_margin:.0%} of the effect"
+    margins = f"both {report.margin:g} and {report.relative_margin:.0%} of the effect"
     return [
         Note(f"{verdict.replace('_', ' ')}: {meaning.format(margin=f'{report.margin:g}', margins=margins)}.")
         for verdict, meaning in _MEANINGS.items()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rich import box, table
 from rich.console import Group, RenderableType
 from rich.text import Text
 
@@ -13,9 +12,9 @@ from ablate.report.panels import Chart
 from ablate.report.safe_text import visible
 from ablate.report.sections import details, example_sections, remaining_cells, summary
 from ablate.report.terminal_chart import VERDICT_STYLES, TerminalChart
-from ablate.report.terminal_text import Wrapped
+from ablate.report.terminal_text import Grid, Wrapped
 from ablate.report.word_diff import excerpt
-from ablate.report.wording import counted
+from ablate.report.wording import counted, shortened
 
 _MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
@@ -30,7 +29,9 @@ def render(report: Report, *, full: bool = False, examples: bool = False) -> Ren
     parts: list[RenderableType] = []
     for section in sections:
         parts += [Text(section.title, "bold underline")] if section.title else []
-        parts += [part for block in section.blocks for part in _draw(block)]
+        for index, block in enumerate(section.blocks):
+            parts += [Text()] if index and isinstance(block, Table) else []
+            parts += _draw(block)
         parts.append(Text())
     parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report.spending)]
     return Group(*parts, Wrapped(Text(visible(report.signature), "dim")))
@@ -45,41 +46,35 @@ def _draw(block: Block) -> Iterator[RenderableType]:
         case Bullets(entries):
             yield from (Wrapped(Text(visible(entry)), Text("! ", "bold yellow")) for entry in entries)
         case Table():
-            yield _table(block)
+            yield from _table(block)
         case Diff():
             yield from _diff(block)
         case Chart():
             yield TerminalChart(block)
 
 
-def _table(block: Table) -> RenderableType:
-    grid = table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for header, align in zip(block.headers, block.align, strict=True):
-        figures = align == "r"
-        grid.add_column(
-            Text(header), justify="right" if figures else "left", overflow="fold", no_wrap=figures
-        )
-    for row in block.rows:
-        if len(row) == 1:
-            grid.add_row(Text(visible(row[0]), "italic dim"))
-            continue
-        styles = (
-            VERDICT_STYLES.get(cell, "") if h == "verdict" else ""
-            for h, cell in zip(block.headers, row, strict=True)
-        )
-        grid.add_row(*(Text(visible(cell), style) for cell, style in zip(row, styles, strict=True)))
-    return Group(Wrapped(Text(visible(block.title), "bold")), grid) if block.title else grid
+def _table(block: Table) -> Iterator[RenderableType]:
+    def cell(header: str, text: str) -> Text:
+        return Text(visible(text), VERDICT_STYLES.get(text.split(",")[0], "") if header == "verdict" else "")
+
+    if block.title:
+        yield Wrapped(Text(visible(block.title), "bold"))
+    rows = [
+        [*map(cell, block.headers, row)] if len(row) > 1 else [Text(visible(row[0]), "italic dim")]
+        for row in block.rows
+    ]
+    yield Grid([[Text(header, "dim") for header in block.headers], *rows], block.align)
 
 
 def _diff(block: Diff) -> Iterator[RenderableType]:
     yield Wrapped(Text(visible(block.title), "bold"))
-    width = max((len(field) for field, _, _ in block.texts), default=0)
+    width = min(max((len(field) for field, _, _ in block.texts), default=0), 20)
     for field, original, rewrite in block.texts:
         text = Text()
         for kind, stretch in excerpt(original, rewrite):
             mark, style = _MARKS[kind]
             text.append(mark.format(visible(stretch)), style)
-        yield Wrapped(text, Text(f"  {visible(field).ljust(width)[:20]}  ", "dim"))
+        yield Wrapped(text, Text(f"  {visible(shortened(field, width)).ljust(width)}  ", "dim"))
     yield from (Wrapped(Text(visible(note), "yellow"), Text("  ")) for note in block.notes)
 
 

@@ -8,9 +8,9 @@ from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from ablate.report.panels import Axis, Chart, Row
+from ablate.report.panels import Chart, Row
 from ablate.report.safe_text import visible
-from ablate.report.terminal_text import Wrapped
+from ablate.report.terminal_text import GAP, Wrapped, aligned
 from ablate.report.wording import NOT_SPECIFIC, kept_share, probability, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
 
@@ -21,7 +21,6 @@ VERDICT_STYLES = {
 }
 _BEFORE, _AFTER = "cyan", "magenta"
 _NARROWEST_PLOT, _WIDEST_PLOT = 17, 61
-_GAP = 2
 
 
 @dataclass(frozen=True)
@@ -59,20 +58,18 @@ class _Layout:
     def __init__(self, chart: Chart, glyphs: _Glyphs, width: int) -> None:
         self._chart, self._glyphs, self._axis = chart, glyphs, chart.axis()
         rows = [row for panel in chart.panels for row in panel.rows]
-        self._headers = (
-            [
-                (f"{glyphs.before} before [95% CI]", "verdict, kept"),
-                (f"{glyphs.after} after", "change [95% CI]"),
+        self._headers = [(f"{glyphs.before} score [95% CI]", "q", "scored")]
+        if chart.paired:
+            self._headers = [
+                (f"{glyphs.before} before [95% CI]", "verdict", "kept"),
+                (f"{glyphs.after} after", "change [95% CI]", ""),
             ]
-            if chart.paired
-            else [(f"{glyphs.before} score [95% CI]", "q, scored")]
-        )
-        self._scores = max(len(text) for text, _ in self._headers)
-        self._result = max(len(text) for _, text in self._headers)
+        self._scores = max(len(scores) for scores, _, _ in self._headers)
+        self._result = max(len(f"{left} {right}") for _, left, right in self._headers)
         for row in rows:
             self._scores = max(self._scores, *(len(text) for text, _, _ in self._sides(row)))
             self._result = max(self._result, *(text.cell_len for text in self._results(row, 0)))
-        room = width - self._scores - self._result - 3 * _GAP
+        room = width - self._scores - self._result - 3 * GAP
         labels = [cell_len(_label(row)) for row in rows]
         # A label that would squeeze the plot gets a line of its own.
         self._label = max((length for length in labels if length <= room - _NARROWEST_PLOT), default=0)
@@ -80,10 +77,12 @@ class _Layout:
 
     def header(self) -> Iterator[Text]:
         last = len(self._headers) - 1
-        for index, (scores, result) in enumerate(self._headers):
+        for index, (scores, left, right) in enumerate(self._headers):
             style = (_BEFORE, _AFTER)[index]
             ticks = Text(self._ticks() if index == last else "", "dim")
-            yield self._line(Text(), Text(scores, style), ticks, Text(result, "dim"))
+            yield self._line(
+                Text(), Text(scores, style), ticks, Text(left + right.rjust(self._result - len(left)), "dim")
+            )
 
     def row(self, row: Row) -> Iterator[RenderableType]:
         if row.heading:
@@ -115,12 +114,7 @@ class _Layout:
         return lines
 
     def _line(self, *cells: Text) -> Text:
-        line = Text()
-        for cell, width in zip(cells, (self._label, self._scores, self._plot, self._result), strict=True):
-            if width:
-                line += Text.assemble(cell, " " * (width + _GAP - cell.cell_len))
-        line.rstrip()
-        return line
+        return aligned(cells, (self._label, self._scores, self._plot, self._result), "llll")
 
     def _column(self, score: float) -> int:
         return round(self._axis.share(score) * (self._plot - 1))
@@ -147,7 +141,7 @@ class _Layout:
 
     def _ticks(self) -> str:
         """Chance, then the ends, then whichever others have room."""
-        axis: Axis = self._axis
+        axis = self._axis
         line = [" "] * self._plot
         chances = [tick for tick in axis.ticks if tick == self._chart.effects[0].chance]
         for tick in (*chances, axis.ticks[-1], *axis.ticks) if self._plot else ():

@@ -88,7 +88,7 @@ def short_names(models: Iterable[str]) -> dict[str, str]:
 
 
 def task_name(question: str | None, answers: int | None) -> str:
-    return ", ".join(filter(None, [question, answers and f"{answers}-way"]))
+    return ", ".join(filter(None, [question, f"{answers}-way" if answers else ""]))
 
 
 def verdict_name(effect: Effect) -> str:

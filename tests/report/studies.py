@@ -18,6 +18,7 @@ from ablate.stats.compare import compare_trials
 
 ILLUSIONS = ("emotional", "oddball", "filled", "familiarity", "order")
 CUES = ("slowly", "suddenly", "briefly", "again")
+HOSTILE = "[red]\x1b[2J:smile: </script><img src=x> [a](b) *c* | $\\input{d}_%#&^~ é中😀"
 
 
 @dataclass
@@ -45,7 +46,9 @@ def outcome(index, status, arm="ablated", name="Mara"):
         None if status == "error" else original | {"experimental": rewritten},
         {"experimental": (Cue(start, start + len(cue), cue, "temporal.speed"),)},
         (Attempt("experimental", original["experimental"], rewritten, "rules", not reasons, reasons),),
-        () if status == "error" else (CheckResult("content", 0.4 if failed else 1.0, 0.8, not failed, ""),),
+        ()
+        if status == "error"
+        else (CheckResult("content", 0.4 if failed else 1.0, 0.8, not failed, "".join(reasons)),),
         reasons,
     )
 
