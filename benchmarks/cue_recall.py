@@ -1,6 +1,6 @@
 """Recall and false alarms of the default lexicon, beside spaCy's entities plus VADER's booster words.
 
-Usage: python benchmarks/cue_recall.py DATA_DIR [--misses]. The baseline needs `pip install vaderSentiment`.
+Usage: python benchmarks/cue_recall.py DATA_DIR [--misses]. The baseline needs the `analyses` extra.
 """
 
 import argparse

@@ -46,16 +46,19 @@ _KEEPS_TRUTH_UNDER_NEGATION = re.compile(r"(?:\w+ )?(?:yet|ever|again|before|usu
 _LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner)\b")
 _POINTS_BACK = re.compile(r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before")
 # Adverbs whatever the parse says.
-_SET_PHRASES = re.compile(r"all of a sudden|at first|at once|right away|once again|as usual", re.IGNORECASE)
+_SET_PHRASES = re.compile(
+    r"all of a sudden|all the while|at first|at once|right away|once again|as usual|(?:at|in) .*same \w+",
+    re.IGNORECASE,
+)
 _ALWAYS_ADVERBIAL = re.compile(
-    r"(?:all|every|each|last|next|this|that|one|the next|the following) |\w+(?:ly|day)$"
+    r"(?:all|every|each|last|next|this|that|one|the next|the following) |\w+(?:ly|day)$|.* times$"
 )
 
 
 def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     """`in_cue` holds the index of every token that belongs to any cue."""
     before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
-    if word_at(span[0], -1) in ("how", "however") or word_at(span[-1], 1) in ("'s", "than", "enough"):
+    if word_at(span[0], -1) in ("how", "however", "due") or word_at(span[-1], 1) in ("'s", "than", "enough"):
         return False
     if consequence(span) is not None or (word_at(span[0], -1) == word_at(span[-1], 1) == "as"):
         return False
@@ -76,7 +79,8 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if root.dep_ in _ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
         return _modifier_can_go(span)
-    if _negation_depends_on(span, category):
+    is_focus = any(word.lower_ == "only" and word.i < root.head.i for word in root.head.lefts)
+    if _negation_depends_on(span, category) or (is_focus and root.i > root.head.i):
         return False
     if (joined := with_conjunction(span)) != span:
         others = [token for token in root.conjuncts if not span.start <= token.i < span.end]
@@ -103,10 +107,8 @@ def with_conjunction(span: "Span") -> "Span":
         ):
             return doc[span.start : after.i + 1]
     if before is not None:
-        grades_next = after is not None and after.pos_ in ("ADJ", "ADV", "VERB")
-        ends_pair = (
-            before.dep_ == "cc" and root.dep_ == "conj" and len(root.conjuncts) == 1 and not grades_next
-        )
+        goes_on = after is not None and after.pos_ in ("ADJ", "ADV", "VERB", "DET", "PRON", "PROPN")
+        ends_pair = before.dep_ == "cc" and root.dep_ == "conj" and len(root.conjuncts) == 1 and not goes_on
         ends_list = before.text == "," and root.dep_ == "amod" and doc[before.i - 1].dep_ == "amod"
         if ends_pair or ends_list or _both_adverbs(span[0], -1):
             return doc[before.i : span.end]
@@ -152,6 +154,8 @@ def _opens_result(token: "Token", span: "Span") -> bool:
     if token.lower_ == "that":
         return token.dep_ == "mark" or word_at(token, 1) in NOMINATIVES
     is_subject = token.dep_ in SUBJECTS and token.pos_ in ("PRON", "PROPN") and token.head.i > token.i
+    if token.tag_ in ("DT", "PRP$") and token.i == span.end + 1 and not token.ent_type_:
+        is_subject = any(word.tag_ in (*_FINITE, "VBN") for word in token.doc[token.i + 2 : token.i + 4])
     if not is_subject or token.i > span.end + 2:
         return False
     verb = next((word for word in span.root.ancestors if word.pos_ in ("VERB", "AUX")), span.root)
@@ -161,7 +165,7 @@ def _opens_result(token: "Token", span: "Span") -> bool:
 
 def _sets_a_record(span: "Span") -> bool:
     """ "I have never laughed so hard" does not say that I have not laughed hard."""
-    if span[0].lower_ not in ("so", "such", "that", "this"):
+    if span[0].lower_ not in ("so", "such", "that", "this", "too"):
         return False
     return any(token.lower_ in ("never", "ever") for token in span.doc[max(span.start - 6, 0) : span.start])
 
@@ -271,8 +275,10 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         subject = subject_of(verb)
         if subject is not None and subject.pos_ == "NOUN" and child(verb, "prep", "dobj") is None:
             return True
-    describes_noun = verb.dep_ == "acl" and verb.tag_ == "VBN" and verb.head.dep_ != "ROOT"
-    if describes_noun and all(token.i in in_cue for token in verb.rights):
+    describes_noun = verb.tag_ == "VBN" and verb.head.dep_ != "ROOT" and verb.dep_ == "acl"
+    is_aside = verb.tag_ in ("VBN", "VBD") and word_at(verb, -1) == "," and not verb.n_lefts
+    is_date = category in ("temporal.point", "temporal.order")
+    if is_date and (describes_noun or is_aside) and all(token.i in in_cue for token in verb.rights):
         return True  # "a film made in 1990"
     if lemma(verb) not in _NEED_A_COMPLEMENT or verb.pos_ not in ("VERB", "AUX"):
         return False

@@ -49,7 +49,8 @@ def described(token: "Token") -> "Token":
         return subject_of(token) or token
     token = first_conjunct(token)
     if token.dep_ in ("acomp", "attr", "oprd"):
-        return subject_of(token.head) or token.head
+        subject = subject_of(token.head) or token.head
+        return token.head.head if token.head.dep_ == "relcl" and subject.tag_ in ("WDT", "WP") else subject
     return token.head
 
 

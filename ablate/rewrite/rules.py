@@ -30,6 +30,10 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
         r"during|throughout|\w+way through|.* into|(in|at|by|near|towards?) the \w+ of",
         rules_time.in_the_event,
     ),
+    (
+        r"(on an?|one) \w+ .+",
+        rules_time.in_the_weather,
+    ),
     (r"after( .*)?", rules_time.with_effort),
     (r".*", rules_time.without_duration),
     (r"(no |enough |the )?time", rules_time.without_time),

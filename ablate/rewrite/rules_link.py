@@ -66,6 +66,8 @@ def find_link(text: str, cue: "Span") -> Link | None:
     if first is None or head is None or head.i < first.i or cue.root.dep_ == "conj":
         return None
     main = next((token for token in head.ancestors if not cue.start <= token.i <= head.i), None)
+    if main is not None and main.tag_ == "VBG" and main.head.lemma_ == "go":
+        main = main.head  # "went fishing"
     if main is None or main.pos_ not in ("VERB", "AUX"):
         return None
     subject, last = subject_of(main), phrase_end(head)

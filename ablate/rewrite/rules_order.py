@@ -10,6 +10,7 @@ from ablate.cues.syntax import (
     child,
     is_negated,
     lemma,
+    word_at,
     word_set,
 )
 from ablate.rewrite.rules_clause import (
@@ -22,7 +23,7 @@ from ablate.rewrite.rules_clause import (
     tense,
 )
 from ablate.rewrite.rules_link import Link, find_link
-from ablate.rewrite.rules_repair import in_case_of
+from ablate.rewrite.rules_repair import in_case_of, substitute
 from ablate.rewrite.rules_time import EVENTS
 from ablate.text.edits import Edit
 
@@ -45,7 +46,8 @@ _MOMENTARY = word_set(
 
 def after(text: str, cue: "Span") -> list[Edit] | None:
     if (link := find_link(text, cue)) is None:
-        return None
+        opens_clause = cue.start == 0 and cue[-1].dep_ == "mark"
+        return substitute(text, cue.start_char, cue.end_char, "when") if opens_clause else None
     if link.is_gerund:
         return _gerund_first(link)
     if (clause := _when_clause(link)) is None:
@@ -56,6 +58,9 @@ def after(text: str, cue: "Span") -> list[Edit] | None:
         ]
     if link.main.dep_ == "xcomp" and lemma(link.main.head) in _UNREALISED:
         return [Edit(cue.start_char, end_of(link.last), clause)]  # a plan has no order to keep
+    if link.main.dep_ == "conj" and word_at(link.main, -1) in ("and", "but"):
+        later = link.words(link.main, _word_before(cue[0]))
+        return [Edit(end_of(_word_before(link.main)), end_of(link.last), f", {clause}, {later}")]
     opening = _main_clause_start(link)
     if opening is None:
         return None
@@ -76,7 +81,10 @@ def _when_clause(link: Link) -> str | None:
         return "when " + link.words(link.first, link.last, edits)
     main = link.main.head if link.main.dep_ == "xcomp" else link.main
     when = tense(main) or _TENSE_OF_MODAL.get(finite_verb(main).lower_)
-    if lemma(link.head) not in EVENTS or link.head != link.last or when is None or link.head.tag_ != "NN":
+    is_simple = all(token.dep_ == "prep" for token in link.head.rights) and (
+        link.fronted or not link.head.n_rights
+    )
+    if lemma(link.head) not in EVENTS or not is_simple or when is None or link.head.tag_ != "NN":
         return None
     if link.first.lower_ in ("a", "an", "each", "every") or link.cue[-1].lower_ not in ("after", "following"):
         return None

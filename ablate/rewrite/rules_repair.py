@@ -82,7 +82,10 @@ def drop_span(text: str, span: "Span") -> list[Edit]:
     comma_before = before.text == "," and not text[before.idx + 1 : start].strip()
     if after is not None and after.text == "," and not text[end : after.idx].strip():
         if comma_before:
-            start, end = before.idx, after.idx + _commas_were_the_cues(before, after)
+            start, end = (
+                before.idx,
+                after.idx + (span[0].lower_ == "which" or _commas_were_the_cues(before, after)),
+            )
         elif before.lower_ in _LINKS and before.pos_ in ("CCONJ", "SCONJ", "ADV"):
             end = after.idx + 1
     elif comma_before and (after is None or after.text[0] in ".!?;:)"):

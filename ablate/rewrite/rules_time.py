@@ -15,14 +15,15 @@ if TYPE_CHECKING:
 EVENTS = {
     noun: preposition
     for preposition, nouns in {
-        "in": "film movie show scene episode story book play game match race meeting class lesson lecture "
-        "exam test quiz interview storm war battle fight argument speech talk session performance "
-        "conversation discussion presentation surgery operation round inning half competition "
-        "contest tournament rehearsal workout earthquake hurricane blizzard thunderstorm accident "
-        "crash struggle song chapter trial audition debate search experiment parade marathon "
-        "process pandemic flood fire attack robbery credit drill",
+        "in": "course film movie show scene episode story book play game match race meeting class lesson "
+        "lecture exam test quiz interview storm war battle fight argument speech talk session "
+        "performance conversation discussion presentation surgery operation round inning half "
+        "competition contest tournament rehearsal workout earthquake hurricane blizzard "
+        "thunderstorm accident crash struggle song chapter trial audition debate search experiment "
+        "parade marathon process pandemic flood fire attack robbery credit drill",
         "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
-        "cruise shift commute voyage call jog honeymoon expedition crossing descent",
+        "cruise shift commute voyage call jog honeymoon expedition crossing descent ascent approach "
+        "lap",
         "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral "
         "service picnic festival conference reception school work church camp event celebration "
         "appointment graduation",
@@ -30,6 +31,7 @@ EVENTS = {
     for noun in nouns.split()
 }
 _EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion")
+_WEATHER = word_set("cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy")
 _STATES = word_set("be have live own know like want need")
 _UNITS = word_set(
     "second minute hour day night week weekend month year decade morning afternoon evening summer winter "
@@ -44,21 +46,43 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if following.tag_ == "VBG" or following.pos_ == "ADP":
         return substitute(text, cue.start_char, cue.end_char, "when")
-    if verb.i < cue.end or tense(verb) is None:
-        return None
-    is_set_off = word_at(cue[0], -1) in ("", ",")
-    if is_set_off and tense(verb) != "VBD" and verb.tag_ != "VBG":
+    # Taggers often take the past tense after "while" for a participle.
+    when = tense(verb) or ("VBD" if verb.i >= cue.end and tense(verb.head) == "VBD" else None)
+    if verb.i < cue.end:
+        is_past = tense(verb) == "VBD" and any(token.tag_ == "VBN" for token in cue.root.subtree)
+        return substitute(text, cue.start_char, cue.end_char, "as") if is_past else None
+    before = word_at(cue[0], -1)
+    if when is None or (before in ("", ",") and when != "VBD" and verb.tag_ != "VBG"):
         return None  # most likely "whereas"
-    is_state = (lemma(verb) in _STATES and verb.tag_ != "VBG") or child(verb, "auxpass", "neg")
-    if is_state and (tense(verb) != "VBD" or lemma(verb) != "be" or word_at(cue[0], -1) == ","):
+    is_state = (lemma(verb) in _STATES and verb.tag_ != "VBG") or child(verb, "neg") is not None
+    if is_state and (when != "VBD" or lemma(verb) != "be" or before == ","):
         return None  # most likely "although"
     return substitute(text, cue.start_char, cue.end_char, "when" if is_state else "as")
+
+
+def in_the_weather(text: str, cue: "Span") -> list[Edit] | None:
+    """on a rainy Sunday -> in rainy weather"""
+    weather = cue[1 if cue[0].lower_ == "one" else 2]
+    if (
+        weather.lower_ not in _WEATHER
+        or cue.root.dep_ not in ("prep", "npadvmod")
+        or word_at(cue[-1], 1) in ("in", "of")
+    ):
+        return None
+    return substitute(text, cue.start_char, cue.end_char, f"in {weather.text} weather")
 
 
 def in_the_event(text: str, cue: "Span") -> list[Edit] | None:
     """during the flight -> on the flight"""
     event = child(cue[-1], "pobj")
-    if event is None or lemma(event) not in EVENTS or cue.root.dep_ == "conj" or cue.root.conjuncts:
+    if event is None or cue.root.dep_ == "conj" or cue.root.conjuncts or word_at(cue[0], -1) == "during":
+        return None
+    subject = subject_of(cue.root.head)
+    if event.lower_ == "wait" and event.i == cue.end + 1 and subject is not None and is_animate(subject):
+        return substitute(text, cue.start_char, end_of(event), "when waiting")
+    if event.lower_ in ("home", "time"):  # "the flight home", "lunch time"
+        event = event.nbor(-1)
+    if lemma(event) not in EVENTS:
         return None
     if "end" in cue.text.split() and (tense(cue.root.head) is None or cue[0].lower_ == "by"):
         return None

@@ -1,5 +1,6 @@
 """Rewords the cues that carry truth. Each rule gives its edits, or None where it isn't sure."""
 
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
@@ -33,6 +34,7 @@ _OBJECT_GAP = word_set(
     "understand follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean "
     "count believe"
 )
+_NO_OBSTACLE = word_set("happy glad eager willing good ready easy late early nice kind polite smart clever")
 _INTRANSITIVE = word_set("fit work run go reach fly float grow start stand stay pass last hold cover keep")
 # "So glad that he came" gives the reason for the feeling, where "so tired that he slept" gives a result.
 _TAKES_A_REASON = word_set(
@@ -52,11 +54,7 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
     """never went -> did not go; had never been -> had not been"""
     before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
     start, end = cue.start_char, cue.end_char
-    if (
-        after is None
-        or not after.is_alpha
-        or any(t.lower_ in ("so", "such", "more", "too") for t in after.doc[after.i : after.i + 4])
-    ):
+    if after is None or not after.is_alpha or _is_comparison(after):
         return None
     if before is not None and before.lower_ == "have" and word_at(before, -1) in _MODALS:
         return [Edit(before.idx, end, "not have")]
@@ -94,6 +92,12 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
         Edit(start, end, in_case_of(cue.text, f"{_DO[tag]} not")),
         *(put(v, lemma(v)) for v in (verb, *alternatives)),
     ]
+
+
+def _is_comparison(first: "Token") -> bool:
+    """ "Never been happier" and "never laughed so hard" praise, where "not" would deny."""
+    clause = takewhile(lambda token: not token.is_punct, first.doc[first.i : first.i + 5])
+    return any(token.tag_ in ("JJR", "RBR") or token.lower_ in ("so", "such", "too") for token in clause)
 
 
 def against_habit(text: str, cue: "Span") -> list[Edit] | None:
@@ -156,7 +160,7 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
     verb, subject, when = neighbour(to, 1), subject_of(adjective.head), tense(adjective.head)
     if verb is None or subject is None or when is None or verb.pos_ != "VERB" or verb.conjuncts:
         return None
-    if adjective.lower_ in ("happy", "glad", "eager", "willing", "good", "ready", "easy", "late", "early"):
+    if adjective.lower_ in _NO_OBSTACLE:
         return None
     cannot = "could not" if when == "VBD" else "cannot"
     between = cue.doc[adjective.i + 1 : to.i]
@@ -164,7 +168,9 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
     is_weather = subject.lower_ == "it" and adjective.lower_ in word_set(
         "hot cold dark wet loud noisy foggy windy"
     )
-    if any(t.dep_ in ("prep", "prt") and not t.n_rights for t in verb.rights) and not is_animate(subject):
+    if any(
+        t.pos_ in ("ADP", "ADV") and len(t) < 6 and not t.n_rights for t in verb.rights
+    ) and not is_animate(subject):
         return None
     dropped = drop_span(text, cue)
     if len(between) > 1 and between[0].lower_ == "for" and not (has_gap and is_weather):

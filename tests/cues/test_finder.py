@@ -56,7 +56,7 @@ def test_the_span_is_the_whole_cue(finder, marked, category):
         "We rented Groundhog Day and ate fast food.",
         "Since it was raining, the spring in the gate rusted.",
         "If you like the lamp, then you should buy it.",
-        "The boy is nine years old.",
+        "The boy is nine years old and makes supper.",
         "He exhausted all his options and poured boiling water on the weeds.",
     ],
 )

@@ -20,7 +20,7 @@ def cases(table):
 
 REPAIRS = """
     Suddenly, a goat appeared. => A goat appeared.
-    Last year, on a cold morning, we drove to Ohio. => We drove to Ohio.
+    Last year, on Monday morning, we drove to Ohio. => We drove to Ohio.
     Luckily, a few moments later, the lights came on. => Luckily, the lights came on.
     She oiled the loom and, for once, smiled. => She oiled the loom and smiled.
     "Yesterday we lost," said Ines. => "We lost," said Ines.
@@ -31,6 +31,7 @@ REPAIRS = """
     She slowly and carefully lifted the lid. => She carefully lifted the lid.
     The staff were friendly and quick. => The staff were friendly.
     The fan is really loud and kinda ugly. => The fan is loud and ugly.
+    A door opened, and at the same instant the phone buzzed. => A door opened, and the phone buzzed.
     He ate breakfast, then drove to work. => He ate breakfast and drove to work.
     The shop shuts at 5:30 p.m. => The shop shuts.
     The film was AWFUL. => The film was BAD.
@@ -52,6 +53,7 @@ TRUTH = """
     The crate was too heavy for him to lift. => The crate was heavy, and he could not lift it.
     The stew was too salty to eat. => The stew was salty and could not be eaten.
     He was so hungry that he ate the pie. => He was hungry, so he ate the pie.
+    It rained so hard the road flooded. => It rained hard, so the road flooded.
     I am so glad that you came. => I am glad that you came.
 """
 TIME = """
@@ -60,6 +62,8 @@ TIME = """
     They spent hours talking and laughing. => They talked and laughed.
     It took her three hours to assemble the desk. => She assembled the desk.
     He had no time to fix it. => He could not fix it.
+    On a rainy Sunday, we drove to Ohio. => In rainy weather, we drove to Ohio.
+    The talk, which lasted an hour, bored Ines. => The talk bored Ines.
     Today is my birthday. => It is my birthday.
     After months of practice, she won. => With practice, she won.
 """
@@ -93,6 +97,9 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         '"Now," she said.',
         "She doesn't always agree with him.",
         "I have never laughed so hard.",
+        "He has never been happier.",
+        "You can never be too careful.",
+        "He only works on Sundays.",
         "He caught the vase before it fell.",
         "He ate the trout after cooking it.",
         "Sara had to finish the report before her boss arrived.",
