@@ -60,7 +60,7 @@ def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
                 continue
             span = parser.parse([text])[0].char_span(cue.start, cue.end)
             if span is not None and (edits := rewording(text, span)) and can_apply(text, edits):
-                text, left = apply_edits(text, edits), [other and _moved(other, edits) for other in left]
+                text, left = apply_edits(text, edits), _moved(left, edits)
     return text
 
 
@@ -68,22 +68,29 @@ def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> 
     doc = parser.parse([sentence])[0]
     edits = drop(sentence, doc, [cue for cue in cues if cue.plain == ""])
     text = apply_edits(sentence, edits)
-    kept = [moved for cue in cues if cue.plain != "" and (moved := _moved(cue, edits))]
+    kept = [cue for cue in _moved([cue for cue in cues if cue.plain != ""], edits) if cue]
     edits = []
     for cue in kept:
         new = substitute(text, cue.start, cue.end, cue.plain) if cue.plain else []
         if can_apply(text, [*edits[-1:], *new]):
             edits += new
-    return apply_edits(text, edits), [_moved(cue, edits) for cue in kept if cue.plain is None]
+    return apply_edits(text, edits), _moved([cue for cue in kept if cue.plain is None], edits)
 
 
-def _moved(cue: Cue, edits: Sequence[Edit]) -> Cue | None:
-    """Where the cue stands after the edits; None if they changed more than its first letter's case."""
-    shift = 0
-    for edit in edits:
-        recases = edit.start == cue.start == edit.end - 1 and edit.text.lower() == cue.text[0].lower()
-        if edit.end <= cue.start:
+def _moved(cues: Sequence[Cue | None], edits: Sequence[Edit]) -> list[Cue | None]:
+    """Where the cues stand after the edits; None for one of which they changed more than a capital."""
+    waiting, shift = sorted(edits, reverse=True), 0
+    moved: list[Cue | None] = []
+    for cue in cues:
+        while cue and waiting and (waiting[-1].end <= cue.start or _recases(waiting[-1], cue)):
+            edit = waiting.pop()
             shift += len(edit.text) - (edit.end - edit.start)
-        elif edit.start < cue.end and not recases:
-            return None
-    return replace(cue, start=cue.start + shift, end=cue.end + shift)
+        if cue is None or (waiting and waiting[-1].start < cue.end):
+            moved.append(None)
+        else:
+            moved.append(replace(cue, start=cue.start + shift, end=cue.end + shift))
+    return moved
+
+
+def _recases(edit: Edit, cue: Cue) -> bool:
+    return edit.start == cue.start == edit.end - 1 and edit.text.lower() == cue.text[0].lower()

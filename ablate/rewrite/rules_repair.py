@@ -14,7 +14,8 @@ from ablate.text.parser import MARKUP
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
-_LOOK_BACK = 80
+_LOOK_BACK = 80  # characters
+_CLAUSE = 40  # tokens
 _FILLER = rf"(?:{MARKUP.pattern}|[\s\"'“‘(*_])*"
 _ARTICLE = re.compile(rf"(?<![\w'’-])(an?)\s{_FILLER}$", re.IGNORECASE)
 _DEGREE = re.compile(r"\b(more|most) $", re.IGNORECASE)
@@ -131,7 +132,10 @@ def _drop_opening(text: str, start: int, end: int) -> list[Edit]:
 
 def _joins_two_events(span: "Span", before: "Token") -> bool:
     """In "She ate, then left" the cue does the work of "and"."""
-    earlier, later = span.doc[: span.start], span.doc[span.end :]
+    earlier, later = (
+        span.doc[max(span.start - _CLAUSE, 0) : span.start],
+        span.doc[span.end : span.end + _CLAUSE],
+    )
     if span[0].lower_ != "then" or not len(later) or not any(t.pos_ in ("VERB", "AUX") for t in earlier):
         return False
     if any(token.lower_ in ("if", "when", "since", "once", "because", "after") for token in earlier):
