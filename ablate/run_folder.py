@@ -169,4 +169,4 @@ def _differences(stored: RunInfo, new: RunInfo) -> list[str]:
         return {"command": info.command, **settings, **info.hashes}
 
     before, after = defining(stored), defining(new)
-    return [key for key in after if before.get(key) != after[key]]
+    return [key for key in after if key in before and before[key] != after[key]]

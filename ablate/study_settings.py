@@ -99,10 +99,16 @@ class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
             raise ValueError(f"{option} needs an LLM. Leave it out, or name a model with --rewriter")
         return self
 
-    def stored(self) -> dict[str, Any]:
-        """For `run.json`. Files go by name alone: their hashes identify them, and runs get shared."""
+    def stored(self, command: str) -> dict[str, Any]:
+        """For `run.json`, which gets shared.
+
+        Files go by name alone. A model that the command doesn't open is left out: only opening it checks
+        that its settings hold no credential.
+        """
         values = self.model_dump(mode="json", exclude={"input", "out", "format_version"})
-        return _map_paths(values, lambda path: Path(path).name) | {"rewriter": values["rewriter"] or "rules"}
+        values["rewriter"] = values["rewriter"] or "rules"
+        values.pop({"rewrite": "judges", "judge": "rewriter"}.get(command, ""), None)
+        return _map_paths(values, lambda path: Path(path).name)
 
 
 def read_study(path: Path, overrides: Mapping[str, Any]) -> Study:

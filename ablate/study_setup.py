@@ -60,6 +60,9 @@ class Setup:
         self.rewriter: Model | None = None
         self.arms = [] if command == "judge" else self._open_arms(own_rewriter)
         self.judges = [] if command == "rewrite" else self._open_judges(own_judges)
+        self._settings = study.stored(command)
+        if own_rewriter and self.rewriter:
+            self._settings["rewriter"] = {"model": self.rewriter.name}
         identities = [
             model.backend.identity for model in self.pool.models if self._roles(model) != ("check",)
         ]
@@ -72,7 +75,7 @@ class Setup:
             self.item_set.name,
             len(self.item_set.items),
             None if self.command == "rewrite" else self.plan.kind,
-            self.study.stored(),
+            self._settings,
             self._hashes,
             self.questions,
             tuple(

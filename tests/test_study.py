@@ -153,3 +153,22 @@ def test_the_typed_options_are_the_studys_settings():
 
 def test_functions_are_not_hidden_by_subpackages_of_the_same_name():
     assert all(callable(getattr(ablate, name)) for name in ablate.__all__)
+
+
+def test_an_unused_models_credentials_stay_out_of_the_run_folder(source, options):
+    ablate.rewrite(source, **options | {"judge": "openai:m@http://me:hunter2@localhost:1/v1"})
+    assert not any(b"hunter2" in path.read_bytes() for path in options["out"].iterdir())
+
+
+@pytest.mark.parametrize(
+    ("judge", "ambient", "is_known"),
+    [
+        ("openai:gpt-4o@http://localhost:1/v1", "", False),
+        ("openai:gpt-4o", "http://localhost:1/v1", True),
+        ({"model": "openai:mine@http://localhost:1/v1", "price": [1, 2]}, "", True),
+    ],
+)
+def test_a_price_is_known_for_openais_proxy_or_where_it_is_set(source, monkeypatch, judge, ambient, is_known):
+    monkeypatch.setenv("OPENAI_BASE_URL", ambient)
+    (estimate,) = ablate.estimate(source, "judge", judge=judge, question="Which?").judges
+    assert estimate.cost > 0 if is_known else estimate.cost is None

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, NonNegativeFloat, field_validator, model_validator
 
 from ablate.schema import Settings
 
@@ -21,6 +21,8 @@ class ModelSettings(Settings):
     max_tokens: int | None = Field(default=None, gt=0)
     extra: dict[str, Any] = Field(default_factory=dict)
     api_key_env: str | None = None
+    price: tuple[NonNegativeFloat, NonNegativeFloat] | None = None
+    """US dollars for a million tokens in, and out."""
 
     @model_validator(mode="before")
     @classmethod

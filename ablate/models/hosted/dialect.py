@@ -45,6 +45,7 @@ class Dialect:
         self.temperature = settings.temperature or 0.0
         self.seed = settings.seed
         self.max_tokens = settings.max_tokens
+        self.own_price = settings.price
         self.extra = dict(settings.extra)
         routing = self.extra.get("provider", {})
         if endpoint.is_openrouter and isinstance(routing, dict):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from ablate.errors import RunStopped
 from ablate.models.hosted.dialect import ADAPTATIONS, Dialect
-from ablate.models.hosted.endpoint import Endpoint
+from ablate.models.hosted.endpoint import OPENAI_URL, Endpoint
 from ablate.models.hosted.failures import NO_REPLY, Failure, Response, diagnose
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, list_price, rough_tokens
@@ -61,7 +61,12 @@ class Exchange:
 
     def price(self, input_tokens: int, output_tokens: int, in_batch: bool, reused: int = 0) -> float | None:
         tier = None if in_batch else str(self.dialect.extra.get("service_tier") or "")
-        cost = list_price(self.endpoint.model, self.endpoint.url, tier, input_tokens, output_tokens, reused)
+        usage = (tier, input_tokens, output_tokens, reused)
+        cost = list_price(self.endpoint.model, self.endpoint.url, *usage)
+        if own := self.dialect.own_price:
+            cost = (own[0] * input_tokens + own[1] * output_tokens) / 1e6
+        elif cost is None and self.endpoint.stands_for_openai:  # a proxy in OPENAI_BASE_URL
+            cost = list_price(self.endpoint.model, OPENAI_URL, *usage)
         return cost * BATCH_DISCOUNT if cost and in_batch else cost
 
     def prepare(self, job: Job) -> dict[str, Any] | None:

@@ -26,6 +26,6 @@ def open_hosted(
     if spending.max_cost is not None and model.price(1, 1) is None:
         raise InputError(
             f"The price of {endpoint.model} at {endpoint.address} is unknown, so max_cost can't be kept. "
-            "Leave it out, or upgrade genai-prices if the model is new."
+            "Give the model a `price` in study.toml, or leave the limit out."
         )
     return model
