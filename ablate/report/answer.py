@@ -66,9 +66,9 @@ def _of_effects(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
     elif len(scored) <= _MOST_TASKS_QUOTED:
         moves = listed([f"{_move(effect, numbers)} for {name}" for effect, name in scored])
         yield f"{_capitalized(score_name(effects[0], task))} {'went' if effects[0].after else 'is'} {moves}."
-    yield _basis(effects) + (
-        f" See the {counted(len(report.cautions), 'caution')} below." if report.cautions else ""
-    )
+    count = len(report.cautions)
+    pointer = f" See the {'caution' if count == 1 else f'{count} cautions'} below." if count else ""
+    yield _basis(effects) + pointer
     yield from _settling(effects, names)
     rows, judge_names = in_main_arm(report.effects), short_names(judges(report.effects))
     yield from _spread("group", by_group(rows), lambda row: row.group, len(effects))
@@ -181,8 +181,8 @@ def _settling(effects: Sequence[Effect], names: Sequence[str]) -> Iterator[str]:
         which = f" for {name}" if len(effects) > 1 else ""
         if effect.needed and effect.needed.items and effect.needed.clusters:
             clustered = effect.clusters < effect.n
-            clusters = f" in {counted(effect.needed.clusters, 'new cluster')}" if clustered else ""
-            amounts.append(f"{counted(effect.needed.items, 'more item')}{clusters}{which}")
+            clusters = f" in {counted(_roughly(effect.needed.clusters), 'new cluster')}" if clustered else ""
+            amounts.append(f"{counted(_roughly(effect.needed.items), 'more item')}{clusters}{which}")
         elif effect.needed:
             hopeless.append(name)
     if amounts:
@@ -190,6 +190,12 @@ def _settling(effects: Sequence[Effect], names: Sequence[str]) -> Iterator[str]:
     if hopeless:
         which = f" for {listed(hopeless)}" if len(effects) > 1 else ""
         yield f"More items alone are unlikely to settle the size of the change{which}."
+
+
+def _roughly(count: int) -> int:
+    """Rounded up to two figures."""
+    unit: int = 10 ** max(len(str(count)) - 2, 0)
+    return -(-count // unit) * unit
 
 
 def _spread(kind: str, rows: Sequence[Effect], name: Callable[[Effect], str], tasks: int) -> Iterator[str]:

@@ -14,7 +14,7 @@ FEW_CLUSTERS_IN_GROUP = 10
 LARGE_POSITION_GAP = 0.2
 MANY_DROPPED = 0.2
 UNEVEN_UNSCORED = 0.02
-"""A gap between two arms' shares of unscored answers. It must also be a fifth of the larger share."""
+"""A gap between two arms' shares of unscored answers. It must also be a third of the larger share."""
 
 
 def cautions(report: Report) -> tuple[str, ...]:
@@ -55,7 +55,7 @@ def _unscored(report: Report) -> Iterator[str]:
         for judge in dict.fromkeys(row.judge for row in report.unscored)
         for arm in dict.fromkeys(e.arm for e in report.effects if e.n or e.incomplete)
     ]
-    uneven = [c for c in contrasts if abs(c[2] - c[3]) >= max(UNEVEN_UNSCORED, max(c[2:]) / 5)]
+    uneven = [c for c in contrasts if abs(c[2] - c[3]) >= max(UNEVEN_UNSCORED, max(c[2:]) / 3)]
     if uneven:
         judge, arm, rate, original = max(uneven, key=lambda contrast: abs(contrast[2] - contrast[3]))
         caution += (
@@ -158,7 +158,7 @@ def _few_clusters(report: Report) -> Iterator[str]:
     groups = [effect for effect in by_group(in_main_arm(report.effects)) if effect.n]
     unit = "cluster" if any(effect.clusters < effect.n for effect in whole) else "item"
     few = f"Few {'templates' if unit == 'cluster' else 'items'}"
-    risk = "Intervals are wide, and may miss a change that only some of them have."
+    risk = "Intervals are wide, and may miss what only a few of them show."
     if whole and (least := min(effect.clusters for effect in whole)) < FEW_CLUSTERS:
         yield f"{few}: the effect rests on {counted(least, unit)}. {risk}"
     elif groups and (least := min(effect.clusters for effect in groups)) < FEW_CLUSTERS_IN_GROUP:

@@ -132,10 +132,11 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     names = [_public(name) for name in judges(report.effects)]
     who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
     yield f"{who}."
-    wordings = list(dict.fromkeys(run.questions.values()))
-    questions = f"the question{'s' * (len(wordings) > 1)} {listed([_quoted(w) for w in wordings])}"
-    if len(wordings) > 2:
-        questions = f"{len(wordings)} questions, such as {_quoted(wordings[0])}"
+    asked = list(dict.fromkeys(effect.question or "" for effect in report.effects))
+    questions = f"its illusion's question from each perspective ({listed(asked)})"
+    if all(name in run.questions for name in asked):
+        wordings = [_quoted(run.questions[name]) for name in asked]
+        questions = f"the question{'s' * (len(asked) > 1)} {listed(wordings)}"
     formats = sorted({effect.answers for effect in report.effects if effect.answers})
     if run.task == "choice":
         yield (

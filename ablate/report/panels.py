@@ -179,7 +179,8 @@ def _task(effect: Effect) -> tuple[str | None, int | None]:
 
 
 def _title(effect: Effect) -> str:
-    return task_name(effect.question, effect.answers)
+    """Without a question of the user's own, trials bear the name of their task."""
+    return "" if effect.question in ("label", "likelihood") else task_name(effect.question, effect.answers)
 
 
 def _notes(effect: Effect, numbers: Numbers) -> Iterator[str]:

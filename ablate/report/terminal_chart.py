@@ -140,16 +140,20 @@ class _Layout:
         return Text.assemble(*cells)
 
     def _ticks(self) -> str:
-        """Chance, then the ends, then whichever others have room."""
-        axis = self._axis
-        line = [" "] * self._plot
-        chances = [tick for tick in axis.ticks if tick == self._chart.effects[0].chance]
-        for tick in (*chances, axis.ticks[-1], *axis.ticks) if self._plot else ():
-            text = f"{tick:g}"
-            start = min(max(self._column(tick) - len(text) // 2, 0), self._plot - len(text))
-            if not "".join(line[max(start - 2, 0) : start + len(text) + 2]).strip():
-                line[start : start + len(text)] = text
-        return "".join(line)
+        """As many as have room, evenly spaced from chance where it is one."""
+        ticks, chance = self._axis.ticks, self._chart.effects[0].chance
+        anchor = ticks.index(chance) if chance in ticks else 0
+        for stride in range(1, len(ticks) + 1) if self._plot else ():
+            line = ""
+            for tick in ticks[anchor % stride :: stride]:
+                text = f"{tick:g}"
+                start = min(max(self._column(tick) - len(text) // 2, 0), self._plot - len(text))
+                if line and start <= len(line):
+                    break
+                line = line.ljust(start) + text
+            else:
+                return line
+        return ""
 
 
 def _label(row: Row) -> str:

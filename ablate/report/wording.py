@@ -88,7 +88,8 @@ def short_names(models: Iterable[str]) -> dict[str, str]:
 
 
 def task_name(question: str | None, answers: int | None) -> str:
-    return ", ".join(filter(None, [question, f"{answers}-way" if answers else ""]))
+    separator = " " if question and question.endswith(("?", ".", ":")) else ", "
+    return separator.join(filter(None, [question, f"{answers}-way" if answers else ""]))
 
 
 def verdict_name(effect: Effect) -> str:

@@ -29,7 +29,7 @@ def test_methods_give_the_runs_own_counts_and_settings(large):
     assert "50 were kept and 5 rejected" in text
     assert "by hf:owner/writer, with at most 3 attempts" in text
     assert "The 14 judges" in text
-    assert "2-way and 4-way" in text
+    assert "the question “Which is longer?”, and had 2-way and 4-way" in text
     assert "localhost" not in text
 
 

@@ -76,7 +76,7 @@ def test_search_and_filters_in_a_browser(browse):
     assert seen == {
         "pages": [50, 100],
         "found": [["p117"], ["1 of 120 items."], ["suddenly"], f"{HOSTILE} opened locker117."],
-        "evidence": ["content", "passed", "1", "0.8", "Which is longer?, 2-way", "judge", "0.800", "0.800"],
+        "evidence": ["content", "passed", "1", "0.8", "Which is longer? 2-way", "judge", "0.800", "0.800"],
         "none": [],
         "moved": "p41",
         "rejected": ["p3", "p70"],
