@@ -1,6 +1,7 @@
 """Local judging beside lm-eval: the same model, number format, threads and prompts, with no cached answers.
 
-Usage: python benchmarks/judging_speed.py [--model NAME] [--pairs N]. Needs `pip install lm-eval accelerate`.
+Usage: python benchmarks/judging_speed.py [--model NAME] [--pairs N] [--precision bf16].
+Needs `pip install lm-eval accelerate`.
 Each run is a process of its own, so that its start-up can be counted.
 """
 
@@ -68,7 +69,6 @@ def run_ours(name: str, precision: str, requests: list[ChoiceRequest]) -> dict[s
     return {
         "seconds": time.perf_counter() - start,
         "probabilities": [answer.probabilities for answer in answers],
-        "precision": (model.backend.identity or {})["precision"],
     }
 
 
@@ -155,6 +155,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct", help="a causal chat model")
     parser.add_argument("--pairs", type=int, default=14)
+    parser.add_argument("--precision", choices=["fp32", "bf16"], default="fp32")
     parser.add_argument("--batch-sizes", type=int, nargs="+", default=[1, 4, 8, 16])
     parser.add_argument("--job", type=json.loads, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -166,7 +167,7 @@ def main() -> None:
     from ablate.progress import SILENT
 
     locate(options.model).fetch(SILENT)
-    precision = (ModelPool().open(f"hf:{options.model}").backend.identity or {})["precision"]
+    precision = options.precision
     job = {"name": options.model, "precision": precision}
     tuning = in_own_process(**job, protocol="paper", pairs=min(2, options.pairs), sizes=options.batch_sizes)
     print(
@@ -181,9 +182,7 @@ def main() -> None:
             print(f"  {label}: {ours[key]:.1f} s, lm-eval {theirs[key]:.1f} s: {ratio:.2f} times")
         requests = requests_of(protocol, options.pairs)
         print(f"  {share_of_limit(options.model, precision, requests, ours['seconds'])}")
-        if precision == "fp32":
-            print("  fp32 is the default format here, so the format moves no score")
-        else:
+        if precision != "fp32":
             exact = in_own_process(**job | {"precision": "fp32"})["probabilities"]
             differences = score_differences(protocol, options.pairs, ours["probabilities"], exact)
             print("  furthest from fp32:", ", ".join(f"{k} {v:.4f}" for k, v in differences.items()))

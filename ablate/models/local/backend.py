@@ -7,7 +7,9 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
-from ablate.errors import InputError
+import torch
+
+from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import ModelFiles
 from ablate.models.local.hardware import Precision, pick_precision
 from ablate.models.local.tokens import Tokenizer
@@ -55,7 +57,13 @@ class LocalBackend:
                 network = self._load(transformers, folder, "float32" if precision == "fp32" else "auto")
             from ablate.models.local.linear import speed_up
 
-            speed_up(network.eval().requires_grad_(False), precision)
+            try:
+                speed_up(network.eval().requires_grad_(False), precision)
+            except torch.OutOfMemoryError:
+                raise RunStopped(
+                    f"{self._settings.model} doesn't fit in the GPU's memory. "
+                    'Name a smaller model, or set CUDA_VISIBLE_DEVICES="" to use the CPU.'
+                ) from None
             _networks[key] = network
         return network
 

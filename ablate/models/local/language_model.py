@@ -51,6 +51,8 @@ class _LanguageModel(LocalBackend):
         return self._readers[precision], network
 
     def choose(self, requests: Sequence[ChoiceRequest]) -> Answers:
+        if self._writing_precision != self._precision:
+            self._readers.pop(self._writing_precision, None)  # a study has done its rewriting by now
         for start in range(0, len(requests), _PROMPTS_AT_ONCE):
             for index, answer in self._choose(requests[start : start + _PROMPTS_AT_ONCE]):
                 yield start + index, answer
@@ -103,7 +105,7 @@ class CausalModel(_LanguageModel):
     def __init__(self, files: ModelFiles, settings: ModelSettings, progress: Progress) -> None:
         super().__init__(files, settings, progress)
         if files.config.get("model_type") in FAMILIES:
-            # int8 would move scores too far, but every rewrite is checked.
+            # These formats move scores too far to judge in, but every rewrite is checked.
             self._writing_precision = pick_precision(settings, "bf16", "int8")
 
     def _prompt(self, messages: Sequence[Message]) -> Tokens:

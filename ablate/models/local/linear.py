@@ -28,6 +28,23 @@ class OneDnnLinear(nn.Linear):  # type: ignore[misc]
         return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
 
 
+class CompactLinear(nn.Module):  # type: ignore[misc]
+    """fp32 in half of a GPU's memory: most weights were published in bf16, and lose nothing if kept so."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        narrow = weight.bfloat16()
+        self._weight = (narrow if narrow.float().equal(weight) else weight).to(best_device())
+        self.bias = None if bias is None else bias.to(best_device())
+
+    @property
+    def weight(self) -> Tensor:
+        return self._weight.float()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return nn.functional.linear(inputs, self.weight, self.bias)
+
+
 class _SmallLinear(nn.Module):  # type: ignore[misc]
     """Its weights are no parameter, so they keep their format when the network is cast to fp32."""
 
@@ -104,9 +121,8 @@ def _rotation(size: int) -> Tensor:
 
 def speed_up(network: Any, precision: Precision) -> None:
     """Swaps the layers of attention and feed-forward blocks, and moves the network to the device."""
-    replacement = {"bf16": Bf16Linear, "int8": Int8Linear}.get(precision)
-    if precision == "fp32" and best_device() == "cpu" and has_onednn():
-        replacement = OneDnnLinear
+    fp32 = CompactLinear if best_device() != "cpu" else OneDnnLinear if has_onednn() else None
+    replacement = {"fp32": fp32, "bf16": Bf16Linear, "int8": Int8Linear}[precision]
     if replacement:
         for parent, name in _inner_layers(network):
             layer = getattr(parent, name)

@@ -170,6 +170,14 @@ def test_smaller_formats_come_close(saved, family, precision, tolerance):
     assert rough != exact
 
 
+def test_scores_are_in_fp32_by_default_even_after_rewriting(saved):
+    backend = open_folder(saved("llama")[0], "auto")
+    list(backend.generate([GenerateRequest(user(PROMPTS[0]), 2)]))
+    requests = [ChoiceRequest(user(PROMPTS[0]), ("A", "B"))]
+    assert in_order(backend.choose(requests)) == in_order(open_folder(saved("llama")[0]).choose(requests))
+    assert list(backend._readers) == ["fp32"]
+
+
 def test_back_ends_with_other_settings_share_one_network(saved):
     folder, _ = saved("llama")
     judge, rewriter = open_folder(folder), open_folder(folder, temperature=0.5, name="rewriter")
