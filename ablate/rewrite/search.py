@@ -105,11 +105,15 @@ def _job(slot: Slot, side: Side, arm: Arm) -> Job:
     cues, *tried = arm.finder.find(texts, [side.protected] * len(texts))
     own = side.sentence.text.casefold()
     swapped_in = [cue.text for found in tried for cue in found if cue.text.casefold() not in own]
-    last = side.tries[-1] if side.asked and side.tries else Try("", "")
-    reasons = last.reasons or ((slot.out_of_step.reason,) if side.asked and slot.out_of_step else ())
-    return Job(
-        side.draft.text, cues or side.sentence.cues, side.sentence.previous, last.text, reasons, swapped_in
-    )
+    cues = cues or side.sentence.cues
+    if not side.asked:
+        return Job(side.draft.text, cues, side.sentence.previous)
+    # A repair goes without the context, whose words a small model is apt to mix in.
+    written = [attempt for attempt in side.tries if attempt.author != RULES]
+    reasons = [reason for attempt in written for reason in attempt.reasons]
+    reasons += [slot.out_of_step.reason] if slot.out_of_step else []
+    last_try = written[-1].text if written else ""
+    return Job(side.draft.text, cues, "", last_try, list(dict.fromkeys(reasons)), swapped_in)
 
 
 def _weigh(slots: Sequence[Slot], proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:

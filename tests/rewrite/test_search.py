@@ -38,7 +38,7 @@ def test_what_rules_can_do_costs_no_call(rewrite):
 
 def test_the_llm_sees_the_context_and_why_its_last_try_failed(rewrite):
     model = ScriptedRewriter(
-        lambda _, prompt: "She shut the gate." if "Fault" in prompt else "She rapidly shut the gate."
+        lambda _, prompt: "She shut the gate." if "faults" in prompt else "She rapidly shut the gate."
     )
     (outcome,) = rewrite([{"text": "Ana saw a dog. She quickly shut the gate."}], model, llm_only=True)
     assert outcome["rewrite"]["text"] == "Ana saw a dog. She shut the gate."
@@ -48,7 +48,7 @@ def test_the_llm_sees_the_context_and_why_its_last_try_failed(rewrite):
     ]
     first, second = model.requests
     assert "Ana saw a dog." in first.messages[-1].content
-    assert "rapidly" in second.messages[-1].content.split("Fault")[1]
+    assert "rapidly" in second.messages[-1].content.split("faults")[1]
     assert set(second.banned) == {"quickly", "rapidly"}
 
 
