@@ -5,6 +5,7 @@ Usage: python benchmarks/cue_recall.py DATA_DIR [--misses]. The baseline needs t
 
 import argparse
 import json
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,22 @@ from ablate.text.parser import Parser
 Flagged = list[tuple[int, int, str]]
 """Start, end, and `temporal` or `intensity`."""
 Flagger = Callable[[Sequence[str]], list[Flagged]]
+WRITTEN_SETS = sorted((Path(__file__).parent / "data").glob("cues_model_written_*.toml"))
+
+
+def read_written(path: Path) -> tuple[list[dict[str, Any]], list[str]]:
+    """A model-written set's sentences with a bracketed cue, as rows with spans, and those with no cue."""
+    groups = tomllib.loads(path.read_text(encoding="utf-8"))
+    cue_free = groups.pop("none").splitlines()
+    rows = [
+        {
+            "text": line.replace("[", "").replace("]", ""),
+            "spans": [{"start": line.index("["), "end": line.index("]") - 1, "kind": name.partition(".")[0]}],
+        }
+        for name, lines in groups.items()
+        for line in lines.splitlines()
+    ]
+    return rows, cue_free
 
 
 def lexicon_flagger(parser: Parser) -> Flagger:
@@ -35,14 +52,19 @@ def baseline_flagger(parser: Parser) -> Flagger:
     ]
 
 
+def is_scored(phrase: str) -> bool:
+    """The public sets also label whole clauses, which are no cues."""
+    words = phrase.lower().split()
+    return len(words) <= 4 and words[0] not in ("when", "as")
+
+
 def recall(rows: list[dict[str, Any]], kind: str, flagger: Flagger) -> tuple[int, list[str]]:
     """How many gold spans count, and those that no flagged cue overlaps."""
     total, misses = 0, []
     for row, flagged in zip(rows, flagger([row["text"] for row in rows]), strict=True):
         for span in row["spans"]:
             text, start, end = row["text"], span["start"], span["end"]
-            words = text[start:end].lower().split()
-            if span["kind"] == kind and len(words) <= 4 and words[0] not in ("when", "as"):
+            if span["kind"] == kind:
                 total += 1
                 if not any(first < end and start < last for first, last, _ in flagged):
                     misses.append(
@@ -80,9 +102,17 @@ def main() -> None:
     print(f"{'':<32}{'n':>6}{'lexicon':>10}{'baseline':>10}")
     for corpus, kind in (("ewt", "temporal"), ("ewt", "intensity"), ("gum", "temporal")):
         rows = read(f"cue_spans_{corpus}.jsonl")
+        for row in rows:
+            row["spans"] = [s for s in row["spans"] if is_scored(row["text"][s["start"] : s["end"]])]
         show(f"{corpus.upper()} {kind} recall", [recall(rows, kind, flagger) for flagger in flaggers])
     right = [row["rewrite"] for row in read("rewrites.jsonl") if row["right"]]
     show("right rewrites with a flag", [false_alarms(right, flagger) for flagger in flaggers], of_faults=True)
+    for number, path in enumerate(WRITTEN_SETS, 1):
+        rows, cue_free = read_written(path)
+        for kind in ("temporal", "intensity"):
+            show(f"set {number} {kind} recall", [recall(rows, kind, flagger) for flagger in flaggers])
+        alarms = [false_alarms(cue_free, flagger) for flagger in flaggers]
+        show(f"set {number} look-alikes with a flag", alarms, of_faults=True)
 
 
 if __name__ == "__main__":
