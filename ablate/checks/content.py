@@ -65,6 +65,8 @@ def novel(piece: Piece) -> list["Token"]:
         allowed |= HEDGING
     if any(cue.category.startswith("temporal") and cue.plain is None for cue in piece.removed):
         allowed |= STAGES
+    if any(old.i in piece.cue_at and old.pos_ == "ADJ" for old, _ in piece.kept):  # "on a wet Sunday"
+        allowed.add("weather")
     if any(lemma(token) in ("seem", "appear") for token in piece.lost):
         allowed |= PERCEIVING
     may_repeat = piece.is_reworded or any(form(token) in PERSONS for token in piece.lost)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Indel
@@ -74,6 +75,19 @@ def runs(tokens: Iterable["Token"]) -> list["Span"]:
         else:
             found.append(token.doc[token.i : token.i + 1])
     return found
+
+
+def _rules_out_action(too: "Token") -> bool:
+    """ "Too hot to eat" does; "too kind to me" and "too close to home" don't."""
+    rest = too.doc[too.i + 1 : min(too.i + 10, too.sent.end)]
+    for to, following in pairwise(rest[1:]):
+        governors = (rest[0], rest[0].head, rest[0].head.head)
+        if to.tag_ == "TO" and to.head.head in governors:
+            return True
+        # The tagger reads "to model" as a preposition and a noun.
+        if to.lower_ == "to" and to.i == rest[0].i + 1 and following.tag_ in ("VB", "NN"):
+            return rest[0].lower_ not in ("close", "near", "similar", "used", "prone", "sensitive")
+    return False
 
 
 class Piece:
@@ -158,12 +172,7 @@ class Piece:
 
     def _is_hedge(self, token: "Token", cue: "Span") -> bool:
         if token.lower_ == "too":
-            graded = self.old[min(token.i + 1, len(self.old) - 1)]
-            governors = (graded, graded.head, graded.head.head)
-            return any(
-                later.tag_ == "TO" and (later.i == graded.i + 1 or later.head.head in governors)
-                for later in self.old[token.i + 2 : min(token.i + 9, token.sent.end)]
-            )
+            return _rules_out_action(token)
         # In "almost an hour" and "nearly always" it only grades another cue, and goes with that.
         grades_cue = token.head.i in self.cue_at and self.cue_at[token.head.i].category.startswith("temporal")
         opens_time = self.cue_at[token.i].category.startswith("temporal.d") and len(cue) > 1
@@ -195,6 +204,8 @@ class Piece:
             for token in self.new_words:
                 if token.i not in self._sources and token.i not in self.plain_at:
                     waiting[key(token)].append(token)
+            if not waiting:
+                return
             for token in old_words:
                 if token.i not in self._twins and (same := waiting[key(token)]):
                     self._link(token, same.popleft())

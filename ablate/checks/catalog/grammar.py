@@ -110,7 +110,7 @@ def _missing_glue(piece: Piece) -> Iterator[str]:
     if piece.is_reordered:
         return
     for token in piece.lost:
-        if token.dep_ == "prep":
+        if token.dep_ == "prep" and form(token.head) not in ("all", "both", "half", "off", "outside"):
             joined = [token.head, child(token, "pobj", "pcomp")]
         elif token.dep_ == "cc":
             joined = [token.head, next((t for t in token.head.conjuncts if t.i > token.i), None)]

@@ -122,7 +122,7 @@ def _earlier_event(cue: "Token", piece: Piece) -> Iterator[str]:
     """ "He left. Before that, he ate" needs a new order, or "had"."""
     verb = next((token for token in cue.ancestors if token.pos_ == "VERB"), None)
     twin = None if verb is None else piece.twin(verb)
-    if verb is None or twin is None or twin.tag_ != "VBD" or child(twin, "aux") is not None:
+    if verb is None or twin is None or verb.tag_ not in ("VBD", "VBN") or child(twin, "aux") is not None:
         return
     told_first = [new for old, new in piece.kept if old.i < min(cue.i, verb.i) and old.tag_ == "VBD"]
     refers_back = form(cue) not in ("earlier", "previously") or word_at(cue, 1) == ","
@@ -131,11 +131,22 @@ def _earlier_event(cue: "Token", piece: Piece) -> Iterator[str]:
 
 
 def _finished_events(piece: Piece) -> Iterator[str]:
-    """ "She posted it, having first weighed it" can't become "she posted it and weighed it"."""
+    """Without its "had" or "having", an earlier event must be told first: "she left; she had paid"."""
     for token in piece.lost:
-        if form(token) == "having" and token.dep_ == "aux":
-            first, second = piece.twin(token.head), piece.twin(token.head.head)
-            if first is not None and second is not None and first.i > second.i and not _is_pluperfect(first):
+        verb, first = token.head, piece.twin(token.head)
+        if (
+            form(token) not in ("had", "having")
+            or token.dep_ != "aux"
+            or first is None
+            or _is_pluperfect(first)
+        ):
+            continue
+        is_later = any(form(t) in ("before", "until") for t in verb.lefts)
+        if is_later or is_negated(verb) or verb.dep_ in ("relcl", "ccomp") or lemma(verb) in _STATES:
+            continue
+        for other in (verb.head, *verb.children):
+            second = piece.twin(other)
+            if other.tag_ == "VBD" and other.pos_ == "VERB" and second is not None and second.i < first.i:
                 yield _out_of_order(first, second)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, governing_verb, is_content
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
-from ablate.cues.syntax import child, is_negated, lemma, word_at
+from ablate.cues.syntax import is_negated, lemma, word_at
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
@@ -25,13 +25,17 @@ class Polarity(PieceCheck):
         yield from _links(piece)
         yield from _contradictions(piece)
         for old, new in piece.kept:
-            tags = {old.tag_, new.tag_}
-            if form(old) != form(new) and "VBD" in tags and tags & {*_PRESENT} and _is_main(old, new):
-                yield f"the tense changed: '{old.text}' became '{new.text}'"
+            before, after = _tensed(old), _tensed(new)
+            tags = {before.tag_, after.tag_}
+            # Where the spelling shows no change, only the tagger saw one.
+            is_unsure = "'" in before.text + after.text or form(before) == form(after)
+            if "VBD" in tags and not tags.isdisjoint(_PRESENT) and not is_unsure:
+                yield f"the tense changed: '{before.text}' became '{after.text}'"
 
 
-def _is_main(*verbs: "Token") -> bool:
-    return all(verb.dep_ != "aux" and child(verb, "aux") is None and "'" not in verb.text for verb in verbs)
+def _tensed(verb: "Token") -> "Token":
+    """The word that shows its tense: "did" in "did not go"."""
+    return next((token for token in verb.lefts if token.dep_ == "aux" and lemma(token) == "do"), verb)
 
 
 def _denies(token: "Token") -> bool:
@@ -59,7 +63,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     implied_before = sum(_implies_negation(token, piece.new_words) for token in piece.lost)
     untils = [token for token in _removed(piece, "until", "till", "til") if is_negated(governing_verb(token))]
     unmet = [token for token in _removed(piece, "before") if _could_not(token)]
-    optional = len(piece.hedges) + len(_removed(piece, "too", "yet")) + len(unmet)
+    optional = len(piece.hedges) + len(_removed(piece, "too", "yet", "no")) + len(unmet)
     if len(after) + implied_after < len(before) - len(untils):
         gone = next((token for token in before if piece.twin(token) is None), before[0])
         denied = _denied(gone, piece)
@@ -139,7 +143,8 @@ def _modals(piece: Piece) -> Iterator[str]:
     )
     outside_cues = {form(token) for token in piece.lost}
     changed_words = {lemma(token) for token in (*piece.lost, *piece.added)}
-    free = {"can", "could"} if piece.hedges or changed_words & {"able", "unable"} else set()
+    is_prevented = piece.hedges or _removed(piece, "no", "enough")  # "had no time to"
+    free = {"can", "could"} if is_prevented or changed_words & {"able", "unable"} else set()
     if any(cue.category == "temporal.frequency" for cue in piece.removed):  # "would always go"
         free.add("would")
     if "'d" in {token.lower_ for token in (*piece.old_words, *piece.new_words)}:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_content, is_word
-from ablate.checks.vocabulary import ARTICLES
+from ablate.checks.vocabulary import ARTICLES, PERSONS
 from ablate.cues.cue import Cue
-from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_set
+from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_at, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -158,9 +158,12 @@ def _strands_only(cue: Cue, span: "Span", piece: Piece) -> bool:
     return any(token.i < span.start and piece.twin(token) is not None for token in limits)
 
 
+def _is_split(piece: Piece) -> bool:
+    return sum(map(piece.rewrite.count, ".;:")) > sum(map(piece.original.count, ".;:"))
+
+
 def _leaves_run_on(span: "Span", piece: Piece) -> bool:
-    marks = sum(map(piece.rewrite.count, ".;")) - sum(map(piece.original.count, ".;"))
-    if marks > 0 or any(not is_content(token) and token.pos_ != "PRON" for token in piece.added):
+    if _is_split(piece) or any(not is_content(token) and token.pos_ != "PRON" for token in piece.added):
         return False
     if any(t.dep_ == "mark" and t.head.dep_ == "advcl" and t.head.i >= span.end for t in span):
         clause = span[-1].head
@@ -187,7 +190,10 @@ def _leaves_result_clause(span: "Span", piece: Piece) -> bool:
     opener = None if degree is None else _clause_opener(degree)
     twin = None if opener is None else piece.twin(opener)
     before = None if twin is None else neighbour(twin, -1)
-    if degree is None or opener is None or before is None or not is_content(before):
+    if degree is None or opener is None:
+        return False
+    is_unlinked = not piece.added and not piece.is_reordered and not _is_split(piece)
+    if not (is_unlinked if twin is None else before is not None and is_content(before)):
         return False
     if form(degree) == "such":
         return True
@@ -206,6 +212,8 @@ def _clause_opener(degree: "Token") -> "Token | None":
         if token.is_punct and token.text != "-":
             break
         follows_directly = token.dep_ in SUBJECTS and token.pos_ == "PRON" and token.i == degree.head.i + 1
-        if (token.dep_ == "mark" and form(token) == "that") or follows_directly:
-            return None if token.head.dep_ == "relcl" else token
+        # The parser takes the "that" of "so tired at work that she dozed" for a relative pronoun.
+        is_that = form(token) == "that" and (token.dep_ == "mark" or word_at(token, 1) in PERSONS)
+        if is_that or (follows_directly and token.head.dep_ != "relcl"):
+            return token
     return None
