@@ -9,7 +9,7 @@ from ablate.checks.check import Measure, ModelCheck
 from ablate.checks.piece import Piece, form, is_content, runs, stem
 from ablate.checks.revision import Revision
 from ablate.checks.vocabulary import CARRIERS, HEDGING, LIGHT, PERCEIVING, PERSONS, STAGES
-from ablate.cues.syntax import SUBJECTS, lemma, subject_of
+from ablate.cues.syntax import SUBJECTS, WEATHER, is_negated, lemma, subject_of
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import TextRequest
 
@@ -40,6 +40,10 @@ def _served_cue(token: "Token", piece: Piece) -> bool:
         return holds_cue and (form(token) == "only" or piece.twin(token.head) is None)
     if lemma(token) in ("day", "time", "moment") and token.i - 1 in piece.cue_at:  # "deadline day"
         return token.nbor(-1).dep_ in ("amod", "compound") and token.nbor(-1).head == token
+    if form(token) == "able":
+        return any(form(new) in ("can", "could") for new in piece.added)
+    if form(token) == "every":  # "almost every seat" -> "most seats"
+        return token.i - 1 in piece.cue_at and any(form(new) == "most" for new in piece.added)
     if token.dep_ == "prt":
         return piece.twin(token.head) is None and _served_cue(token.head, piece)
     if lemma(token) not in CARRIERS or token.pos_ != "VERB":
@@ -69,6 +73,10 @@ def novel(piece: Piece) -> list["Token"]:
         allowed.add("weather")
     if any(lemma(token) in ("seem", "appear") for token in piece.lost):
         allowed |= PERCEIVING
+    if any(form(new) in WEATHER and old.i in piece.cue_at for old, new in piece.kept):
+        allowed.add("weather")  # "on a rainy day" -> "in rainy weather"
+    if any(cue.category == "temporal.frequency" and is_negated(s.root) for cue, s in piece.removed.items()):
+        allowed.add("tend")
     may_repeat = piece.is_reworded or any(form(token) in PERSONS for token in piece.lost)
     said = {stem(form(token)) for token in piece.old_words} if may_repeat else set()
     added = [token for token in piece.added if is_content(token)]

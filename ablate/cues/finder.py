@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from ablate.cues.cue import Cue
+from ablate.cues.extent import aside_around
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
 from ablate.cues.removal import can_drop
@@ -75,7 +76,7 @@ class CueFinder:
             for match in self._matcher.matches(doc, protected)
             if match.category in self.categories
         ]
-        matches = _resolve(matches)
+        matches = _resolve([_with_aside(match, doc, protected) for match in _resolve(matches)])
         in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
         for match in matches:
             span = doc[match.first : match.last + 1]
@@ -98,6 +99,13 @@ def _with_graders(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
     while first and not protected[first - 1] and _grades(doc[first - 1], match):
         first -= 1
     return replace(match, first=first)
+
+
+def _with_aside(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
+    aside = aside_around(doc[match.first : match.last + 1], match.category)
+    if aside is None or match.rule.drop != "by_parse" or any(protected[aside.start : aside.end]):
+        return match
+    return replace(match, first=aside.start, last=aside.end - 1, rule=replace(match.rule, drop="always"))
 
 
 def _grades(token: "Token", match: Match) -> bool:

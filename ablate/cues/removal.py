@@ -42,6 +42,7 @@ _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
     "thankful"
 )
+_GOVERN_TO = word_set("close near similar used prone sensitive attached true kind open exposed")
 _KEEPS_TRUTH_UNDER_NEGATION = re.compile(r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first")
 _LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner)\b")
 _POINTS_BACK = re.compile(r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before")
@@ -64,7 +65,7 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if word_at(span[-1], 1) in ("away", "ahead", "apart", "behind") and span.root.head == after:
         return category != "temporal.duration" or span.root.pos_ != "NOUN"
-    if _sets_a_record(span):
+    if _sets_a_record(span) or _measures_a_stay(span):
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
@@ -75,7 +76,11 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if _SET_PHRASES.fullmatch(span.text) and not _negation_depends_on(span, category):
         return word_at(span[0], -1) not in ("is", "was", "be") or word_at(span[-1], 1).isalpha()
-    if _has_outer_dependents(span):
+    if _is_set_apart(span, category) and not _negation_depends_on(span, category):
+        return True
+    if span[-1].lower_ in ("more", "less") and (root.head.dep_ == "relcl" or is_negated(root)):
+        return False  # "nothing that I like more"
+    if _has_outer_dependents(span, in_cue):
         return False
     if root.dep_ in _ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
         return _modifier_can_go(span)
@@ -92,6 +97,27 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     if before is not None and before.dep_ == "prep" and root.head == before:
         return False
     return _is_adjunct(span, root) and not _verb_needs(span, root.head, category, in_cue)
+
+
+def _is_set_apart(span: "Span", category: str) -> bool:
+    """Time phrases that are adverbs by their place, however the parser attaches them."""
+    before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
+    if after is None or not category.startswith("temporal") or span.root.conjuncts:
+        return False
+    if before is None:
+        following = neighbour(after, 1)
+        opens_clause = following is not None and following.pos_ in ("PRON", "PROPN", "DET")
+        is_adverbial = len(span) > 1 and category in ("temporal.order", "temporal.point")
+        is_subject = span.root.dep_ in SUBJECTS and span[0].lower_ != "first"
+        return (
+            after.text == ","
+            and opens_clause
+            and is_adverbial
+            and not (is_subject or _POINTS_BACK.search(span.text.lower()))
+        )
+    is_habit = category == "temporal.frequency" and span[0].lower_ in ("most", "every", "each")
+    follows_object = before.pos_ in ("NOUN", "PROPN") and lemma(span.sent.root) not in _TAKE_TIME_AS_OBJECT
+    return is_habit and follows_object and after.text in ".,;"
 
 
 def with_conjunction(span: "Span") -> "Span":
@@ -134,19 +160,27 @@ def _both_adverbs(token: "Token", step: int) -> bool:
 def consequence(span: "Span") -> "Token | None":
     """The word that opens what "too", "so" or "such" leads to: "too hot TO eat", "so hot THAT it melted"."""
     words = {token.lower_ for token in span}
-    if words.isdisjoint(("too", "so", "such")) or not words.isdisjoint(("far", "or", "often")):
+    if words.isdisjoint(("too", "so", "such")) or not words.isdisjoint(("far", "or", "every")):
         return None
     for token in span.doc[span.end : span.end + 12]:
         if "too" in words:
-            if token.tag_ == "TO":
+            if token.tag_ == "TO" or _is_mistagged_infinitive(token, span):
                 return token
         elif _opens_result(token, span):
             return token
         is_link = token.pos_ == "SCONJ" or ("too" in words and token.pos_ == "CCONJ")
         ends_phrase = token.tag_ in _FINITE or (is_link and token.lower_ != "for")
-        if token.text in '.!?;:"' or (ends_phrase and token.i > span.end):
+        if (token.text in '.!?;:"--—' and token.text != "-") or (ends_phrase and token.i > span.end):
             break
     return None
+
+
+def _is_mistagged_infinitive(to: "Token", span: "Span") -> bool:
+    """The tagger reads "too short to model" as it does "too close to home"."""
+    word = neighbour(to, 1)
+    if to.lower_ != "to" or to.i != span.end + 1 or word is None or word.tag_ != "NN":
+        return False
+    return word_at(to, -1) not in _GOVERN_TO and not word_at(word, 1).isalpha()
 
 
 def _opens_result(token: "Token", span: "Span") -> bool:
@@ -170,6 +204,12 @@ def _sets_a_record(span: "Span") -> bool:
     return any(token.lower_ in ("never", "ever") for token in span.doc[max(span.start - 6, 0) : span.start])
 
 
+def _measures_a_stay(span: "Span") -> bool:
+    """ "After a week in Rome, he flew home" does not say that he flew home in Rome."""
+    is_measured = span[0].lower_ == "after" and len(span) > 1 and span[-1].pos_ == "NOUN"
+    return is_measured and word_at(span[-1], 1) in ("in", "at", "on", "with", "without", "under", "away")
+
+
 def _grades_next(span: "Span", after: "Token") -> bool:
     if span[-1].lower_ in (
         "much",
@@ -187,9 +227,10 @@ def _grades_next(span: "Span", after: "Token") -> bool:
     return after.pos_ in ("ADJ", "ADV", "VERB", "AUX", "DET", "ADP", "PART") or after.i == span.root.head.i
 
 
-def _has_outer_dependents(span: "Span") -> bool:
+def _has_outer_dependents(span: "Span", in_cue: Container[int]) -> bool:
     return any(
         not span.start <= dependent.i < span.end
+        and dependent.i not in in_cue
         and dependent.dep_ not in ("punct", "cc", "conj", "dep")
         and not (dependent.ent_type_ in ("DATE", "TIME") and dependent.dep_ == "npadvmod")
         and not _is_loose_phrase(dependent)
@@ -207,7 +248,7 @@ def _is_loose_phrase(dependent: "Token") -> bool:
     noun = dependent.head
     if noun.dep_ == "dobj":
         return lemma(noun.head) in _TAKE_TIME_ADVERBIALLY
-    return noun.dep_ in ("npadvmod", "advmod") or noun.head.lower_ in ("for", "on", "in", "at")
+    return noun.dep_ in ("npadvmod", "advmod") or noun.head.lower_ in _PREPOSITIONS - {"with", "without"}
 
 
 def _modifier_can_go(span: "Span") -> bool:
@@ -216,10 +257,13 @@ def _modifier_can_go(span: "Span") -> bool:
         return False
     if span[-1].tag_ in ("JJS", "JJR") and span[-1].lower_ not in ("latest", "earlier", "later", "slightest"):
         return False
-    # In "It was a long wait" or "Kim is a slow typist", the cue is all that the sentence says.
+    # In "It was a long wait", the cue is all that the sentence says.
     is_bare = all(token.dep_ == "det" or span.start <= token.i < span.end for token in noun.lefts)
     is_fragment = all(token.pos_ not in ("VERB", "AUX", "ADP") for token in noun.ancestors)
-    is_predicate = is_fragment or (noun.dep_ == "attr" and not noun.n_rights)
+    subject = subject_of(noun.head)
+    is_a_person = subject is not None and (subject.pos_ == "PROPN" or subject.lower_ in ("i", "he", "she"))
+    is_a_trade = is_a_person and noun.lower_.endswith(("er", "ist", "or"))
+    is_predicate = is_fragment or (noun.dep_ == "attr" and not noun.n_rights and not is_a_trade)
     return not (is_bare and is_predicate and span[-1].lower_ in _DESCRIBE_A_WHOLE)
 
 

@@ -5,6 +5,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+WEATHER = word_set("cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy")
 SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 AUXILIARIES = ("aux", "auxpass")
 
@@ -34,9 +40,16 @@ def first_conjunct(token: "Token") -> "Token":
     return token
 
 
+def is_listed(verb: "Token") -> bool:
+    """Parsers take the "paid" of "she sat, paid and left" for an adverbial clause."""
+    if verb.dep_ not in ("advcl", "dep") or verb.tag_ == "VBG" or verb.head.i > verb.i or verb.n_lefts:
+        return False
+    return word_at(verb, -1) == "," and verb.head.tag_ == "VBD" and child(verb, "conj") is not None
+
+
 def subject_of(verb: "Token") -> "Token | None":
     """Its own subject, or the one that it shares with an earlier verb."""
-    while (subject := child(verb, *SUBJECTS)) is None and verb.dep_ in ("conj", "xcomp"):
+    while (subject := child(verb, *SUBJECTS)) is None and (verb.dep_ in ("conj", "xcomp") or is_listed(verb)):
         verb = verb.head
     # Parsers take some first names for dates.
     names = (t for t in verb.lefts if t.dep_ == "npadvmod" and t.pos_ == "PROPN" and t.ent_type_ == "PERSON")
@@ -76,7 +89,3 @@ def opens_sentence(token: "Token") -> bool:
 
 def lemma(token: "Token") -> str:
     return token.lemma_.lower()
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())

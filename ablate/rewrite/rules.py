@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.rewrite import rules_order, rules_time, rules_truth
+from ablate.rewrite import rules_event, rules_near, rules_order, rules_predicate, rules_time, rules_truth
 from ablate.rewrite.rules_repair import can_apply, drop, substitute
 from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import Parser
@@ -20,10 +20,16 @@ Rewording = Callable[[str, "Span"], list[Edit] | None]
 _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r"never( ever)?|no longer", rules_truth.negate),
     (r"rarely|seldom|(hardly|barely|scarcely) ever|almost never", rules_truth.against_habit),
+    (r"usually|normally|typically|often|ordinarily", rules_truth.not_as_a_habit),
     (r"yet to", rules_truth.not_done),
-    (r"(just |only )?(barely|hardly|scarcely)", rules_truth.with_trouble),
-    (r"almost|nearly", rules_truth.near_miss),
-    (r"(.* )?too( much)?", rules_truth.unable),
+    (r"(just |only )?(barely|hardly|scarcely)", rules_near.with_trouble),
+    (r"barely|hardly|scarcely", rules_near.only_a_little),
+    (r"almost|nearly", rules_near.near_miss),
+    (r"almost|nearly", rules_near.short_of),
+    (r"almost|nearly|virtually|practically", rules_near.most_people),
+    (r"almost|nearly|virtually|practically", rules_near.most_things),
+    (r"(almost|nearly)( too)?", rules_near.hard_to),
+    (r"(?!almost|nearly)(.* )?too( much)?", rules_truth.unable),
     (r"(.* )?(so|such)( .*)?", rules_truth.with_result),
     (r"while|whilst", rules_time.at_the_same_time),
     (
@@ -36,11 +42,20 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     ),
     (r"after( .*)?", rules_time.with_effort),
     (r".*", rules_time.without_duration),
+    (r".*", rules_time.each_doing),
+    (r"(?!after|before).*", rules_time.without_measure),
+    (r"since|.* (earlier|before)", rules_time.from_earlier),
+    (r".*", rules_predicate.without_predicate),
+    (r".*", rules_predicate.because_of),
+    (r".*", rules_predicate.only_took_place),
     (r"(no |enough |the )?time", rules_time.without_time),
     (r".*", rules_time.without_date),
     (r"(up )?(until|till|til)", rules_order.until),
+    (r"(.* )?after", rules_event.after_noun),
+    (r"after .*", rules_event.after_a_stay),
     (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),
     (r"(.* )?before|prior to", rules_order.before),
+    (r"(.* )?before", rules_event.before_noun),
 )
 # Each rewording parses the sentence again, so a run-on with more cues than this is left to the LLM.
 _MOST_REWORDINGS = 8

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
 from ablate.cues.syntax import AUXILIARIES, child, lemma, subject_of, word_set
+from ablate.rewrite.rules_nouns import PEOPLE
 from ablate.rewrite.rules_repair import in_case_of
 from ablate.text.edits import Edit
 
@@ -11,14 +12,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 FINITE = ("VBD", "VBZ", "VBP")
-PEOPLE = word_set(
-    "i you he she we they everyone everybody someone man woman boy girl child kid baby person people "
-    "friend family mother father mom mum dad parent brother sister son daughter wife husband aunt uncle "
-    "cousin grandmother grandfather grandma grandpa neighbor neighbour teacher student doctor nurse "
-    "driver player team boss worker chef cook waiter waitress farmer officer police couple guest customer "
-    "owner manager coach boyfriend girlfriend lady guy crew group class dog cat puppy kitten horse bird "
-    "clerk mechanic runner"
-)
+_PERSON_SUFFIXES = ("ist", "ian", "man", "eer")
+_ONLY_PEOPLE_DO = word_set("ask decide smile laugh think glance nod sigh thank whisper wonder remember")
 
 
 def end_of(token: "Token") -> int:
@@ -31,7 +26,14 @@ def put(token: "Token", words: str) -> Edit:
 
 def is_animate(token: "Token") -> bool:
     is_name = token.pos_ == "PROPN" and child(token, "det") is None
-    return is_name or token.lower_ in PEOPLE or lemma(token) in PEOPLE
+    has_a_trade = len(token) > 6 and lemma(token).endswith(_PERSON_SUFFIXES)
+    verbs = (token.head, *token.head.conjuncts) if token.dep_ == "nsubj" else ()
+    acts_as_one = any(lemma(verb) in _ONLY_PEOPLE_DO and subject_of(verb) == token for verb in verbs)
+    return is_name or has_a_trade or acts_as_one or token.lower_ in PEOPLE or lemma(token) in PEOPLE
+
+
+def as_subject(words: str) -> str:
+    return {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}.get(words.lower(), words)
 
 
 def is_plural(subject: "Token") -> bool:
@@ -87,5 +89,6 @@ def phrase_end(head: "Token", without: tuple[str, ...] = ()) -> "Token":
 
 def lowered(token: "Token", words: str) -> str:
     """`words`, which begin with `token`, as they are written in mid-sentence."""
-    keeps_capital = token.pos_ == "PROPN" or token.text == "I" or token.text[1:] != token.text[1:].lower()
+    is_name = token.pos_ == "PROPN" or token.ent_type_ == "PERSON"
+    keeps_capital = is_name or token.text == "I" or token.text[1:] != token.text[1:].lower()
     return words if keeps_capital else words[:1].lower() + words[1:]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import SUBJECTS, child, neighbour, subject_of, word_at
+from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_at
 from ablate.rewrite.rules_clause import end_of, finite_verb, is_animate, phrase_end, retense
+from ablate.rewrite.rules_nouns import EVENTS
 from ablate.text.edits import Edit, apply_edits
 
 if TYPE_CHECKING:
@@ -52,6 +53,17 @@ class Link:
         return self.words(self.first, self.last, edits) if is_animate(self.subject) else None
 
 
+def _main_verb(governor: "Token", head: "Token") -> "Token":
+    """Climbs to the "went" of "went fishing", and from a noun on which the parser hung the cue."""
+    while governor.dep_ in ("pobj", "prep", "dobj") and head.pos_ == "NOUN" and lemma(governor) not in EVENTS:
+        governor = governor.head
+    if governor.tag_ == "VBG" and governor.head.lower_ in ("trouble", "difficulty"):
+        return governor.head.head
+    is_part = governor.tag_ == "VBG" or governor.dep_ == "xcomp"
+    is_implied = lemma(governor.head) == "manage" or (lemma(governor.head) == "go" and governor.tag_ == "VBG")
+    return governor.head if is_part and is_implied else governor
+
+
 def find_link(text: str, cue: "Span") -> Link | None:
     first = neighbour(cue[-1], 1)
     head: Token | None
@@ -66,11 +78,12 @@ def find_link(text: str, cue: "Span") -> Link | None:
     if first is None or head is None or head.i < first.i or cue.root.dep_ == "conj":
         return None
     main = next((token for token in head.ancestors if not cue.start <= token.i <= head.i), None)
-    if main is not None and main.tag_ == "VBG" and main.head.lemma_ == "go":
-        main = main.head  # "went fishing"
+    main = None if main is None else _main_verb(main, head)
     if main is None or main.pos_ not in ("VERB", "AUX"):
         return None
     subject, last = subject_of(main), phrase_end(head)
+    if head == first and head.tag_ == "NN" and main.i < cue.start and word_at(head, 1) != "of":
+        last = head  # in "left after lunch with a map", the map is not the lunch's
     if subject is None and last.i + 1 == main.i and last.i > head.i + 1 and last.nbor(-1).text == ",":
         subject, last = last, last.nbor(-2)  # in "After taking the iPad, Kim left", Kim is parsed as the iPad
     if subject is None or phrase_end(subject).i >= main.i or cue.start <= main.i <= last.i:

@@ -1,5 +1,6 @@
 """Tells events in the order that "after", "before" or "until" gave. A rule gives None where it isn't sure."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
@@ -8,6 +9,7 @@ from ablate.cues.syntax import (
     AUXILIARIES,
     SUBJECTS,
     child,
+    is_listed,
     is_negated,
     lemma,
     word_at,
@@ -23,8 +25,8 @@ from ablate.rewrite.rules_clause import (
     tense,
 )
 from ablate.rewrite.rules_link import Link, find_link
+from ablate.rewrite.rules_nouns import EVENTS
 from ablate.rewrite.rules_repair import in_case_of, substitute
-from ablate.rewrite.rules_time import EVENTS
 from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
@@ -59,12 +61,12 @@ def after(text: str, cue: "Span") -> list[Edit] | None:
     if link.main.dep_ == "xcomp" and lemma(link.main.head) in _UNREALISED:
         return [Edit(cue.start_char, end_of(link.last), clause)]  # a plan has no order to keep
     if link.main.dep_ == "conj" and word_at(link.main, -1) in ("and", "but"):
-        later = link.words(link.main, _word_before(cue[0]))
-        return [Edit(end_of(_word_before(link.main)), end_of(link.last), f", {clause}, {later}")]
-    opening = _main_clause_start(link)
+        later = link.words(link.main, word_before(cue[0]))
+        return [Edit(end_of(word_before(link.main)), end_of(link.last), f", {clause}, {later}")]
+    opening = _main_clause_start(link, may_go_on=not link.is_finite)
     if opening is None:
         return None
-    main = lowered(opening, link.words(opening, _word_before(cue[0])))
+    main = lowered(opening, link.words(opening, word_before(cue[0])))
     return [Edit(opening.idx, end_of(link.last), f"{_at(opening, clause)}, {main}")]
 
 
@@ -81,9 +83,7 @@ def _when_clause(link: Link) -> str | None:
         return "when " + link.words(link.first, link.last, edits)
     main = link.main.head if link.main.dep_ == "xcomp" else link.main
     when = tense(main) or _TENSE_OF_MODAL.get(finite_verb(main).lower_)
-    is_simple = all(token.dep_ == "prep" for token in link.head.rights) and (
-        link.fronted or not link.head.n_rights
-    )
+    is_simple = link.last == link.head or (link.fronted and all(t.dep_ == "prep" for t in link.head.rights))
     if lemma(link.head) not in EVENTS or not is_simple or when is None or link.head.tag_ != "NN":
         return None
     if link.first.lower_ in ("a", "an", "each", "every") or link.cue[-1].lower_ not in ("after", "following"):
@@ -112,10 +112,15 @@ def _two_clauses(link: Link) -> list[Edit] | None:
 
 def _gerund_first(link: Link) -> list[Edit] | None:
     """After eating, she left -> She ate and left; and the same from "She left after eating"."""
-    when = tense(link.main)
+    when = tense(link.main) or ("VBD" if finite_verb(link.main).lower_ == "could" else None)
     predicate = when and link.as_predicate(when)
+    return told_first(link, predicate) if predicate else None
+
+
+def told_first(link: Link, predicate: str) -> list[Edit] | None:
+    """Takes the cue's phrase out, and gives the subject `predicate` ahead of its own."""
     start, end = link.subject.left_edge, phrase_end(link.subject)
-    if not predicate or end.nbor().text.startswith("'") or end.nbor().text == ",":
+    if end.nbor().text.startswith("'") or end.nbor().text == ",":
         return None
     if link.fronted:
         if start.i < link.last.i or link.words(link.last.nbor(), start)[: -len(start)].strip(", "):
@@ -129,7 +134,7 @@ def _gerund_first(link: Link) -> list[Edit] | None:
         ]
     if _main_clause_start(link) is None or _refers_across(link.first, link.last, end.nbor(), link.cue[0]):
         return None
-    rest = link.words(end.nbor(), _word_before(link.cue[0]))
+    rest = link.words(end.nbor(), word_before(link.cue[0]))
     return [Edit(end.nbor().idx, end_of(link.last), f"{predicate} and {rest}")]
 
 
@@ -137,7 +142,7 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     link = find_link(text, cue)
     if (
         link is None
-        or not _happened(link.main)
+        or not happened(link.main)
         or (lemma(link.main) in _FORESTALLS and not link.is_gerund and not _could(link))
     ):
         return None
@@ -160,11 +165,11 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     if not later:
         return None
     if link.fronted:
-        return _moved_to_end(link, later)
-    return [Edit(end_of(_word_before(cue[0])), end_of(link.last), later)]
+        return moved_to_end(link, later)
+    return [Edit(end_of(word_before(cue[0])), end_of(link.last), later)]
 
 
-def _moved_to_end(link: Link, later: str) -> list[Edit] | None:
+def moved_to_end(link: Link, later: str) -> list[Edit] | None:
     """Before Kim left, she ate -> Kim ate and left"""
     start, last = link.subject.left_edge, phrase_end(link.main)
     if (
@@ -187,6 +192,8 @@ def _moved_to_end(link: Link, later: str) -> list[Edit] | None:
 
 def until(text: str, cue: "Span") -> list[Edit] | None:
     """stirred until it set -> stirred, and it set; did not leave until she came -> left when she came"""
+    if re.fullmatch(r"(?i)it was(n['’]t| not) ", text[: cue.start_char]):
+        return _not_until(text, cue)
     link = find_link(text, cue)
     if link is None or link.fronted or not link.is_finite or tense(link.head) != "VBD":
         return None
@@ -207,30 +214,41 @@ def until(text: str, cue: "Span") -> list[Edit] | None:
         ]
     if (
         tense(main) != "VBD"
-        or not _happened(main)
+        or not happened(main)
         or (lemma(main) in ("be", "think", "seem", "love", "go") and main.tag_ != "VBG")
     ):
         return None
-    return [Edit(end_of(_word_before(cue[0])), cue.end_char, ", and")]
+    return [Edit(end_of(word_before(cue[0])), cue.end_char, ", and")]
 
 
-def _happened(verb: "Token") -> bool:
+def _not_until(text: str, cue: "Span") -> list[Edit] | None:
+    """It wasn't until I sat that I knew -> When I sat, I knew"""
+    thats = [token for token in cue.doc[cue.end :] if token.lower_ == "that"]
+    if len(thats) != 1 or word_at(thats[0], 1) not in NOMINATIVES:
+        return None
+    if not any(token.tag_ == "VBD" for token in cue.doc[cue.end : thats[0].i]):
+        return None
+    opening = Edit(0, cue.end_char, in_case_of(text[0], "when"))
+    return [opening, Edit(end_of(word_before(thats[0])), end_of(thats[0]), ",")]
+
+
+def happened(verb: "Token") -> bool:
     is_only_meant = lemma(verb) in _UNREALISED and child(verb, "xcomp", "ccomp") is not None
-    return not is_negated(verb) and not is_only_meant and verb.dep_ in ("ROOT", "conj")
+    return not is_negated(verb) and not is_only_meant and (verb.dep_ in ("ROOT", "conj") or is_listed(verb))
 
 
 def _could(link: Link) -> bool:
     return finite_verb(link.head).lower_ == "could"
 
 
-def _main_clause_start(link: Link) -> "Token | None":
+def _main_clause_start(link: Link, may_go_on: bool = False) -> "Token | None":
     """Where a trailing clause can move to; None unless the sentence is just that clause and the main one."""
     doc, start = link.cue.doc, link.subject.left_edge
     if link.main.dep_ != "ROOT" or link.subject.head != link.main or start.i > link.main.i:
         return None
-    if any(token.is_alpha for token in doc[link.last.i + 1 :]) or "?" in link.text:
+    if (not may_go_on and any(token.is_alpha for token in doc[link.last.i + 1 :])) or "?" in link.text:
         return None
-    between = doc[start.i : link.cue.start]
+    between = [t for t in doc[start.i : link.cue.start] if t.tag_ != "VBG" or lemma(t.head) != "go"]
     if any(token.is_quote or token.dep_ in ("ccomp", "advcl", "relcl", "mark") for token in between):
         return None
     if any(token.dep_ == "conj" and token.pos_ in ("VERB", "AUX") for token in between):
@@ -248,7 +266,7 @@ def _refers_across(first: "Token", last: "Token", other_first: "Token", other_la
     return has_noun and any(token.lower_ in ("it", "them", "him", "her") for token in pronouns)
 
 
-def _word_before(token: "Token") -> "Token":
+def word_before(token: "Token") -> "Token":
     previous = token.nbor(-1)
     while previous.i and (previous.is_space or previous.text == ","):
         previous = previous.nbor(-1)

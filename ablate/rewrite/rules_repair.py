@@ -46,6 +46,10 @@ def in_case_of(model: str, words: str) -> str:
     return words[:1].upper() + words[1:] if model[:1].isupper() else words
 
 
+def with_article(words: str) -> str:
+    return f"{'an' if _VOWEL_SOUND.match(words) else 'a'} {words}"
+
+
 def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
     """Cues that touch go as one, so that the place is mended once."""
     spans: list[Span] = []

@@ -2,41 +2,30 @@
 
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
-from ablate.rewrite.rules_clause import conjugate, end_of, finite_verb, is_animate, retense, tense
+from ablate.cues.syntax import (
+    AUXILIARIES,
+    WEATHER,
+    child,
+    is_negated,
+    lemma,
+    neighbour,
+    subject_of,
+    word_at,
+    word_set,
+)
+from ablate.rewrite.rules_clause import as_subject, conjugate, end_of, finite_verb, is_animate, retense, tense
+from ablate.rewrite.rules_nouns import EVENTS, names_a_time
 from ablate.rewrite.rules_repair import in_case_of, substitute
-from ablate.rewrite.rules_truth import as_subject
 from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
-    from spacy.tokens import Span
+    from spacy.tokens import Span, Token
 
-# The preposition of place that each kind of event takes.
-EVENTS = {
-    noun: preposition
-    for preposition, nouns in {
-        "in": "course film movie show scene episode story book play game match race meeting class lesson "
-        "lecture exam test quiz interview storm war battle fight argument speech talk session "
-        "performance conversation discussion presentation surgery operation round inning half "
-        "competition contest tournament rehearsal workout earthquake hurricane blizzard "
-        "thunderstorm accident crash struggle song chapter trial audition debate search experiment "
-        "parade marathon process pandemic flood fire attack robbery credit drill",
-        "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
-        "cruise shift commute voyage call jog honeymoon expedition crossing descent ascent approach "
-        "lap",
-        "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral "
-        "service picnic festival conference reception school work church camp event celebration "
-        "appointment graduation",
-    }.items()
-    for noun in nouns.split()
-}
+_AT_A_TIME = word_set("on in for during")
+_CONSUMES = word_set("watch review see hear record play get do have need enjoy endure film shoot practice")
 _EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion")
-_WEATHER = word_set("cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy")
 _STATES = word_set("be have live own know like want need")
-_UNITS = word_set(
-    "second minute hour day night week weekend month year decade morning afternoon evening summer winter "
-    "time while moment age forever long life tomorrow tonight"
-)
+_HAPPENS_BY_ITSELF = word_set("arrive come load dry cool heal pass start boot melt recover grow stop end set")
 
 
 def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
@@ -64,7 +53,7 @@ def in_the_weather(text: str, cue: "Span") -> list[Edit] | None:
     """on a rainy Sunday -> in rainy weather"""
     weather = cue[1 if cue[0].lower_ == "one" else 2]
     if (
-        weather.lower_ not in _WEATHER
+        weather.lower_ not in WEATHER
         or cue.root.dep_ not in ("prep", "npadvmod")
         or word_at(cue[-1], 1) in ("in", "of")
     ):
@@ -80,6 +69,8 @@ def in_the_event(text: str, cue: "Span") -> list[Edit] | None:
     subject = subject_of(cue.root.head)
     if event.lower_ == "wait" and event.i == cue.end + 1 and subject is not None and is_animate(subject):
         return substitute(text, cue.start_char, end_of(event), "when waiting")
+    if event.lower_ == "one" and word_at(event, 1) == "of" and "through" in cue.text:
+        return substitute(text, cue.start_char, cue.end_char, "in")
     if event.lower_ in ("home", "time"):  # "the flight home", "lunch time"
         event = event.nbor(-1)
     if lemma(event) not in EVENTS:
@@ -105,7 +96,7 @@ def with_effort(text: str, cue: "Span") -> list[Edit] | None:
 def without_duration(text: str, cue: "Span") -> list[Edit] | None:
     """spent an hour cooking -> cooked; it took her an hour to finish -> she finished"""
     before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
-    if before is None or after is None or not _names_a_time(cue):
+    if before is None or after is None or not names_a_time(cue):
         return None
     verb = before if before.pos_ == "VERB" else before.head
     subject = subject_of(verb)
@@ -120,20 +111,75 @@ def without_duration(text: str, cue: "Span") -> list[Edit] | None:
             return [Edit(verb.idx, cue.end_char, conjugate("be", form, subject))]
         return None
     action = neighbour(after, 1)
-    if (
-        lemma(verb) != "take"
-        or form != "VBD"
-        or after.lower_ != "to"
-        or action is None
-        or action.tag_ != "VB"
-    ):
+    if lemma(verb) != "take" or action is None:
         return None
-    if verb == before and is_animate(subject):
+    if after.lower_ == "for" and subject.lower_ == "it" and form == "VBD":
+        return _done_by_another(text, subject, after)
+    if after.lower_ != "to" or action.tag_ != "VB":
+        return None
+    acts = lemma(action) in _HAPPENS_BY_ITSELF or child(action, "dobj") is not None
+    if verb == before and (is_animate(subject) or (acts and subject.lower_ not in ("it", "this", "that"))):
         return [Edit(verb.idx, action.idx, ""), *retense(action, form, subject)]
-    if verb != before and subject.lower_ == "it" and subject.i == verb.i - 1:
+    if verb != before and subject.lower_ == "it" and subject.i == verb.i - 1 and form == "VBD":
         doer = in_case_of(subject.text, as_subject(text[verb.nbor().idx : end_of(before)]))
         return [Edit(subject.idx, end_of(after), doer), *retense(action, form, before)]
     return None
+
+
+def _done_by_another(text: str, it: "Token", opener: "Token") -> list[Edit] | None:
+    """it took an hour for the bus to come -> the bus came"""
+    to = next((token for token in it.doc[opener.i + 2 : opener.i + 7] if token.tag_ == "TO"), None)
+    action = None if to is None else neighbour(to, 1)
+    if to is None or action is None or action.tag_ != "VB" or it.nbor().lower_ != "took":
+        return None
+    doer = in_case_of(it.text, as_subject(text[opener.nbor().idx : end_of(to.nbor(-1))]))
+    return [Edit(it.idx, end_of(to), doer), *retense(action, "VBD", to.nbor(-1))]
+
+
+def each_doing(text: str, cue: "Span") -> list[Edit] | None:
+    """each taking a minute to cross -> each crossing"""
+    to = neighbour(cue[-1], 1)
+    action = None if to is None or to.lower_ != "to" else neighbour(to, 1)
+    if cue.start < 2 or cue.doc[cue.start - 2 : cue.start].text != "each taking" or action is None:
+        return None
+    if lemma(action) not in _HAPPENS_BY_ITSELF and child(action, "dobj") is None:
+        return None
+    return [Edit(cue[0].nbor(-1).idx, action.idx, ""), *retense(action, "VBG")]
+
+
+def without_measure(text: str, cue: "Span") -> list[Edit] | None:
+    """watched an hour of television -> watched television; on the last day of the trip -> on the trip"""
+    of = neighbour(cue[-1], 1)
+    noun = None if of is None or of.lower_ != "of" else child(of, "pobj")
+    if of is None or noun is None or not names_a_time(cue) or noun.pos_ != "NOUN":
+        return None
+    first = cue[0]
+    while word_at(first, -1) in ("the", "whole", "entire", "full"):
+        first = first.nbor(-1)
+    if word_at(first, -1) in _AT_A_TIME:
+        first = first.nbor(-1)
+    if first.lower_ in _AT_A_TIME:
+        place = EVENTS.get(lemma(noun))
+        return None if place is None else substitute(text, first.idx, end_of(of), place)
+    verb = neighbour(first, -1)
+    if verb is None or lemma(verb) not in _CONSUMES or is_negated(verb) or word_at(verb, -1) == "only":
+        return None
+    is_part = child(noun, "det", "poss") is not None
+    return [Edit(first.idx, end_of(of), "some of")] if is_part else [Edit(first.idx, of.nbor().idx, "")]
+
+
+def from_earlier(text: str, cue: "Span") -> list[Edit] | None:
+    """, taped a day earlier -> , which had been taped; known since school -> known from school"""
+    verb = neighbour(cue[0], -1)
+    if cue.text.lower() == "since":
+        knows = lemma(cue.root.head) == "know" and word_at(cue[0], 1) in ("school", "college", "university")
+        return [Edit(cue.start_char, cue.end_char, "from")] if knows else None
+    if verb is None or verb.tag_ not in ("VBN", "VBD") or word_at(verb, -1) != "," or verb.conjuncts:
+        return None
+    is_past = tense(cue.sent.root) == "VBD" and verb != cue.sent.root
+    if not is_past or word_at(cue[-1], 1) not in (".", ","):
+        return None
+    return [Edit(verb.idx, cue.end_char, f"which had been {verb.text}")]
 
 
 def without_time(text: str, cue: "Span") -> list[Edit] | None:
@@ -148,15 +194,18 @@ def without_time(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(first.idx, end_of(to), "could not" if tense(have) == "VBD" else "cannot")]
 
 
-def _names_a_time(cue: "Span") -> bool:
-    return any(lemma(token) in _UNITS or token.lower_.endswith("day") for token in cue)
-
-
 def without_date(text: str, cue: "Span") -> list[Edit] | None:
     """Monday was her birthday -> It was her birthday; yesterday's paper -> the paper"""
     after, root = neighbour(cue[-1], 1), cue.root
-    if after is None or not _names_a_time(cue) or root.left_edge.i < cue.start:
+    if after is None or not names_a_time(cue) or root.left_edge.i < cue.start:
         return None
+    if (
+        after.tag_ == "POS"
+        and cue[0].pos_ == "ADP"
+        and cue[1].lower_ not in ("a", "an")
+        and not cue[1].like_num
+    ):
+        return [Edit(cue[1].idx, end_of(after), "the")]
     if after.tag_ == "POS" and cue[0].lower_ not in ("a", "an") and cue[0].pos_ not in ("ADP", "NUM"):
         return [
             Edit(

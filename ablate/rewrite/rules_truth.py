@@ -8,13 +8,12 @@ from ablate.cues.removal import consequence
 from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
 from ablate.rewrite.rules_clause import (
     FINITE,
+    as_subject,
     end_of,
     is_animate,
     is_bare,
     is_plural,
-    phrase_end,
     put,
-    retense,
     tense,
 )
 from ablate.rewrite.rules_repair import drop_span, in_case_of
@@ -26,9 +25,6 @@ if TYPE_CHECKING:
 _DO = {"VBD": "did", "VBZ": "does", "VBP": "do", "VB": "do"}
 _SPELLED_OUT = {"'ll": " will", "'ve": " have"}
 _MODALS = word_set("would could should might may must will")
-_ACHIEVEMENTS = word_set(
-    "make pass escape miss avoid survive win catch manage beat dodge qualify finish reach"
-)
 _OBJECT_GAP = word_set(
     "eat drink lift carry move hold touch read wear use open close fix repair buy afford see hear "
     "understand follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean "
@@ -44,6 +40,7 @@ _TAKES_EITHER = word_set(
     "happy excited sad upset angry mad surprised disappointed worried afraid scared embarrassed annoyed "
     "shocked"
 )
+_GOOD_OR_BAD_NEWS = word_set("be have get win lose pass fail miss find make do finish meet see come")
 _REACTIONS = word_set(
     "cry jump scream shout yell dance hug kiss laugh faint run throw decide forget call quit leave hide "
     "shake slam smile cheer storm refuse start begin wake freeze tell go punch vow"
@@ -108,6 +105,17 @@ def against_habit(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(cue.start_char, end_of(verb), f"{inflect('tend', verb.tag_)} not to {lemma(verb)}")]
 
 
+def not_as_a_habit(text: str, cue: "Span") -> list[Edit] | None:
+    """doesn't usually complain -> tends not to complain"""
+    negation, verb = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if negation is None or verb is None or negation.dep_ != "neg" or verb.tag_ != "VB" or not negation.i:
+        return None
+    do = negation.nbor(-1)
+    if lemma(do) != "do" or not do.i or "?" in text:
+        return None
+    return [Edit(do.idx, cue.end_char, f"{inflect('tend', do.tag_)} not to")]
+
+
 def not_done(text: str, cue: "Span") -> list[Edit] | None:
     """has yet to call -> has not called"""
     verb = neighbour(cue[-1], 1)
@@ -117,50 +125,15 @@ def not_done(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(cue.start_char, end_of(verb), f"not {participle}")]
 
 
-def with_trouble(text: str, cue: "Span") -> list[Edit] | None:
-    """could hardly hear -> had trouble hearing; barely passed -> passed"""
-    modal, verb = neighbour(cue[0], -1), neighbour(cue[-1], 1)
-    if verb is None or modal is None:
-        return None
-    if modal.lower_ in ("could", "can"):
-        subject = subject_of(verb)
-        if verb.pos_ != "VERB" or lemma(verb) in ("wait", "blame", "call") or subject is None:
-            return None
-        singular = not is_plural(subject) and subject.lower_ != "i"
-        have = "had" if modal.lower_ == "could" else "has" if singular else "have"
-        return [Edit(modal.idx, cue.end_char, f"{have} trouble"), *retense(verb, "VBG")]
-    achieved = lemma(verb) in _ACHIEVEMENTS and (lemma(verb) != "make" or word_at(verb, 1) in ("it", "the"))
-    if verb.lower_ in ("able", "enough") or (achieved and verb.tag_ == "VBD"):
-        return drop_span(text, cue)
-    return None
-
-
-def near_miss(text: str, cue: "Span") -> list[Edit] | None:
-    """almost fell -> could have fallen but did not"""
-    verb = neighbour(cue[-1], 1)
-    if verb is None or verb.pos_ != "VERB" or verb.tag_ not in ("VBD", "VBN") or child(verb, *AUXILIARIES):
-        return None
-    if lemma(verb) in ("feel", "seem", "look", "sound", "think", "wish", "want", "double", "do", "finish"):
-        return None
-    if subject_of(verb) is None or child(verb, "ccomp") or is_negated(verb):
-        return None
-    edits = [Edit(cue.start_char, end_of(verb), f"could have {inflect(lemma(verb), 'VBN')}")]
-    link = child(verb, "cc")
-    if link is None:
-        end = end_of(phrase_end(verb))
-        return [*edits, Edit(end, end, " but did not" if end == end_of(verb) else ", but did not")]
-    return edits if link.lower_ == "but" else None
-
-
 def unable(text: str, cue: "Span") -> list[Edit] | None:
     """too tired to drive -> tired and could not drive; too hot to eat -> hot and could not be eaten"""
     to, adjective = consequence(cue), neighbour(cue[-1], 1)
     if to is None or adjective is None or adjective.dep_ != "acomp" or is_negated(adjective):
         return None
     verb, subject, when = neighbour(to, 1), subject_of(adjective.head), tense(adjective.head)
-    if verb is None or subject is None or when is None or verb.pos_ != "VERB" or verb.conjuncts:
+    if verb is None or subject is None or when is None or verb.tag_ not in ("VB", "NN") or verb.conjuncts:
         return None
-    if adjective.lower_ in _NO_OBSTACLE:
+    if adjective.lower_ in _NO_OBSTACLE or word_at(cue[0], -1) in ("almost", "nearly"):
         return None
     cannot = "could not" if when == "VBD" else "cannot"
     between = cue.doc[adjective.i + 1 : to.i]
@@ -185,10 +158,6 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
     if is_animate(subject) or lemma(verb) in _INTRANSITIVE:
         return [*dropped, put(to, f"and {cannot}")]
     return None
-
-
-def as_subject(words: str) -> str:
-    return {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they"}.get(words.lower(), words)
 
 
 def with_result(text: str, cue: "Span") -> list[Edit] | None:
@@ -228,8 +197,10 @@ def _is_reaction(verb: "Token", feeler: "Token | None") -> bool | None:
     same = subject.lower_ == feeler.lower_ or (
         subject.lower_ in ("he", "she", "they") and feeler.pos_ != "PRON"
     )
-    if not same:
+    if not same or (tense(verb) in ("VBZ", "VBP") and lemma(verb) in ("be", "have", "get")):
         return False
+    if child(verb, "mark") is None and tense(verb) == "VBD" and lemma(verb) not in _GOOD_OR_BAD_NEWS:
+        return True
     could_not = is_negated(verb) and any(left.lower_ == "could" for left in verb.lefts)
     return (
         True

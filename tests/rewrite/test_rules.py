@@ -80,9 +80,63 @@ ORDER = """
     They waited until the storm passed. => They waited, and the storm passed.
     She didn't notice the stain until she got to work. => She noticed the stain when she got to work.
 """
+NEAR = """
+    The baby hardly slept. => The baby slept little.
+    I barely knew him. => I knew little of him.
+    The candle scarcely warmed the room. => The candle did little to warm the room.
+    The well was almost dry. => The well was on the way to being dry.
+    Omar was nearly hit by a van. => Omar could have been hit by a van, but was not.
+    Almost everyone was asleep. => Most people were asleep.
+    The ink was almost too faint to read. => The ink was faint and hard to read.
+    I don't usually write reviews. => I tend not to write reviews.
+    Almost every seat was taken. => Most seats were taken.
+    She read nearly every book in the shop. => She read most books in the shop.
+"""
+EVENTS = """
+    After a short nap, Maria mowed the lawn. => Maria had a nap and mowed the lawn.
+    After a storm, the road was closed. => There was a storm, and the road was closed.
+    After the whistle, the players shook hands. => At the whistle, the players shook hands.
+    After a week in Rome, Omar flew home. => Omar was in Rome and flew home.
+    Omar went fishing off the pier after lunch. => When lunch was over, Omar went fishing off the pier.
+    Before bed, Omar wound the clock. => Omar wound the clock and went to bed.
+    Maria washed her hands before dinner. => Maria washed her hands and had dinner.
+    Omar stretched before the race. => Omar stretched, and the race began.
+    The pianist bowed and waited ten seconds before playing. => The pianist bowed and waited and played.
+    She managed to hide the gift before they arrived. => She managed to hide the gift, and they arrived.
+    It wasn't until I sat down that I noticed the stain. => When I sat down, I noticed the stain.
+"""
+BUILT_ON_A_CUE = """
+    Omar fed the goats, as he did every morning. => Omar fed the goats.
+    As she always did, Maria locked the shed. => Maria locked the shed.
+    Maria locked the shed, just as she usually does, and left. => Maria locked the shed, and left.
+    The boats left the lock, each taking five minutes. => The boats left the lock.
+    The boats came, each taking a minute to pass the buoy. => The boats came, each passing the buoy.
+    The tap let fall drops, one every two seconds. => The tap let fall drops.
+    Maria's flight to Oslo was delayed by two hours. => Maria had a flight to Oslo.
+    Her nap lasted an hour. => She had a nap.
+    It took twenty minutes. => It took place.
+    The meeting was long, but it was funny. => The meeting was funny.
+    The van slowed and passed a farm. => The van passed a farm.
+    Because the train was late, Omar took a cab. => Because of the train, Omar took a cab.
+    The parcel took a week to arrive. => The parcel arrived.
+    It took an hour for the bus to come. => The bus came.
+    She watched two hours of television. => She watched television.
+    He watched ten minutes of the match. => He watched some of the match.
+    On the last day of the trip, Omar lost his hat. => On the trip, Omar lost his hat.
+    On her first night of camp, Maria sang. => At camp, Maria sang.
+    He played a tape, recorded a day earlier. => He played a tape, which had been recorded.
+    She had read it so often that she knew the ending. => She had read it, and she knew the ending.
+    Omar got so angry he sold the boat. => Omar got angry, so he sold the boat.
+    He was told that he was too short to model. => He was told that he was short and could not model.
+    Partway through, a goat in a hat walked on. => A goat in a hat walked on.
+    Omar is a slow reader. => Omar is a reader.
+    She packed for the next day's trip. => She packed for the trip.
+    On a rainy Sunday, we drove to Ohio. => In rainy weather, we drove to Ohio.
+"""
+TABLES = (REPAIRS, TRUTH, TIME, ORDER, NEAR, EVENTS, BUILT_ON_A_CUE)
 
 
-@pytest.mark.parametrize(("sentence", "rewrite"), cases(REPAIRS) + cases(TRUTH) + cases(TIME) + cases(ORDER))
+@pytest.mark.parametrize(("sentence", "rewrite"), [case for table in TABLES for case in cases(table)])
 def test_rules_remove_the_cues(by_rule, sentence, rewrite):
     assert by_rule(sentence) == rewrite
 
@@ -90,7 +144,9 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
 @pytest.mark.parametrize(
     "sentence",
     [
-        "The lecture lasted two hours.",
+        "The battery lasted two hours.",
+        "There is nothing that I dislike more.",
+        "After a year without rain, the well failed.",
         "The service was slow.",
         "Fast shipping!",
         "At last!",
@@ -113,7 +169,7 @@ def test_rules_leave_what_they_could_get_wrong(by_rule, sentence):
 
 
 def test_cues_that_rules_cannot_remove_stay_while_the_others_go(by_rule):
-    assert by_rule("Yesterday the huge parade lasted two hours.") == "The large parade lasted two hours."
+    assert by_rule("Yesterday the huge candle lasted two hours.") == "The large candle lasted two hours."
 
 
 def test_only_the_given_cues_go(by_rule):

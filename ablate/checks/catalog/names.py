@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_content
+from ablate.cues.syntax import word_at
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -23,9 +24,14 @@ class Names(PieceCheck):
                 if (kind := _kind(token)) and form(token) not in present:
                     yield f"the {kind} '{token.text}' {fault}"
         for old, new in piece.kept:
-            counts_differently = {old.tag_, new.tag_} == {"NN", "NNS"}
+            counts_differently = {old.tag_, new.tag_} == {"NN", "NNS"} and not _says_most(old, new)
             if form(old) != form(new) and (counts_differently or (_kind(old) and _kind(new))):
                 yield f"'{old.text}' became '{new.text}'"
+
+
+def _says_most(old: "Token", new: "Token") -> bool:
+    """ "Almost every seat" and "most seats" count alike."""
+    return word_at(old, -1) == "every" and word_at(new, -1) == "most"
 
 
 def _kind(token: "Token") -> str | None:

@@ -61,7 +61,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     after = [token for token in piece.new_words if _denies(token)]
     implied_after = sum(_implies_negation(token, piece.old_words) for token in piece.added)
     implied_before = sum(_implies_negation(token, piece.new_words) for token in piece.lost)
-    untils = [token for token in _removed(piece, "until", "till", "til") if is_negated(governing_verb(token))]
+    untils = [token for token in _removed(piece, "until", "till", "til") if _is_not_until(token)]
     unmet = [token for token in _removed(piece, "before") if _could_not(token)]
     optional = len(piece.hedges) + len(_removed(piece, "too", "yet", "no")) + len(unmet)
     if len(after) + implied_after < len(before) - len(untils):
@@ -109,6 +109,10 @@ def _removed(piece: Piece, *forms: str) -> list["Token"]:
     return [token for token in cue_words if form(token) in forms and piece.twin(token) is None]
 
 
+def _is_not_until(until: "Token") -> bool:
+    return is_negated(governing_verb(until)) or word_at(until, -1) in ("not", "n't")
+
+
 def _could_not(before: "Token") -> bool:
     return before.dep_ == "mark" and any(form(token) == "could" for token in before.head.lefts)
 
@@ -122,7 +126,10 @@ def _hedges(piece: Piece) -> Iterator[str]:
     keeping = sum(
         form(token) in NEGATIONS or lemma(token) in HEDGING or form(token) in HEDGING for token in piece.added
     )
-    for hedge in piece.hedges[keeping:]:
+    # "Hard to read" answers for both words of "almost too faint to read".
+    is_hard = any(form(token) in ("hard", "difficult") for token in piece.added)
+    hedges = [hedge for hedge in piece.hedges if not (is_hard and word_at(hedge, 1) == "too")]
+    for hedge in hedges[keeping:]:
         phrase = piece.old[hedge.i : hedge.i + 2].text
         yield f"'{phrase}' does not mean that it is so: say in other words that it is not, or only just"
 

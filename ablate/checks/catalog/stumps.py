@@ -66,6 +66,8 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
         return link
     if filling or piece.is_reordered or any(token.pos_ in ("VERB", "AUX", "CCONJ") for token in piece.added):
         return None
+    if span.root.pos_ == "VERB" and any(_shares_subject(verb, piece) for verb in span.root.conjuncts):
+        return None
     for token in span:
         for dependent in token.children:
             adjoins = dependent.right_edge.i + 1 == span.start or dependent.left_edge.i == span.end
@@ -78,6 +80,12 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
             ):
                 return dependent
     return None
+
+
+def _shares_subject(verb: "Token", piece: Piece) -> bool:
+    """Whether it stayed as the subject's verb, as in "the van slowed and passed" -> "the van passed"."""
+    twin = piece.twin(verb)
+    return twin is not None and child(verb, *SUBJECTS) is None and word_at(twin, -1) not in ("and", "but")
 
 
 def _idle_conjunction(span: "Span", piece: Piece) -> "Token | None":
@@ -95,12 +103,20 @@ def _remnant(cue: Cue, span: "Span", piece: Piece) -> str:
     filling = piece.filling(span)
     is_part = {form(token) for token in filling} <= {form(token) for token in span}
     holds_more = cue.plain is None and any(
-        piece.twin(dependent) is not None for token in span for dependent in token.rights
+        piece.twin(_past_lost_of(dependent, piece)) is not None
+        for token in span
+        for dependent in token.rights
     )
     opens_clause = form(span[-1]) in ("as", "when", "that") or span[-1].dep_ == "mark"
     if not is_part or holds_more or opens_clause or all(form(token) in ARTICLES for token in filling):
         return ""
     return " ".join(token.text for token in filling)
+
+
+def _past_lost_of(token: "Token", piece: Piece) -> "Token":
+    """In "on the last day of the trip" -> "on the trip", the preposition holds what "of" held."""
+    held = child(token, "pobj") if form(token) == "of" and piece.twin(token) is None else None
+    return token if held is None else held
 
 
 def _needs(head: "Token", part: "Token", cue: Cue, piece: Piece) -> bool:
@@ -146,7 +162,10 @@ def _is_completed(verb: "Token", piece: Piece) -> bool:
     if following is None or not is_content(following):
         return False
     source, old = piece.source(following), piece.source(verb)
-    return source is None or (old is not None and source.i < old.i)
+    if source is None or old is None:
+        return source is None
+    # In "was long, but it was funny" -> "was funny", either "was" may be the one that stayed.
+    return source.i < old.i or (form(source.head) == form(old) and piece.twin(source.head) is None)
 
 
 def _strands_only(cue: Cue, span: "Span", piece: Piece) -> bool:
