@@ -112,7 +112,7 @@ def main() -> None:
         for kind in ("temporal", "intensity"):
             show(f"set {number} {kind} recall", [recall(rows, kind, flagger) for flagger in flaggers])
         alarms = [false_alarms(cue_free, flagger) for flagger in flaggers]
-        show(f"set {number} look-alikes with a flag", alarms, of_faults=True)
+        show(f"set {number} cue-free with a flag", alarms, of_faults=True)
 
 
 if __name__ == "__main__":
