@@ -9,7 +9,7 @@ from ablate.checks.check import Measure, ModelCheck
 from ablate.checks.piece import Piece, form, is_content, runs, stem
 from ablate.checks.revision import Revision
 from ablate.checks.vocabulary import CARRIERS, HEDGING, LIGHT, PERCEIVING, PERSONS, STAGES
-from ablate.cues.syntax import SUBJECTS, WEATHER, is_negated, lemma, subject_of
+from ablate.cues.syntax import SUBJECTS, WEATHER, is_negated, lemma, subject_of, word_at
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import TextRequest
 
@@ -34,6 +34,8 @@ def missing(piece: Piece) -> list["Token"]:
 
 def _served_cue(token: "Token", piece: Piece) -> bool:
     if token.head.i in piece.cue_at and token.head.pos_ != "VERB" and token.dep_ in _GRADERS:
+        return piece.twin(token.head) is None
+    if form(token) in ("whole", "entire", "full") and token.head.i in piece.cue_at:  # "the whole ten minutes"
         return piece.twin(token.head) is None
     if form(token) in ("only", "just", "also") and token.head.pos_ in ("VERB", "AUX"):
         holds_cue = any(token.head in (span.root, span.root.head) for span in piece.removed.values())
@@ -77,6 +79,10 @@ def novel(piece: Piece) -> list["Token"]:
         allowed.add("weather")  # "on a rainy day" -> "in rainy weather"
     if any(cue.category == "temporal.frequency" and is_negated(s.root) for cue, s in piece.removed.items()):
         allowed.add("tend")
+    if any(lemma(token) == "spend" for token in piece.lost) and any(
+        word_at(s[-1], 1) == "on" for s in piece.removed.values()
+    ):
+        allowed.add("work")  # "spent weeks on it" -> "worked on it"
     may_repeat = piece.is_reworded or any(form(token) in PERSONS for token in piece.lost)
     said = {stem(form(token)) for token in piece.old_words} if may_repeat else set()
     added = [token for token in piece.added if is_content(token)]

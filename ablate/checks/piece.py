@@ -12,7 +12,7 @@ from rapidfuzz.distance import Indel
 from ablate.checks.vocabulary import GLUE, NEAR_NEGATIONS
 from ablate.cues.cue import Cue
 from ablate.cues.inflect import inflect
-from ablate.cues.syntax import lemma
+from ablate.cues.syntax import child, lemma, word_at
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
@@ -81,6 +81,8 @@ def _rules_out_action(too: "Token") -> bool:
     """ "Too hot to eat" does; "too kind to me" and "too close to home" don't."""
     rest = too.doc[too.i + 1 : min(too.i + 10, too.sent.end)]
     for to, following in pairwise(rest[1:]):
+        if to.text in ("--", "—", ";"):
+            break
         governors = (rest[0], rest[0].head, rest[0].head.head)
         if to.tag_ == "TO" and to.head.head in governors:
             return True
@@ -159,6 +161,11 @@ class Piece:
             if cue.plain is None or token.lower_ == "too"
         ]
 
+    def held_cue(self, it: "Token") -> bool:
+        """Whether this is a lost "it" that only introduced a cue, as in "it was her first day"."""
+        said = child(it.head, "attr")
+        return form(it) == "it" and self.twin(it) is None and said is not None and said.i in self.cue_at
+
     def filling(self, span: "Span") -> list["Token"]:
         """The rewrite's new words and plain forms that stand where this part of the original stood."""
         found = []
@@ -173,6 +180,8 @@ class Piece:
     def _is_hedge(self, token: "Token", cue: "Span") -> bool:
         if token.lower_ == "too":
             return _rules_out_action(token)
+        if word_at(token, 1) == "as" and word_at(token, 2) in ("if", "though"):
+            return False
         # In "almost an hour" and "nearly always" it only grades another cue, and goes with that.
         grades_cue = token.head.i in self.cue_at and self.cue_at[token.head.i].category.startswith("temporal")
         opens_time = self.cue_at[token.i].category.startswith("temporal.d") and len(cue) > 1

@@ -4,7 +4,9 @@ import re
 from collections.abc import Container
 from typing import TYPE_CHECKING
 
+from ablate.cues.consequence import consequence
 from ablate.cues.syntax import (
+    NOMINATIVES,
     SUBJECTS,
     child,
     first_conjunct,
@@ -20,8 +22,6 @@ from ablate.cues.syntax import (
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-NOMINATIVES = word_set("i you he she we they it")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _ATTRIBUTIVE = ("amod", "compound", "nummod", "nmod")
 _ADVERBIAL = ("advmod", "npadvmod", "prep", "advcl", "intj", "dep", "dative", "appos", "neg", "prt")
 _COMPLEMENTS = ("acomp", "attr", "prep", "advmod", "xcomp", "ccomp", "dobj", "oprd", "advcl", "prt")
@@ -37,12 +37,14 @@ _TAKE_TIME_AS_OBJECT = word_set(
 )
 _TAKE_TIME_ADVERBIALLY = word_set("wait sleep stay work sit stand walk drive live rest pause run rain arrive")
 _DESCRIBE_A_WHOLE = word_set("long short brief slow quick fast speedy prompt rapid swift timely late early")
+_EMPTY_ALONE = word_set(
+    "one thing way side manner pace rate speed basis time condition circumstance fashion degree extent"
+)
 _MEASURE_OUT_TIME = word_set("spend waste take give allow need cost")
 _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
     "thankful"
 )
-_GOVERN_TO = word_set("close near similar used prone sensitive attached true kind open exposed")
 _KEEPS_TRUTH_UNDER_NEGATION = re.compile(r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first")
 _LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner)\b")
 _POINTS_BACK = re.compile(r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before")
@@ -65,9 +67,11 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if word_at(span[-1], 1) in ("away", "ahead", "apart", "behind") and span.root.head == after:
         return category != "temporal.duration" or span.root.pos_ != "NOUN"
-    if _sets_a_record(span) or _measures_a_stay(span):
+    if _sets_a_record(span) or _measures_a_stay(span) or _completes_an_idiom(span, category):
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
+        return False
+    if category == "intensity.degree" and after is not None and _is_not_a_grader(span, after):
         return False
     if category == "intensity.degree" and after is not None and _grades_next(span, after):
         return True
@@ -90,7 +94,8 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     if (joined := with_conjunction(span)) != span:
         others = [token for token in root.conjuncts if not span.start <= token.i < span.end]
         if any(token.i not in in_cue for token in others):
-            return root.pos_ in ("ADJ", "ADV") and "or" not in joined.text.lower().split()
+            is_a_pair = root.pos_ in ("ADJ", "ADV") and all(token.pos_ != "ADP" for token in others)
+            return is_a_pair and "or" not in joined.text.lower().split()
         root = first_conjunct(root)
     elif "or" in (word_at(span[0], -1), word_at(span[-1], 1)) and category == "temporal.point":
         return False
@@ -157,46 +162,6 @@ def _both_adverbs(token: "Token", step: int) -> bool:
     )
 
 
-def consequence(span: "Span") -> "Token | None":
-    """The word that opens what "too", "so" or "such" leads to: "too hot TO eat", "so hot THAT it melted"."""
-    words = {token.lower_ for token in span}
-    if words.isdisjoint(("too", "so", "such")) or not words.isdisjoint(("far", "or", "every")):
-        return None
-    for token in span.doc[span.end : span.end + 12]:
-        if "too" in words:
-            if token.tag_ == "TO" or _is_mistagged_infinitive(token, span):
-                return token
-        elif _opens_result(token, span):
-            return token
-        is_link = token.pos_ == "SCONJ" or ("too" in words and token.pos_ == "CCONJ")
-        ends_phrase = token.tag_ in _FINITE or (is_link and token.lower_ != "for")
-        if (token.text in '.!?;:"--—' and token.text != "-") or (ends_phrase and token.i > span.end):
-            break
-    return None
-
-
-def _is_mistagged_infinitive(to: "Token", span: "Span") -> bool:
-    """The tagger reads "too short to model" as it does "too close to home"."""
-    word = neighbour(to, 1)
-    if to.lower_ != "to" or to.i != span.end + 1 or word is None or word.tag_ != "NN":
-        return False
-    return word_at(to, -1) not in _GOVERN_TO and not word_at(word, 1).isalpha()
-
-
-def _opens_result(token: "Token", span: "Span") -> bool:
-    """As "that" does, or "she" in "He was so loud she left", unlike in "If he is so loud, she goes"."""
-    if token.lower_ == "that":
-        return token.dep_ == "mark" or word_at(token, 1) in NOMINATIVES
-    is_subject = token.dep_ in SUBJECTS and token.pos_ in ("PRON", "PROPN") and token.head.i > token.i
-    if token.tag_ in ("DT", "PRP$") and token.i == span.end + 1 and not token.ent_type_:
-        is_subject = any(word.tag_ in (*_FINITE, "VBN") for word in token.doc[token.i + 2 : token.i + 4])
-    if not is_subject or token.i > span.end + 2:
-        return False
-    verb = next((word for word in span.root.ancestors if word.pos_ in ("VERB", "AUX")), span.root)
-    is_subordinate = any(word.pos_ == "SCONJ" for word in verb.lefts)
-    return not is_subordinate and word_at(token, -1) not in ("and", "but", "when", "so")
-
-
 def _sets_a_record(span: "Span") -> bool:
     """ "I have never laughed so hard" does not say that I have not laughed hard."""
     if span[0].lower_ not in ("so", "such", "that", "this", "too"):
@@ -208,6 +173,21 @@ def _measures_a_stay(span: "Span") -> bool:
     """ "After a week in Rome, he flew home" does not say that he flew home in Rome."""
     is_measured = span[0].lower_ == "after" and len(span) > 1 and span[-1].pos_ == "NOUN"
     return is_measured and word_at(span[-1], 1) in ("in", "at", "on", "with", "without", "under", "away")
+
+
+def _completes_an_idiom(span: "Span", category: str) -> bool:
+    """Without the cue, "took a week off" and "came in last" say something else."""
+    if span.text.lower() in ("first", "last") and word_at(span[0], -1) == "in":
+        return not word_at(span[0], 1).isalpha() or span.root.dep_ not in _ATTRIBUTIVE
+    return category.startswith("temporal") and span[-1].pos_ == "NOUN" and word_at(span[-1], 1) == "off"
+
+
+def _is_not_a_grader(span: "Span", after: "Token") -> bool:
+    """A subject, as in "and too much left unsaid", or a link, as in ", so Young tried"."""
+    if word_at(span[0], -1) not in ("", ",", "and", "but"):
+        return False
+    is_link = span.text == "so" and after.is_title
+    return is_link or (span[-1].lower_ in ("much", "lot") and after.pos_ in ("VERB", "AUX"))
 
 
 def _grades_next(span: "Span", after: "Token") -> bool:
@@ -253,7 +233,7 @@ def _is_loose_phrase(dependent: "Token") -> bool:
 
 def _modifier_can_go(span: "Span") -> bool:
     noun = span.root.head
-    if lemma(noun) in ("one", "thing", "way", "side", "manner", "pace", "rate", "speed", "basis", "time"):
+    if lemma(noun) in _EMPTY_ALONE:
         return False
     if span[-1].tag_ in ("JJS", "JJR") and span[-1].lower_ not in ("latest", "earlier", "later", "slightest"):
         return False
@@ -306,6 +286,14 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         return False
     first, before = span[0].lower_, neighbour(span[0], -1)
     governs = before is not None and not _GOVERN_FOR.isdisjoint((lemma(before), before.lower_))
+    if first == "for" and category == "temporal.point" and lemma(verb) in ("set", "schedule"):
+        return True
+    if (
+        category == "temporal.speed"
+        and verb.lower_ == "going"
+        and not any(t.i not in in_cue for t in verb.rights)
+    ):
+        return True  # "fined for going fast"
     if first == "for" and governs and (category == "temporal.point" or lemma(verb) != "wait"):
         return category == "temporal.point" or lemma(verb) in ("ask", "beg", "pay", "wish", "hope")
     if (

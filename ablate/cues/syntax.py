@@ -11,6 +11,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 WEATHER = word_set("cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy")
+NOMINATIVES = word_set("i you he she we they it")
 SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 AUXILIARIES = ("aux", "auxpass")
 

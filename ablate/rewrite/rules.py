@@ -6,7 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.rewrite import rules_event, rules_near, rules_order, rules_predicate, rules_time, rules_truth
+from ablate.rewrite import (
+    rules_duration,
+    rules_event,
+    rules_near,
+    rules_order,
+    rules_predicate,
+    rules_time,
+    rules_truth,
+    rules_until,
+)
 from ablate.rewrite.rules_repair import can_apply, drop, substitute
 from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import Parser
@@ -41,21 +50,26 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
         rules_time.in_the_weather,
     ),
     (r"after( .*)?", rules_time.with_effort),
-    (r".*", rules_time.without_duration),
-    (r".*", rules_time.each_doing),
-    (r"(?!after|before).*", rules_time.without_measure),
+    (r".*", rules_duration.without_duration),
+    (r".*", rules_duration.each_doing),
+    (r"(?!after|before).*", rules_duration.without_measure),
     (r"since|.* (earlier|before)", rules_time.from_earlier),
     (r".*", rules_predicate.without_predicate),
+    (r".*", rules_predicate.time_passed),
+    (r"(running )?late", rules_predicate.on_the_way),
+    (r".*first (day|time)", rules_predicate.for_the_first_time),
     (r".*", rules_predicate.because_of),
     (r".*", rules_predicate.only_took_place),
-    (r"(no |enough |the )?time", rules_time.without_time),
+    (r"(no |enough |the )?time", rules_duration.without_time),
     (r".*", rules_time.without_date),
-    (r"(up )?(until|till|til)", rules_order.until),
+    (r"(up )?(until|till|til)", rules_until.until),
+    (r"(until|till) .+", rules_until.not_until_a_time),
     (r"(.* )?after", rules_event.after_noun),
     (r"after .*", rules_event.after_a_stay),
     (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),
     (r"(.* )?before|prior to", rules_order.before),
     (r"(.* )?before", rules_event.before_noun),
+    (r"again|today|yesterday|(one|that|this) (day|morning|night)", rules_time.now_free),
 )
 # Each rewording parses the sentence again, so a run-on with more cues than this is left to the LLM.
 _MOST_REWORDINGS = 8
@@ -87,6 +101,9 @@ def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> 
     edits = []
     for cue in kept:
         new = substitute(text, cue.start, cue.end, cue.plain) if cue.plain else []
+        if new and cue.text.lower().startswith("so "):
+            span = parser.parse([text])[0].char_span(cue.start, cue.end)
+            new += [] if span is None else rules_truth.result_of_amount(span)
         if can_apply(text, [*edits[-1:], *new]):
             edits += new
     return apply_edits(text, edits), _moved([cue for cue in kept if cue.plain is None], edits)

@@ -55,7 +55,11 @@ class Link:
 
 def _main_verb(governor: "Token", head: "Token") -> "Token":
     """Climbs to the "went" of "went fishing", and from a noun on which the parser hung the cue."""
-    while governor.dep_ in ("pobj", "prep", "dobj") and head.pos_ == "NOUN" and lemma(governor) not in EVENTS:
+    while (
+        governor.dep_ in ("pobj", "prep", "dobj", "acomp")
+        and head.pos_ == "NOUN"
+        and lemma(governor) not in EVENTS
+    ):
         governor = governor.head
     if governor.tag_ == "VBG" and governor.head.lower_ in ("trouble", "difficulty"):
         return governor.head.head

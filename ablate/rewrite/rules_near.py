@@ -52,7 +52,7 @@ _PLURAL_VERB = {"is": "are", "was": "were", "has": "have", "does": "do"}
 
 
 def with_trouble(text: str, cue: "Span") -> list[Edit] | None:
-    """could hardly hear -> had trouble hearing; barely passed -> passed"""
+    """could hardly hear -> had trouble hearing; barely passed -> managed to pass"""
     modal, verb = neighbour(cue[0], -1), neighbour(cue[-1], 1)
     if verb is None or modal is None:
         return None
@@ -64,9 +64,9 @@ def with_trouble(text: str, cue: "Span") -> list[Edit] | None:
         have = "had" if modal.lower_ == "could" else "has" if singular else "have"
         return [Edit(modal.idx, cue.end_char, f"{have} trouble"), *retense(verb, "VBG")]
     achieved = lemma(verb) in _ACHIEVEMENTS and (lemma(verb) != "make" or word_at(verb, 1) in ("it", "the"))
-    if verb.lower_ in ("able", "enough") or (achieved and verb.tag_ == "VBD"):
-        return drop_span(text, cue)
-    return None
+    if achieved and verb.tag_ == "VBD":
+        return [Edit(cue.start_char, end_of(verb), f"managed to {lemma(verb)}")]
+    return drop_span(text, cue) if verb.lower_ in ("able", "enough") else None
 
 
 def near_miss(text: str, cue: "Span") -> list[Edit] | None:
@@ -118,6 +118,8 @@ def only_a_little(text: str, cue: "Span") -> list[Edit] | None:
 def short_of(text: str, cue: "Span") -> list[Edit] | None:
     """was almost dry -> was on the way to being dry; was nearly hit -> could have been hit but was not"""
     before, word = neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if word is not None and word.lower_ == "as" and word_at(word, 1) in ("if", "though"):
+        return drop_span(text, cue)
     if before is None or word is None:
         return None
     if before.lower_ == "could" and word.lower_ in ("touch", "reach"):

@@ -20,7 +20,8 @@ EVENTS = {
         "intermission interval pause nap sermon seminar workshop briefing procedure examination "
         "inspection investigation chase outage blackout snowstorm rainstorm downpour drought "
         "exercise routine sequence finale commercial advert chat quarrel negotiation election campaign "
-        "move transition installation scan shower bath final playoff tryout recital opera documentary",
+        "move transition installation scan shower bath final playoff tryout recital opera documentary "
+        "divorce incident ordeal treatment renovation",
         "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
         "cruise shift commute voyage call jog honeymoon expedition crossing descent ascent approach "
         "lap stay swim stroll outing excursion patrol landing takeoff dive",

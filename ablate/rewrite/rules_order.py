@@ -1,12 +1,10 @@
 """Tells events in the order that "after", "before" or "until" gave. A rule gives None where it isn't sure."""
 
-import re
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
-from ablate.cues.removal import NOMINATIVES
 from ablate.cues.syntax import (
     AUXILIARIES,
+    NOMINATIVES,
     SUBJECTS,
     child,
     is_listed,
@@ -26,7 +24,7 @@ from ablate.rewrite.rules_clause import (
 )
 from ablate.rewrite.rules_link import Link, find_link
 from ablate.rewrite.rules_nouns import EVENTS
-from ablate.rewrite.rules_repair import in_case_of, substitute
+from ablate.rewrite.rules_repair import drop_span, in_case_of, substitute
 from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
@@ -34,11 +32,13 @@ if TYPE_CHECKING:
 
 # "He caught it before it fell": with these, the later event may never have happened.
 _FORESTALLS = word_set(
-    "catch stop grab save escape prevent die fix rescue flee put remove hide pull kill quit"
+    "catch stop grab save escape prevent die fix rescue flee put remove hide pull kill quit "
+    "fall faint collapse crash break give lose"
 )
 _FORESTALLED = word_set(
     "fall hit spread melt explode burn die break spill notice see get become be hurt expire"
 )
+_COMPLETIONS = word_set("finish reach complete make get")
 _UNREALISED = word_set("want need try hope plan have decide promise intend ask tell mean wish like")
 _TENSE_OF_MODAL = {"would": "VBD", "could": "VBD", "will": "VBZ", "'ll": "VBZ", "can": "VBZ"}
 _MOMENTARY = word_set(
@@ -47,6 +47,8 @@ _MOMENTARY = word_set(
 
 
 def after(text: str, cue: "Span") -> list[Edit] | None:
+    if len(cue) > 1 and cue[-1].lower_ == "after" and not cue.start and word_at(cue[-1], 1) == ",":
+        return drop_span(text, cue)  # "Soon after, ..."
     if (link := find_link(text, cue)) is None:
         opens_clause = cue.start == 0 and cue[-1].dep_ == "mark"
         return substitute(text, cue.start_char, cue.end_char, "when") if opens_clause else None
@@ -63,10 +65,15 @@ def after(text: str, cue: "Span") -> list[Edit] | None:
     if link.main.dep_ == "conj" and word_at(link.main, -1) in ("and", "but"):
         later = link.words(link.main, word_before(cue[0]))
         return [Edit(end_of(word_before(link.main)), end_of(link.last), f", {clause}, {later}")]
+    return fronted(link, clause)
+
+
+def fronted(link: Link, clause: str, edits: list[Edit] | None = None) -> list[Edit] | None:
+    """Puts `clause`, in place of the cue's phrase, ahead of the main clause, which gets the edits."""
     opening = _main_clause_start(link, may_go_on=not link.is_finite)
     if opening is None:
         return None
-    main = lowered(opening, link.words(opening, word_before(cue[0])))
+    main = lowered(opening, link.words(opening, word_before(link.cue[0]), edits))
     return [Edit(opening.idx, end_of(link.last), f"{_at(opening, clause)}, {main}")]
 
 
@@ -146,6 +153,8 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
         or (lemma(link.main) in _FORESTALLS and not link.is_gerund and not _could(link))
     ):
         return None
+    if lemma(link.head) in _COMPLETIONS and not _could(link) and not _is_routine(link):
+        return None  # "ran out of fuel before reaching the port"
     when = tense(link.main)
     if link.is_gerund and when and finite_verb(link.main) == link.main and lemma(link.main) != "die":
         predicate = link.as_predicate(when)
@@ -169,6 +178,19 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(end_of(word_before(cue[0])), end_of(link.last), later)]
 
 
+def _is_routine(link: Link) -> bool:
+    """Whether the later event is another's, or a step such as "getting dressed", and so did happen."""
+    own = child(link.head, *SUBJECTS)
+    is_anothers = own is not None and own.pos_ != "PRON" and lemma(link.head) == "get"
+    is_a_step = lemma(link.head) in ("get", "make") and word_at(link.head, 1) not in (
+        "to",
+        "it",
+        "there",
+        "home",
+    )
+    return is_anothers or is_a_step
+
+
 def moved_to_end(link: Link, later: str) -> list[Edit] | None:
     """Before Kim left, she ate -> Kim ate and left"""
     start, last = link.subject.left_edge, phrase_end(link.main)
@@ -188,48 +210,6 @@ def moved_to_end(link: Link, later: str) -> list[Edit] | None:
         main = link.words(link.first, phrase_end(own)) + main[len(start) :]
         later = " and " + link.words(phrase_end(own).nbor(), link.last)
     return [Edit(link.cue.start_char, end_of(last), _at(link.cue[0], main) + later)]
-
-
-def until(text: str, cue: "Span") -> list[Edit] | None:
-    """stirred until it set -> stirred, and it set; did not leave until she came -> left when she came"""
-    if re.fullmatch(r"(?i)it was(n['’]t| not) ", text[: cue.start_char]):
-        return _not_until(text, cue)
-    link = find_link(text, cue)
-    if link is None or link.fronted or not link.is_finite or tense(link.head) != "VBD":
-        return None
-    main = link.main
-    while main.dep_ in ("xcomp", "ccomp") and child(main, "aux") is None and main.tag_ in ("VBG", "VB"):
-        main = main.head
-    auxiliary, negation = child(main, "aux"), child(main, "neg")
-    if auxiliary is not None and negation is not None:
-        if (
-            auxiliary.lower_ != "did"
-            or negation.i + 1 != main.i
-            or any(t.lower_.startswith("any") for t in main.subtree)
-        ):
-            return None
-        return [
-            Edit(auxiliary.idx, end_of(main), inflect(lemma(main), "VBD")),
-            Edit(cue.start_char, cue.end_char, "when"),
-        ]
-    if (
-        tense(main) != "VBD"
-        or not happened(main)
-        or (lemma(main) in ("be", "think", "seem", "love", "go") and main.tag_ != "VBG")
-    ):
-        return None
-    return [Edit(end_of(word_before(cue[0])), cue.end_char, ", and")]
-
-
-def _not_until(text: str, cue: "Span") -> list[Edit] | None:
-    """It wasn't until I sat that I knew -> When I sat, I knew"""
-    thats = [token for token in cue.doc[cue.end :] if token.lower_ == "that"]
-    if len(thats) != 1 or word_at(thats[0], 1) not in NOMINATIVES:
-        return None
-    if not any(token.tag_ == "VBD" for token in cue.doc[cue.end : thats[0].i]):
-        return None
-    opening = Edit(0, cue.end_char, in_case_of(text[0], "when"))
-    return [opening, Edit(end_of(word_before(thats[0])), end_of(thats[0]), ",")]
 
 
 def happened(verb: "Token") -> bool:

@@ -1,5 +1,6 @@
 """Rewords clauses whose predicate is a time cue. Each rule gives its edits, or None where it isn't sure."""
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,15 +15,23 @@ if TYPE_CHECKING:
 
 _TIMING = word_set("lasted took delayed by for only just also")
 _OF_TIME = word_set("long short brief lengthy late slow quick fast hurry rush overdue delayed slowed")
+_ATTENDED = word_set(
+    "work school class practice meeting appointment interview party dinner lunch church wedding"
+)
+_FIRST_TIME = re.compile(
+    r"It was (?:the|(?P<owner>my|his|her|our|their)|(?P<name>[A-Z]\w+)['’]s) "
+    r"(?P<first>(?:very )?first (?:day|time))"
+)
 _OWNERS = {"my": "I", "your": "you", "his": "he", "her": "she", "our": "we", "their": "they"}
 
 
 @dataclass(frozen=True)
 class _Clause:
-    """A subject, from `first` to the word before `verb`, and a predicate that says nothing but time."""
+    """A subject, from `first` up to `opening`, and from there a predicate that says nothing but time."""
 
     first: "Token"
     subject: "Token"
+    opening: "Token"
     verb: "Token"
     last: "Token"
 
@@ -35,7 +44,7 @@ def _clause(cue: "Span") -> _Clause | None:
     if not names_a_time(cue) and _OF_TIME.isdisjoint(token.lower_ for token in cue):
         return None
     verb = cue[0]
-    while verb.i and verb.nbor(-1).lower_ in _TIMING:
+    while verb.i and verb.nbor(-1).lower_ in _TIMING and verb.lower_ not in ("lasted", "took"):
         verb = verb.nbor(-1)
     if word_at(verb, -1) in ("was", "were", "is", "are"):
         verb = verb.nbor(-1)
@@ -43,9 +52,10 @@ def _clause(cue: "Span") -> _Clause | None:
         return None
     head = verb.head if verb.dep_ in ("aux", "auxpass") else verb
     subject = subject_of(head)
-    if subject is None or subject.right_edge.i + 1 != verb.i or is_negated(cue.root):
+    opening = verb.nbor(-1) if word_at(verb, -1) in ("only", "just") else verb
+    if subject is None or subject.right_edge.i + 1 != opening.i or is_negated(cue.root):
         return None
-    return _Clause(subject.left_edge, subject, verb, cue[-1])
+    return _Clause(subject.left_edge, subject, opening, verb, cue[-1])
 
 
 def without_predicate(text: str, cue: "Span") -> list[Edit] | None:
@@ -55,11 +65,63 @@ def without_predicate(text: str, cue: "Span") -> list[Edit] | None:
     if clause is None or link is None or link.lower_ not in ("and", "but"):
         return None
     verb = neighbour(link, 1)
+    if clause.subject.lower_ == "it" and clause.verb.lower_ == "took" and link.lower_ == "but":
+        return _without_first_clause(text, clause.first, link)
     if verb is not None and verb.lower_ == ("they" if is_plural(clause.subject) else "it"):
         verb = neighbour(verb, 1) if clause.subject.pos_ == "NOUN" and link.lower_ == "but" else None
     if verb is None or verb.tag_ not in ("VBD", "VBZ", "VBP", "MD"):
         return None
-    return [Edit(clause.verb.idx, verb.idx, "")]
+    return [Edit(clause.opening.idx, verb.idx, "")]
+
+
+def time_passed(text: str, cue: "Span") -> list[Edit] | None:
+    """Hours passed, and nobody came -> Nobody came"""
+    passed = re.compile(r" (?:passed|went by|passed by),? (?=and |but )").match(text, cue.end_char)
+    link = None if passed is None else cue.doc.char_span(passed.end(), passed.end() + len("and"))
+    if link is None or cue.start or not names_a_time(cue):
+        return None
+    return _without_first_clause(text, cue[0], link[0])
+
+
+def _without_first_clause(text: str, first: "Token", link: "Token") -> list[Edit] | None:
+    following = neighbour(link, 1)
+    if following is None or first.i or following.pos_ not in ("PRON", "PROPN", "DET", "NOUN"):
+        return None
+    return [Edit(first.idx, end_of(following), in_case_of(first.text[0], following.text))]
+
+
+def on_the_way(text: str, cue: "Span") -> list[Edit] | None:
+    """was late for work -> was going to work"""
+    link = neighbour(cue[-1], 1)
+    if link is None or link.lower_ not in ("for", "to") or word_at(cue[0], -1) not in ("was", "were"):
+        return None
+    goal = child(link, "pobj")
+    if goal is None or goal.lower_ not in _ATTENDED or is_negated(cue.root):
+        return None
+    return [Edit(cue.start_char, end_of(link), "going to")]
+
+
+def for_the_first_time(text: str, cue: "Span") -> list[Edit] | None:
+    """It was Kim's first time on a boat -> Kim was on a boat; It was the first day of camp -> Camp began"""
+    found = _FIRST_TIME.match(text)
+    if found is None or not found.start("first") < cue.end_char <= found.end():
+        return None
+    following = neighbour(cue[-1], 1)
+    if following is None:
+        return None
+    owner = found["name"] or _OWNERS.get((found["owner"] or "").lower())
+    event = child(following, "pobj") if following.lower_ == "of" else None
+    if owner is None:
+        if event is None or lemma(event) not in EVENTS or word_at(event, 1) not in (".", ",", "and", "!"):
+            return None
+        return [
+            Edit(0, end_of(event), in_case_of("A", text[following.nbor().idx : end_of(event)]) + " began")
+        ]
+    was = in_case_of("A", owner) + (" were" if owner in ("we", "they", "you") else " was")
+    if event is not None and lemma(event) in EVENTS:
+        return [Edit(0, end_of(following), f"{was} {EVENTS[lemma(event)]}")]
+    fits = following.lower_ in ("on", "in", "at") or following.tag_ == "VBG"
+    return [Edit(0, cue.end_char, was)] if fits and following.lower_ not in ("being", "having") else None
 
 
 def because_of(text: str, cue: "Span") -> list[Edit] | None:
@@ -69,7 +131,7 @@ def because_of(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if clause.next_word not in (",", ".", "!", ""):
         return None
-    subject = text[clause.first.idx : end_of(clause.verb.nbor(-1))]
+    subject = text[clause.first.idx : end_of(clause.opening.nbor(-1))]
     return [Edit(clause.first.idx, cue.end_char, f"of {subject}")]
 
 
@@ -84,7 +146,7 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
         return None
     first, subject = clause.first, clause.subject
     if subject.lower_ == "it" and clause.verb.lower_ in ("took", "lasted"):
-        return [Edit(clause.verb.idx, cue.end_char, "took place")]
+        return [Edit(clause.opening.idx, cue.end_char, "took place")]
     is_speed = cue[-1].lower_ in ("slow", "quick", "fast")
     if is_speed or subject.tag_ != "NN" or (lemma(subject) not in EVENTS and lemma(subject) not in HAD):
         return None
@@ -98,5 +160,5 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if any(token.tag_ == "JJS" or token.lower_ in ("whole", "entire", "other") for token in subject.lefts):
         return None
-    event = with_article(text[noun.idx : end_of(clause.verb.nbor(-1))])
+    event = with_article(text[noun.idx : end_of(clause.opening.nbor(-1))])
     return [Edit(first.idx, cue.end_char, f"{in_case_of(first.text[0], opening)} {event}")]

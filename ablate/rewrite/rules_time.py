@@ -2,30 +2,27 @@
 
 from typing import TYPE_CHECKING
 
+from ablate.cues.removal import can_drop
 from ablate.cues.syntax import (
-    AUXILIARIES,
     WEATHER,
     child,
-    is_negated,
     lemma,
     neighbour,
     subject_of,
     word_at,
     word_set,
 )
-from ablate.rewrite.rules_clause import as_subject, conjugate, end_of, finite_verb, is_animate, retense, tense
+from ablate.rewrite.rules_clause import end_of, is_animate, tense
 from ablate.rewrite.rules_nouns import EVENTS, names_a_time
-from ablate.rewrite.rules_repair import in_case_of, substitute
+from ablate.rewrite.rules_repair import drop_span, in_case_of, substitute
 from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
+    from spacy.tokens import Span
 
-_AT_A_TIME = word_set("on in for during")
-_CONSUMES = word_set("watch review see hear record play get do have need enjoy endure film shoot practice")
 _EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion")
-_STATES = word_set("be have live own know like want need")
-_HAPPENS_BY_ITSELF = word_set("arrive come load dry cool heal pass start boot melt recover grow stop end set")
+_STATES = word_set("be have live own know want need seem think believe feel cost")
+_ATTITUDES = word_set("like love hate enjoy prefer agree appreciate admire dislike")
 
 
 def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
@@ -41,6 +38,10 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
         is_past = tense(verb) == "VBD" and any(token.tag_ == "VBN" for token in cue.root.subtree)
         return substitute(text, cue.start_char, cue.end_char, "as") if is_past else None
     before = word_at(cue[0], -1)
+    if lemma(verb) in _ATTITUDES and verb.tag_ != "VBG":  # a contrast, which says nothing of time
+        return substitute(
+            text, cue.start_char, cue.end_char, "although" if verb.i < verb.head.i else "whereas"
+        )
     if when is None or (before in ("", ",") and when != "VBD" and verb.tag_ != "VBG"):
         return None  # most likely "whereas"
     is_state = (lemma(verb) in _STATES and verb.tag_ != "VBG") or child(verb, "neg") is not None
@@ -86,86 +87,14 @@ def with_effort(text: str, cue: "Span") -> list[Edit] | None:
     effort = child(link, "pobj") if link is not None and link.lower_ in ("of", "after") else None
     if link is None or effort is None or child(effort, "poss"):
         return None
+    if effort.lower_ in ("lots", "lot", "plenty") and word_at(effort, 1) == "of":
+        is_effort = word_at(effort, 2) in (*_EFFORTS, "work", "practice", "hard")
+        return substitute(text, cue.start_char, end_of(link), "with") if is_effort else None
     # Alone, "after work" and "after practice" name a time of day.
     is_measured = link.lower_ == "of" or any(t.lower_ in ("much", "some", "hard") for t in effort.lefts)
     if lemma(effort) not in _EFFORTS and not (is_measured and effort.lower_ in ("work", "practice")):
         return None
     return substitute(text, cue.start_char, end_of(link), "with")
-
-
-def without_duration(text: str, cue: "Span") -> list[Edit] | None:
-    """spent an hour cooking -> cooked; it took her an hour to finish -> she finished"""
-    before, after = neighbour(cue[0], -1), neighbour(cue[-1], 1)
-    if before is None or after is None or not names_a_time(cue):
-        return None
-    verb = before if before.pos_ == "VERB" else before.head
-    subject = subject_of(verb)
-    if verb.i >= cue.start or subject is None or is_negated(verb) or lemma(verb) not in ("spend", "take"):
-        return None
-    form = "VBD" if verb.tag_ == "VBN" and not child(verb, *AUXILIARIES) else verb.tag_
-    if lemma(verb) == "spend" and verb == before:
-        if after.tag_ == "VBG":
-            return [Edit(verb.idx, after.idx, ""), *retense(after, form, subject)]
-        is_somewhere = after.lower_ in ("at", "in", "with", "outside", "indoors", "outdoors", "there")
-        if is_somewhere and tense(verb) == form and not any(t.tag_ == "VBG" for t in verb.subtree):
-            return [Edit(verb.idx, cue.end_char, conjugate("be", form, subject))]
-        return None
-    action = neighbour(after, 1)
-    if lemma(verb) != "take" or action is None:
-        return None
-    if after.lower_ == "for" and subject.lower_ == "it" and form == "VBD":
-        return _done_by_another(text, subject, after)
-    if after.lower_ != "to" or action.tag_ != "VB":
-        return None
-    acts = lemma(action) in _HAPPENS_BY_ITSELF or child(action, "dobj") is not None
-    if verb == before and (is_animate(subject) or (acts and subject.lower_ not in ("it", "this", "that"))):
-        return [Edit(verb.idx, action.idx, ""), *retense(action, form, subject)]
-    if verb != before and subject.lower_ == "it" and subject.i == verb.i - 1 and form == "VBD":
-        doer = in_case_of(subject.text, as_subject(text[verb.nbor().idx : end_of(before)]))
-        return [Edit(subject.idx, end_of(after), doer), *retense(action, form, before)]
-    return None
-
-
-def _done_by_another(text: str, it: "Token", opener: "Token") -> list[Edit] | None:
-    """it took an hour for the bus to come -> the bus came"""
-    to = next((token for token in it.doc[opener.i + 2 : opener.i + 7] if token.tag_ == "TO"), None)
-    action = None if to is None else neighbour(to, 1)
-    if to is None or action is None or action.tag_ != "VB" or it.nbor().lower_ != "took":
-        return None
-    doer = in_case_of(it.text, as_subject(text[opener.nbor().idx : end_of(to.nbor(-1))]))
-    return [Edit(it.idx, end_of(to), doer), *retense(action, "VBD", to.nbor(-1))]
-
-
-def each_doing(text: str, cue: "Span") -> list[Edit] | None:
-    """each taking a minute to cross -> each crossing"""
-    to = neighbour(cue[-1], 1)
-    action = None if to is None or to.lower_ != "to" else neighbour(to, 1)
-    if cue.start < 2 or cue.doc[cue.start - 2 : cue.start].text != "each taking" or action is None:
-        return None
-    if lemma(action) not in _HAPPENS_BY_ITSELF and child(action, "dobj") is None:
-        return None
-    return [Edit(cue[0].nbor(-1).idx, action.idx, ""), *retense(action, "VBG")]
-
-
-def without_measure(text: str, cue: "Span") -> list[Edit] | None:
-    """watched an hour of television -> watched television; on the last day of the trip -> on the trip"""
-    of = neighbour(cue[-1], 1)
-    noun = None if of is None or of.lower_ != "of" else child(of, "pobj")
-    if of is None or noun is None or not names_a_time(cue) or noun.pos_ != "NOUN":
-        return None
-    first = cue[0]
-    while word_at(first, -1) in ("the", "whole", "entire", "full"):
-        first = first.nbor(-1)
-    if word_at(first, -1) in _AT_A_TIME:
-        first = first.nbor(-1)
-    if first.lower_ in _AT_A_TIME:
-        place = EVENTS.get(lemma(noun))
-        return None if place is None else substitute(text, first.idx, end_of(of), place)
-    verb = neighbour(first, -1)
-    if verb is None or lemma(verb) not in _CONSUMES or is_negated(verb) or word_at(verb, -1) == "only":
-        return None
-    is_part = child(noun, "det", "poss") is not None
-    return [Edit(first.idx, end_of(of), "some of")] if is_part else [Edit(first.idx, of.nbor().idx, "")]
 
 
 def from_earlier(text: str, cue: "Span") -> list[Edit] | None:
@@ -182,16 +111,9 @@ def from_earlier(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(verb.idx, cue.end_char, f"which had been {verb.text}")]
 
 
-def without_time(text: str, cue: "Span") -> list[Edit] | None:
-    """had no time to eat, or did not have time to eat -> could not eat"""
-    have, to = neighbour(cue[0], -1), neighbour(cue[-1], 1)
-    if have is None or to is None or lemma(have) != "have" or to.tag_ != "TO" or tense(have) is None:
-        return None
-    first = finite_verb(have)
-    denies_it = first.i == have.i - 2 and lemma(first) == "do" and is_negated(have)
-    if not (denies_it or (first == have and cue[0].lower_ == "no")):
-        return None
-    return [Edit(first.idx, end_of(to), "could not" if tense(have) == "VBD" else "cannot")]
+def now_free(text: str, cue: "Span") -> list[Edit] | None:
+    """Drops an adverb that only another cue, which has since been reworded, had held in place."""
+    return drop_span(text, cue) if can_drop(cue, "temporal.point", range(cue.start, cue.end)) else None
 
 
 def without_date(text: str, cue: "Span") -> list[Edit] | None:

@@ -3,8 +3,8 @@
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
+from ablate.cues.consequence import consequence
 from ablate.cues.inflect import inflect
-from ablate.cues.removal import consequence
 from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
 from ablate.rewrite.rules_clause import (
     FINITE,
@@ -36,6 +36,7 @@ _INTRANSITIVE = word_set("fit work run go reach fly float grow start stand stay 
 _TAKES_A_REASON = word_set(
     "glad thankful grateful sorry relieved lucky sure pleased proud certain obvious clear"
 )
+_JUDGES_A_FACT = word_set("good nice cool sad bad funny strange weird odd unfair annoying sweet important")
 _TAKES_EITHER = word_set(
     "happy excited sad upset angry mad surprised disappointed worried afraid scared embarrassed annoyed "
     "shocked"
@@ -80,6 +81,10 @@ def negate(text: str, cue: "Span") -> list[Edit] | None:
     if verb.tag_ in ("TO", "VBG") or shares_auxiliary:
         return [Edit(start, end, in_case_of(cue.text, "not"))]
     tag = "VBD" if verb.tag_ == "VBN" and (subject is not None or verb.lower_.endswith("ed")) else verb.tag_
+    if tag in ("VB", "VBP") and subject is not None and inflect(verb.lower_, "VBD") == verb.lower_:
+        # "Never let" may be past, as a singular subject or the other verbs show.
+        is_singular = not is_plural(subject) and subject.lower_ != "i"
+        tag = "VBD" if is_singular or any(token.tag_ == "VBD" for token in cue.sent) else tag
     if tag not in _DO or verb.pos_ not in ("VERB", "AUX") or verb.lower_ == "been":
         return None
     alternatives = [
@@ -136,6 +141,8 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
     if adjective.lower_ in _NO_OBSTACLE or word_at(cue[0], -1) in ("almost", "nearly"):
         return None
     cannot = "could not" if when == "VBD" else "cannot"
+    if lemma(verb) in ("notice", "care", "bother"):
+        cannot = f"{_DO[when]} not"
     between = cue.doc[adjective.i + 1 : to.i]
     has_gap = lemma(verb) in _OBJECT_GAP and not child(verb, "dobj", "ccomp") and not is_animate(subject)
     is_weather = subject.lower_ == "it" and adjective.lower_ in word_set(
@@ -179,6 +186,21 @@ def with_result(text: str, cue: "Span") -> list[Edit] | None:
         if cue.root.dep_ != "advmod" or cue.root.head.pos_ != "VERB":
             return None
         return [Edit(len(text[: cue.start_char].rstrip()), end, ", and")]
+    before = neighbour(cue[0], -1)
+    if (
+        last.pos_ == "ADJ"
+        and before is not None
+        and before.pos_ == "NOUN"
+        and last.dep_ not in ("ccomp", "oprd")
+    ):
+        return None  # "films so bad that they are good"
+    if (
+        last.lower_ in _JUDGES_A_FACT
+        and cue.start > 1
+        and word_at(cue[0], -2) == "it"
+        and opener.lower_ == "that"
+    ):
+        return None
     dropped = drop_span(text, cue)
     if last.lower_ in _TAKES_A_REASON:
         return dropped
@@ -187,6 +209,17 @@ def with_result(text: str, cue: "Span") -> list[Edit] | None:
         if not is_result:
             return None if is_result is None else dropped
     return [*dropped, Edit(end_of(last), end, ", so")]
+
+
+def result_of_amount(cue: "Span") -> list[Edit]:
+    """so much food that -> ... food, so. The cue itself gets its plain form."""
+    opener = consequence(cue) if cue[0].lower_ == "so" else None
+    if opener is None or opener.lower_ != "that" or is_negated(cue.root):
+        return []
+    verb = next((token for token in cue.doc[opener.i :] if token.pos_ == "VERB"), None)
+    if verb is None or child(verb, "dobj", "xcomp", "acomp") in (None, opener):
+        return []  # in "so much food that we bought", the clause may describe the food
+    return [Edit(end_of(opener.nbor(-1)), end_of(opener), ", so")]
 
 
 def _is_reaction(verb: "Token", feeler: "Token | None") -> bool | None:

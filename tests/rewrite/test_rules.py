@@ -78,7 +78,7 @@ ORDER = """
     He checked the map before he started the engine. => He checked the map, and he started the engine.
     The bus left before she could reach the door. => The bus left, and she could not reach the door.
     They waited until the storm passed. => They waited, and the storm passed.
-    She didn't notice the stain until she got to work. => She noticed the stain when she got to work.
+    She didn't notice the stain until she got to work. => When she got to work, she noticed the stain.
 """
 NEAR = """
     The baby hardly slept. => The baby slept little.
@@ -133,7 +133,24 @@ BUILT_ON_A_CUE = """
     She packed for the next day's trip. => She packed for the trip.
     On a rainy Sunday, we drove to Ohio. => In rainy weather, we drove to Ohio.
 """
-TABLES = (REPAIRS, TRUTH, TIME, ORDER, NEAR, EVENTS, BUILT_ON_A_CUE)
+STORIES = """
+    It took a long time, but he finished the quilt. => He finished the quilt.
+    Hours passed, and nobody came. => Nobody came.
+    Gina was late for school again. => Gina was going to school.
+    It was the first day of camp. => Camp began.
+    It was Amy's first time on a ferry. => Amy was on a ferry.
+    He spent weeks on the essay. => He worked on the essay.
+    They did not get home until midnight. => They got home.
+    I had so much soup that I skipped the pie. => I had a lot of soup, so I skipped the pie.
+    She barely passed the test. => She managed to pass the test.
+    After lots of practice, she made the team. => With lots of practice, she made the team.
+    It was almost as if the dog knew. => It was as if the dog knew.
+    Soon after, he got a call. => He got a call.
+    While she loved the house, it had mice. => Although she loved the house, it had mice.
+    He wanted a dog, but his mom never let him. => He wanted a dog, but his mom did not let him.
+    He was too busy to notice the smoke. => He was busy and did not notice the smoke.
+"""
+TABLES = (STORIES, REPAIRS, TRUTH, TIME, ORDER, NEAR, EVENTS, BUILT_ON_A_CUE)
 
 
 @pytest.mark.parametrize(("sentence", "rewrite"), [case for table in TABLES for case in cases(table)])
@@ -145,6 +162,14 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
     "sentence",
     [
         "The battery lasted two hours.",
+        "There are songs so bad that they are fun.",
+        "It is so nice that the twins get along.",
+        "The plot was thin, and too much left unsaid.",
+        "The van ran out of fuel before it reached the port.",
+        "She fell asleep before finishing the book.",
+        "He took a week off.",
+        "They set the wedding for June.",
+        "She was fined for going fast.",
         "There is nothing that I dislike more.",
         "After a year without rain, the well failed.",
         "The service was slow.",

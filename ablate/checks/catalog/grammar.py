@@ -56,7 +56,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         return True
     if first.text in ARTICLES or (first.lower_ in ARTICLES and left.pos_ == "DET") or left.tag_ == "PRP$":
         opens_phrase = second.lower_ in ARTICLES or right.tag_ in ("PRP", "PRP$", "TO", "IN", "MD")
-        return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her"
+        is_noun = second.lower_ == "must" and first.lower_ == "a"  # "a must-see"
+        return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her" and not is_noun
     if first.lower_ in _PREPOSITIONS and ends and _is_stranded(first, piece):
         return True
     if left.pos_ == "CCONJ" or left.dep_ == "mark":
@@ -116,6 +117,8 @@ def _missing_glue(piece: Piece) -> Iterator[str]:
             joined = [token.head, next((t for t in token.head.conjuncts if t.i > token.i), None)]
         elif token.tag_ == "TO":
             joined = [token.head.head, token.head]
+        elif token.tag_ == "POS" and token.head.head.i in piece.cue_at:  # "Kim's first day"
+            continue
         elif form(token) in ARTICLES or token.tag_ == "POS" or token.dep_ == "auxpass":
             joined = [token.head] if token.head.tag_ != "NNS" else [None]
         else:
@@ -166,7 +169,7 @@ def _new_verb_errors(token: "Token", piece: Piece) -> Iterator[str]:
         if (lemma(before) == "do" and is_inflected) or (verb.tag_ in _FINITE and not has_auxiliary):
             yield f"'{piece.new[before.i : after.i + 1].text}' is not good English"
     elif before is not None and before.dep_ in SUBJECTS and not before.conjuncts:
-        is_singular = form(before) in ("he", "she", "it") or before.tag_ == "NNP"
+        is_singular = form(before) in ("he", "she", "it") or before.tag_ in ("NNP", "NN")
         is_plural = form(before) in ("we", "they", "you") or before.tag_ == "NNS"
         is_wrong = (is_singular and form(token) in _PLURAL_VERBS) or (
             is_plural and form(token) in _SINGULAR_VERBS

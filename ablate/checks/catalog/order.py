@@ -41,7 +41,7 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
     """ "She left after she ate", "before dinner" and their like."""
     link = _LINK.search(cue.text.lower())
     clause = _introduced(cue)
-    if link is None or clause is None:
+    if link is None or clause is None or (link[0] == "since" and lemma(cue.root.head) == "know"):
         return
     inner = {token.i for token in clause.subtree} | {token.i for token in cue}
     main = next((token for token in clause.ancestors if token.i not in inner and token.pos_ != "ADP"), None)
@@ -52,7 +52,7 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
     if side is None or other is None:
         return
     came_first = bool(link[1])
-    if link[0] == "by the time" and (twin := piece.twin(main)) is not None and _is_pluperfect(twin):
+    if link[0] == "by the time" and (twin := piece.twin(main)) is not None and _was_over(twin):
         return
     if link[0] in ("until", "till", "til") and is_negated(main):
         if any(form(token) == "not" for token in piece.new_words):
@@ -63,6 +63,11 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
         yield _out_of_order(first, second)
     elif link[0] in ("after", "before") and _are_simultaneous(first, second, piece):
         yield f"'as' makes '{first.text}' and '{second.text}' happen together, but one came first"
+
+
+def _was_over(verb: "Token") -> bool:
+    """As in "had left", or in a state such as "was closed"."""
+    return _is_pluperfect(verb) or lemma(verb) == "be" or child(verb, "auxpass") is not None
 
 
 def _is_pluperfect(verb: "Token") -> bool:

@@ -63,7 +63,10 @@ def _negations(piece: Piece) -> Iterator[str]:
     implied_before = sum(_implies_negation(token, piece.new_words) for token in piece.lost)
     untils = [token for token in _removed(piece, "until", "till", "til") if _is_not_until(token)]
     unmet = [token for token in _removed(piece, "before") if _could_not(token)]
-    optional = len(piece.hedges) + len(_removed(piece, "too", "yet", "no")) + len(unmet)
+    short = [
+        span for cue, span in piece.removed.items() if cue.plain == "not" and not any(map(_denies, span))
+    ]
+    optional = len(short) + len(piece.hedges) + len(_removed(piece, "too", "yet", "no")) + len(unmet)
     if len(after) + implied_after < len(before) - len(untils):
         gone = next((token for token in before if piece.twin(token) is None), before[0])
         denied = _denied(gone, piece)
@@ -135,12 +138,18 @@ def _hedges(piece: Piece) -> Iterator[str]:
 
 
 def _contradictions(piece: Piece) -> Iterator[str]:
-    """ "Good but not great" can't become "good but not good"."""
+    """ "Good but not great" can't become "good but not good", nor "not perfect" "not good"."""
     for index, cue in piece.plain_at.items():
         plain = piece.new[index]
+        if form(plain) == "good" and cue.text.lower() != "great" and _is_denied(plain):
+            yield f"'not {cue.text}' does not mean 'not good'"
         same = [token for token in piece.new_words if form(token) == form(plain) and token.pos_ == "ADJ"]
         if len({word_at(token, -1) in ("not", "n't") for token in same}) == 2:
             yield f"with '{plain.text}' for '{cue.text}', it says both '{plain.text}' and 'not {plain.text}'"
+
+
+def _is_denied(adjective: "Token") -> bool:
+    return word_at(adjective, -2 if word_at(adjective, -1) == "a" else -1) in ("not", "n't")
 
 
 def _modals(piece: Piece) -> Iterator[str]:

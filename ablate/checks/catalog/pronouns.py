@@ -21,6 +21,8 @@ class Pronouns(PieceCheck):
         before, after = _persons(piece.old_words), _persons(piece.new_words)
         lost = [token for token in piece.lost if _person(token)]
         for token in lost:
+            if piece.held_cue(token):
+                continue
             place = piece.filling(piece.old[token.i : token.i + 1])
             others = [new for new in place if _person(new) not in (None, _person(token))]
             is_dummy = form(token) == "it" and piece.is_reworded and piece.twin(token.head) is None

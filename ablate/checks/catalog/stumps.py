@@ -60,6 +60,10 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
         head = token.head
         is_outside = not span.start <= head.i < span.end
         twin = piece.twin(head) if is_outside and not any(map(is_content, filling)) else None
+        if token.i < head.i and any(form(new) == "it" for new in filling):
+            continue  # "today was her birthday" -> "it was her birthday"
+        if twin is not None and any(map(piece.held_cue, head.lefts)) and _has_new_subject(twin):
+            return None  # "it was her first time on a boat" -> "she was on a boat"
         if twin is not None and _needs(head, token, cue, piece) and not _is_completed(twin, piece):
             return head
     if not filling and (link := _idle_conjunction(span, piece)) is not None:
@@ -68,6 +72,8 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
         return None
     if span.root.pos_ == "VERB" and any(_shares_subject(verb, piece) for verb in span.root.conjuncts):
         return None
+    if any(form(token) == "of" and word_at(token, -1) == "because" for token in piece.added):
+        return None  # "because the bus was late" -> "because of the bus"
     for token in span:
         for dependent in token.children:
             adjoins = dependent.right_edge.i + 1 == span.start or dependent.left_edge.i == span.end
@@ -80,6 +86,10 @@ def _bereft(cue: Cue, span: "Span", piece: Piece) -> "Token | None":
             ):
                 return dependent
     return None
+
+
+def _has_new_subject(verb: "Token") -> bool:
+    return word_at(verb, -1) not in ("", "it") and word_at(verb, 1).isalpha()
 
 
 def _shares_subject(verb: "Token", piece: Piece) -> bool:
