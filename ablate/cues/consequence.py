@@ -14,7 +14,8 @@ _GOVERN_TO = word_set("close near similar used prone sensitive attached true kin
 def consequence(span: "Span") -> "Token | None":
     """The word that opens what "too", "so" or "such" leads to: "too hot TO eat", "so hot THAT it melted"."""
     words = {token.lower_ for token in span}
-    if words.isdisjoint(("too", "so", "such")) or not words.isdisjoint(("far", "or", "every")):
+    is_idiom = "too" not in words and not words.isdisjoint(("far", "or", "every"))  # "so far", "or so"
+    if words.isdisjoint(("too", "so", "such")) or is_idiom:
         return None
     for token in span.doc[span.end : span.end + 12]:
         if "too" in words:

@@ -69,6 +69,8 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return category != "temporal.duration" or span.root.pos_ != "NOUN"
     if _sets_a_record(span) or _measures_a_stay(span) or _completes_an_idiom(span, category):
         return False
+    if _carries_a_comparison(span):
+        return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
     if category == "intensity.degree" and after is not None and _is_not_a_grader(span, after):
@@ -82,8 +84,6 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return word_at(span[0], -1) not in ("is", "was", "be") or word_at(span[-1], 1).isalpha()
     if _is_set_apart(span, category) and not _negation_depends_on(span, category):
         return True
-    if span[-1].lower_ in ("more", "less") and (root.head.dep_ == "relcl" or is_negated(root)):
-        return False  # "nothing that I like more"
     if _has_outer_dependents(span, in_cue):
         return False
     if root.dep_ in _ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
@@ -166,7 +166,18 @@ def _sets_a_record(span: "Span") -> bool:
     """ "I have never laughed so hard" does not say that I have not laughed hard."""
     if span[0].lower_ not in ("so", "such", "that", "this", "too"):
         return False
-    return any(token.lower_ in ("never", "ever") for token in span.doc[max(span.start - 6, 0) : span.start])
+    earlier = span.doc[max(span.start - 6, 0) : span.start].text.lower()
+    return bool(re.search(r"\bn?ever\b|(?:n't|not) (?:remember|recall)|ha(?:ve|s|d)(?:n't| not)", earlier))
+
+
+def _carries_a_comparison(span: "Span") -> bool:
+    """As in "nothing that I like more", "more on action than on talk" and "little more than a sketch"."""
+    if span.text.lower() == "little" and word_at(span[0], -1) != "a":
+        return word_at(span[0], 1) in ("more", "better", "else")
+    if span[-1].lower_ not in ("more", "less"):
+        return False
+    is_compared = any(token.lower_ == "than" for token in span.doc[span.end : span.end + 12])
+    return is_compared or span.root.head.dep_ == "relcl" or is_negated(span.root)
 
 
 def _measures_a_stay(span: "Span") -> bool:
@@ -177,6 +188,10 @@ def _measures_a_stay(span: "Span") -> bool:
 
 def _completes_an_idiom(span: "Span", category: str) -> bool:
     """Without the cue, "took a week off" and "came in last" say something else."""
+    if word_at(span[0], -1) in ("spend", "spends", "spent", "spending") and category == "temporal.duration":
+        return span[-1].pos_ == "NOUN"
+    if span.text.lower() == "way" and word_at(span[0], 1) == "back":
+        return not word_at(span[0], 2).isalpha()
     if span.text.lower() in ("first", "last") and word_at(span[0], -1) == "in":
         return not word_at(span[0], 1).isalpha() or span.root.dep_ not in _ATTRIBUTIVE
     return category.startswith("temporal") and span[-1].pos_ == "NOUN" and word_at(span[-1], 1) == "off"

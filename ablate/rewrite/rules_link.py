@@ -49,6 +49,8 @@ class Link:
         """The gerund phrase with a tense: "picking it up" -> "picked it up"."""
         if self.first.lower_ == "having" and self.first != self.head:
             return None
+        if self.fronted and child(self.subject, "poss") is not None:
+            return None  # in "After failing, Joe's parents grounded him", it is Joe who failed
         edits = retense(self.first, tag, self.subject)
         return self.words(self.first, self.last, edits) if is_animate(self.subject) else None
 

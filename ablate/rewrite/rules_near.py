@@ -21,9 +21,7 @@ from ablate.text.edits import Edit
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-_ACHIEVEMENTS = word_set(
-    "make pass escape miss avoid survive win catch manage beat dodge qualify finish reach"
-)
+_ACHIEVEMENTS = word_set("make pass escape avoid survive win catch manage beat dodge qualify finish reach")
 _BY_DEGREES = word_set(
     "move sleep eat speak talk change show stir differ matter help improve study work practice grow rain"
 )
@@ -48,6 +46,7 @@ _HARD_TO = {
     for adjective in adjectives.split()
 }
 _END_STATES = word_set("empty full dry dark bald blind deaf asleep extinct broke gone frozen healed flat")
+_MOST = {"everyone": "most people", "everybody": "most people", "everything": "most things"}
 _PLURAL_VERB = {"is": "are", "was": "were", "has": "have", "does": "do"}
 
 
@@ -141,11 +140,14 @@ def most_people(text: str, cue: "Span") -> list[Edit] | None:
     """almost everyone was -> most people were"""
     everyone = neighbour(cue[-1], 1)
     verb = None if everyone is None else neighbour(everyone, 1)
-    if everyone is None or verb is None or everyone.lower_ not in ("everyone", "everybody"):
+    if everyone is None or verb is None or everyone.lower_ not in _MOST:
         return None
     if verb.tag_ not in ("VBD", "VBZ", "MD") or any(v.tag_ == "VBZ" and v.i > verb.i for v in verb.conjuncts):
         return None
-    return [Edit(cue.start_char, end_of(everyone), in_case_of(cue.text, "most people")), _in_plural(verb)]
+    return [
+        Edit(cue.start_char, end_of(everyone), in_case_of(cue.text, _MOST[everyone.lower_])),
+        _in_plural(verb),
+    ]
 
 
 def most_things(text: str, cue: "Span") -> list[Edit] | None:

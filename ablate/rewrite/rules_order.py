@@ -36,7 +36,8 @@ _FORESTALLS = word_set(
     "fall faint collapse crash break give lose"
 )
 _FORESTALLED = word_set(
-    "fall hit spread melt explode burn die break spill notice see get become be hurt expire"
+    "fall hit spread melt explode burn die break spill notice see get become be hurt expire "
+    "catch grab stop find say answer"
 )
 _COMPLETIONS = word_set("finish reach complete make get")
 _UNREALISED = word_set("want need try hope plan have decide promise intend ask tell mean wish like")
@@ -159,10 +160,12 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     if link.is_gerund and when and finite_verb(link.main) == link.main and lemma(link.main) != "die":
         predicate = link.as_predicate(when)
         later = predicate and f" and {predicate}"
-    elif link.is_finite and when == "VBD" and _could(link) and not link.fronted:
+    elif link.is_finite and when == "VBD" and _could(link):
+        if link.fronted and link.first.pos_ != "PRON" and link.subject.pos_ == "PRON":
+            return None  # the pronoun would come before its name
         modal = finite_verb(link.head)
         later = ", and " + link.words(link.first, link.last, [Edit(modal.idx, end_of(modal), "could not")])
-    elif link.is_finite and when == tense(link.head) == "VBD" and lemma(link.head) not in _FORESTALLED:
+    elif link.is_finite and when == tense(link.head) == "VBD" and not _may_be_forestalled(link):
         is_open = any(token.lower_.startswith("any") or token.lower_ == "even" for token in link.head.subtree)
         later = (
             None
@@ -176,6 +179,11 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     if link.fronted:
         return moved_to_end(link, later)
     return [Edit(end_of(word_before(cue[0])), end_of(link.last), later)]
+
+
+def _may_be_forestalled(link: Link) -> bool:
+    comes_home = lemma(link.head) == "get" and word_at(link.head, 1) in ("home", "back")
+    return lemma(link.head) in _FORESTALLED and not comes_home
 
 
 def _is_routine(link: Link) -> bool:

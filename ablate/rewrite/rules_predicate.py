@@ -18,6 +18,7 @@ _OF_TIME = word_set("long short brief lengthy late slow quick fast hurry rush ov
 _ATTENDED = word_set(
     "work school class practice meeting appointment interview party dinner lunch church wedding"
 )
+_ANOTHER_CLAUSE = re.compile(r", (?:and|but) | and (?:I|he|she|we|they|everyone|the) ")
 _FIRST_TIME = re.compile(
     r"It was (?:the|(?P<owner>my|his|her|our|their)|(?P<name>[A-Z]\w+)['’]s) "
     r"(?P<first>(?:very )?first (?:day|time))"
@@ -140,7 +141,7 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
     clause = _clause(cue)
     if clause is None or clause.verb.lower_ in ("is", "are", "slowed"):
         return None
-    goes_on = clause.next_word == "," and word_at(clause.last.nbor(), 1) == "and"
+    goes_on = _ANOTHER_CLAUSE.match(text, cue.end_char) is not None
     opens = word_at(clause.first, -1) in ("", ",", "and")
     if not opens or not (goes_on or clause.next_word in (".", "!", "")):
         return None

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
 from ablate.cues.inflect import inflect
-from ablate.cues.syntax import AUXILIARIES, child, is_negated, lemma, neighbour, subject_of, word_at, word_set
+from ablate.cues.syntax import (
+    AUXILIARIES,
+    NOMINATIVES,
+    child,
+    is_negated,
+    lemma,
+    neighbour,
+    subject_of,
+    word_at,
+    word_set,
+)
 from ablate.rewrite.rules_clause import (
     FINITE,
     as_subject,
@@ -31,6 +41,7 @@ _OBJECT_GAP = word_set(
     "count believe"
 )
 _NO_OBSTACLE = word_set("happy glad eager willing good ready easy late early nice kind polite smart clever")
+_OF_A_DOER = word_set("timid shy scared afraid nervous tired lazy busy sick ill drunk proud poor young")
 _INTRANSITIVE = word_set("fit work run go reach fly float grow start stand stay pass last hold cover keep")
 # "So glad that he came" gives the reason for the feeling, where "so tired that he slept" gives a result.
 _TAKES_A_REASON = word_set(
@@ -140,11 +151,14 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if adjective.lower_ in _NO_OBSTACLE or word_at(cue[0], -1) in ("almost", "nearly"):
         return None
+    if adjective.head.dep_ == "relcl" and subject.tag_ not in ("WDT", "WP"):
+        return None  # in "topics that films are too timid to touch", the films are not what is touched
     cannot = "could not" if when == "VBD" else "cannot"
     if lemma(verb) in ("notice", "care", "bother"):
         cannot = f"{_DO[when]} not"
     between = cue.doc[adjective.i + 1 : to.i]
-    has_gap = lemma(verb) in _OBJECT_GAP and not child(verb, "dobj", "ccomp") and not is_animate(subject)
+    is_doer = is_animate(subject) or adjective.lower_ in _OF_A_DOER
+    has_gap = lemma(verb) in _OBJECT_GAP and not child(verb, "dobj", "ccomp") and not is_doer
     is_weather = subject.lower_ == "it" and adjective.lower_ in word_set(
         "hot cold dark wet loud noisy foggy windy"
     )
@@ -162,7 +176,7 @@ def unable(text: str, cue: "Span") -> list[Edit] | None:
     if has_gap:
         passive = inflect(lemma(verb), "VBN")
         return [*dropped, Edit(to.idx, end_of(verb), f"and {cannot} be {passive}")]
-    if is_animate(subject) or lemma(verb) in _INTRANSITIVE:
+    if is_doer or lemma(verb) in _INTRANSITIVE:
         return [*dropped, put(to, f"and {cannot}")]
     return None
 
@@ -203,7 +217,9 @@ def with_result(text: str, cue: "Span") -> list[Edit] | None:
         return None
     dropped = drop_span(text, cue)
     if last.lower_ in _TAKES_A_REASON:
-        return dropped
+        # In "so sure he would win that he bet", the result comes later.
+        later = cue.doc[opener.i + 1 :]
+        return None if any(t.lower_ == "that" and word_at(t, 1) in NOMINATIVES for t in later) else dropped
     if last.lower_ in _TAKES_EITHER:
         is_result = _is_reaction(opener.head, subject_of(last.head))
         if not is_result:

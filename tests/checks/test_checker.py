@@ -81,6 +81,13 @@ def test_cues_of_other_categories_must_stay(finder, pool):
     assert "'terrified' is gone" in failures(checker, original, "Ada was afraid.")["cues_kept"].reason
 
 
+def test_a_spared_cue_that_lost_its_grader_has_not_come_in(finder, pool):
+    checker = Checker(load_profile("default"), finder.only(["intensity"]), pool)
+    original = "Ada liked it from the very beginning."
+    assert "cues_kept" not in failures(checker, original, "Ada liked it from the beginning.")
+    assert "cues_kept" in failures(checker, original, "Ada liked it from the beginning, yesterday.")
+
+
 def test_a_users_lexicon_decides_what_may_go(parser, pool, tmp_path):
     (tmp_path / "hedges.txt").write_text("perhaps\n")
     finder = CueFinder(load_lexicon([str(tmp_path / "hedges.txt")]), parser)

@@ -145,6 +145,11 @@ STORIES = """
     She barely passed the test. => She managed to pass the test.
     After lots of practice, she made the team. => With lots of practice, she made the team.
     It was almost as if the dog knew. => It was as if the dog knew.
+    Nearly everything is broken. => Most things are broken.
+    Before he could answer, she hung up. => She hung up, and he could not answer.
+    She swept the hall before her aunt got home. => She swept the hall, and her aunt got home.
+    He was far too proud to ask for help. => He was proud and could not ask for help.
+    The party lasted all night and everyone had fun. => There was a party and everyone had fun.
     Soon after, he got a call. => He got a call.
     While she loved the house, it had mice. => Although she loved the house, it had mice.
     He wanted a dog, but his mom never let him. => He wanted a dog, but his mom did not let him.
@@ -170,6 +175,13 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         "He took a week off.",
         "They set the wedding for June.",
         "She was fined for going fast.",
+        "These are topics that most films are too timid to touch.",
+        "The plot is little more than a sketch.",
+        "The film is focused more on action than on talk.",
+        "I can't remember laughing so hard.",
+        "After failing the test, Joe's parents grounded him.",
+        "The cat ran off before he caught it.",
+        "He was so sure he would win that he bet it all.",
         "There is nothing that I dislike more.",
         "After a year without rain, the well failed.",
         "The service was slow.",

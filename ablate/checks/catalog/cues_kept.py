@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ablate.checks.check import TextCheck
+from ablate.checks.inference import without_cues
 from ablate.checks.revision import Revision
 from ablate.cues.finder import protected_spans
 
@@ -13,10 +14,13 @@ class CuesKept(TextCheck):
 
     def faults(self, revision: Revision) -> Iterator[str]:
         # Counted as words, since a new parse may see a cue in words that did not change, or miss one.
-        for cues, own, other, fault in (
-            (revision.spared_before, revision.original, revision.rewrite, "is gone, but must stay"),
-            (revision.spared_after, revision.rewrite, revision.original, "has come in"),
+        # "From the start" has not come in where "from the very start" lost its "very".
+        sources = [revision.original, *(without_cues(piece) for piece in revision.pieces if piece.removed)]
+        for cues, own, others, fault in (
+            (revision.spared_before, revision.original, [revision.rewrite], "is gone, but must stay"),
+            (revision.spared_after, revision.rewrite, sources, "has come in"),
         ):
             for text, times in Counter(cue.text.lower() for cue in cues).items():
-                if len(protected_spans(other, [text])) < min(times, len(protected_spans(own, [text]))):
+                there = max(len(protected_spans(other, [text])) for other in others)
+                if there < min(times, len(protected_spans(own, [text]))):
                     yield f"'{text}' {fault}"

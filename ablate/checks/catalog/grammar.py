@@ -55,7 +55,13 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
     if left.pos_ == "DET" and _is_wrong_article(first, second):
         return True
     if first.text in ARTICLES or (first.lower_ in ARTICLES and left.pos_ == "DET") or left.tag_ == "PRP$":
-        opens_phrase = second.lower_ in ARTICLES or right.tag_ in ("PRP", "PRP$", "TO", "IN", "MD")
+        opens_phrase = second.lower_ in (*ARTICLES, "about") or right.tag_ in (
+            "PRP",
+            "PRP$",
+            "TO",
+            "IN",
+            "MD",
+        )
         is_noun = second.lower_ == "must" and first.lower_ == "a"  # "a must-see"
         return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her" and not is_noun
     if first.lower_ in _PREPOSITIONS and ends and _is_stranded(first, piece):

@@ -129,6 +129,8 @@ def _hedges(piece: Piece) -> Iterator[str]:
     keeping = sum(
         form(token) in NEGATIONS or lemma(token) in HEDGING or form(token) in HEDGING for token in piece.added
     )
+    added = {form(token) for token in piece.added}
+    keeping += {"could", "have"} <= added and "not" not in added and "but" in map(form, piece.new_words)
     # "Hard to read" answers for both words of "almost too faint to read".
     is_hard = any(form(token) in ("hard", "difficult") for token in piece.added)
     hedges = [hedge for hedge in piece.hedges if not (is_hard and word_at(hedge, 1) == "too")]
