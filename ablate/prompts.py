@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from ablate.schema import Settings, read_toml
 
@@ -37,7 +37,7 @@ class Turn(Settings):
 
     sentence: str
     cues: str
-    size: int = 0
+    swap: str = ""
     previous: str = ""
     rewrite: str = ""
     reasons: str = ""
@@ -49,16 +49,17 @@ class Example(Turn):
 
 class RewritePrompts(Settings):
     instructions: str
-    request: Annotated[str, _slots("sentence", optional=("cues", "size", "context", "feedback"))]
+    request: Annotated[str, _slots("sentence", optional=("cues", "swap", "context", "feedback"))]
     context: Annotated[str, _slots(optional=("previous",))]
     feedback: Annotated[str, _slots("reasons", optional=("rewrite",))]
     examples: tuple[Example, ...]
+    hints: dict[str, str] = Field(default_factory=dict)
 
     def fill(self, turn: Turn) -> str:
         return self.request.format(
             sentence=turn.sentence,
             cues=turn.cues,
-            size=turn.size,
+            swap=turn.swap,
             context=self.context.format(previous=turn.previous) if turn.previous else "",
             feedback=self.feedback.format(rewrite=turn.rewrite, reasons=turn.reasons) if turn.reasons else "",
         )

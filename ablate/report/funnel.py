@@ -2,9 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
 
 from ablate.report.model import Example, Fault, Funnel
 from ablate.rewrite.outcome import Outcome
+from ablate.text.edits import words
 
 _EXAMPLES = {"ablated": 3, "cue_only": 1, "rejected": 3, "error": 1}
 
@@ -18,6 +22,7 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
     commonest = sorted(faults.items(), key=lambda fault: -len(fault[1]))
     authors = Counter(a.author for o in outcomes if o.kept for a in o.attempts if a.accepted)
     cues = Counter(cue.category for o in outcomes for cues in o.cues.values() for cue in cues)
+    sizes = [_words_changed(outcome) for outcome in outcomes if outcome.kept]
     return Funnel(
         arm=arm,
         items=len(outcomes),
@@ -30,8 +35,14 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
         authors=dict(authors.most_common()),
         cues=dict(cues.most_common()),
         checks=tuple(dict.fromkeys(check.name for outcome in outcomes for check in outcome.checks)),
+        words_changed=fmean(sizes) if sizes else None,
         first_error=next((o.reasons[0] for o in outcomes if o.status == "error" and o.reasons), None),
     )
+
+
+def _words_changed(outcome: Outcome) -> int:
+    changed = ((outcome.original[name], text) for name, text in (outcome.rewrite or {}).items())
+    return sum(Indel.distance(words(original), words(rewrite)) for original, rewrite in changed)
 
 
 def _faults(outcome: Outcome) -> dict[str, str]:

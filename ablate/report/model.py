@@ -50,6 +50,8 @@ class Funnel:
     """Category -> the cues found."""
     checks: tuple[str, ...]
     """Those that the rewrites faced."""
+    words_changed: float | None
+    """Removed plus added, in the mean kept item."""
     first_error: str | None = None
 
     @property

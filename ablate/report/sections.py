@@ -151,7 +151,10 @@ def _funnel(report: Report) -> Iterator[Block]:
 
 def _main_funnel(funnel: Funnel, arm: str) -> Iterator[Block]:
     if funnel.authors:
-        yield Note(f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}.")
+        yield Note(
+            f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}. "
+            f"Words removed or added: {funnel.words_changed or 0:.1f} an item."
+        )
     commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
     rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
     yield Table([f"rejected{arm} for", "items", "such as"], "lrl", rows)

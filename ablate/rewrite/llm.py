@@ -8,7 +8,6 @@ from ablate.cues.cue import Cue
 from ablate.cues.finder import protected_spans
 from ablate.models.protocols import Answer, GenerateRequest, Message
 from ablate.prompts import RewritePrompts, Turn
-from ablate.text.edits import words
 
 _LABEL = re.compile(r"^(?:(?:edited|reworded|rewritten) )?sentence:\s*", re.IGNORECASE)
 
@@ -22,6 +21,8 @@ class Job:
     reasons: Sequence[str] = ()
     swapped_in: Sequence[str] = ()
     """Cues that earlier tries brought in."""
+    swap: Sequence[str] = ()
+    """For a placebo, the words to replace."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class LlmWriter:
         turn = Turn(
             sentence=job.sentence,
             cues=", ".join(dict.fromkeys(map(self._describe, job.cues))),
-            size=sum(len(words(cue.text)) for cue in job.cues),
+            swap=", ".join(f'"{word}"' for word in job.swap),
             previous=job.previous,
             rewrite=job.last_try,
             reasons="; ".join(job.reasons),
@@ -49,12 +50,15 @@ class LlmWriter:
         return GenerateRequest(
             (*opening, Message("user", self.prompts.fill(turn))),
             max_tokens=len(job.sentence) // 2 + 24,
-            banned=tuple(dict.fromkeys([*([] if self.keeps_cues else _only_cues(job)), *job.swapped_in])),
+            banned=tuple(
+                dict.fromkeys([*(job.swap if self.keeps_cues else _only_cues(job)), *job.swapped_in])
+            ),
             draft=job.sentence,
         )
 
     def _describe(self, cue: Cue) -> str:
-        return f'"{cue.text}" (write "{cue.plain}")' if cue.plain and not self.keeps_cues else f'"{cue.text}"'
+        hint = None if self.keeps_cues else cue.plain or self.prompts.hints.get(cue.text.casefold())
+        return f'"{cue.text}" (write "{hint}")' if hint else f'"{cue.text}"'
 
 
 def _only_cues(job: Job) -> list[str]:

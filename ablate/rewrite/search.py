@@ -1,15 +1,17 @@
 """Looks for a rewrite of each slot that passes the checks: rules first, then the LLM with repairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from ablate.checks.result import Candidate, CheckResult
 from ablate.rewrite.arm import Arm
 from ablate.rewrite.llm import Job, LlmWriter, unwrap
+from ablate.rewrite.placebo import words_to_swap
 from ablate.rewrite.rules import rewrite_by_rule
 from ablate.rewrite.slots import Sentence
 from ablate.rewrite.transfer import transfer
+from ablate.text.edits import apply_edits, diff
 
 RULES = "rules"
 
@@ -78,7 +80,11 @@ def search(items: Sequence[Sequence[Slot]], arm: Arm) -> None:
         asking = {slot: side for item in alive for slot in item if (side := slot.next_side(arm.rounds))}
         if not asking:
             break
-        _weigh(list(asking), _ask(asking, arm.llm, arm), arm)
+        proposals = _ask(asking, arm.llm, arm)
+        _weigh(list(asking), proposals, arm)
+        if not arm.llm.keeps_cues:
+            unsolved = {side for slot, side in asking.items() if not slot.chosen}
+            _weigh(list(asking), _trimmed([p for p in proposals if p[0] in unsolved], arm), arm)
 
 
 def _ask(asking: dict[Slot, Side], llm: LlmWriter, arm: Arm) -> list[tuple[Side, Try]]:
@@ -105,15 +111,34 @@ def _job(slot: Slot, side: Side, arm: Arm) -> Job:
     cues, *tried = arm.finder.find(texts, [side.protected] * len(texts))
     own = side.sentence.text.casefold()
     swapped_in = [cue.text for found in tried for cue in found if cue.text.casefold() not in own]
-    cues = cues or side.sentence.cues
+    job = Job(side.draft.text, cues or side.sentence.cues, side.sentence.previous, swapped_in=swapped_in)
+    if arm.llm and arm.llm.keeps_cues:
+        other = next((other.sentence for other in slot.sides if other is not side), None)
+        job = replace(job, swap=words_to_swap(side.sentence, other, side.protected, arm.finder, side.asked))
     if not side.asked:
-        return Job(side.draft.text, cues, side.sentence.previous)
-    # A repair goes without the context, whose words a small model is apt to mix in.
+        return job
     written = [attempt for attempt in side.tries if attempt.author != RULES]
     reasons = [reason for attempt in written for reason in attempt.reasons]
     reasons += [slot.out_of_step.reason] if slot.out_of_step else []
     last_try = written[-1].text if written else ""
-    return Job(side.draft.text, cues, "", last_try, list(dict.fromkeys(reasons)), swapped_in)
+    # A repair goes without the context, whose words a small model is apt to mix in.
+    return replace(job, previous="", last_try=last_try, reasons=list(dict.fromkeys(reasons)))
+
+
+def _trimmed(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> list[tuple[Side, Try]]:
+    """The LLM's edits at the cues alone: it often gets those right, and spoils something elsewhere."""
+    found = arm.finder.find(
+        [side.draft.text for side, _ in proposals], [side.protected for side, _ in proposals]
+    )
+    trimmed = []
+    for (side, attempt), cues in zip(proposals, found, strict=True):
+        edits = diff(side.draft.text, attempt.text)
+        near = [
+            edit for edit in edits if any(edit.start <= cue.end and cue.start <= edit.end for cue in cues)
+        ]
+        if 0 < len(near) < len(edits):
+            trimmed.append((side, Try(apply_edits(side.draft.text, near), attempt.author)))
+    return trimmed
 
 
 def _weigh(slots: Sequence[Slot], proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:

@@ -126,3 +126,21 @@ def test_transfer_is_exact_for_equal_sides_and_never_fails(source, rewrite, coun
     assert transfer(source, rewrite, source) == rewrite
     assert transfer(source, source, counterpart) == counterpart
     assert set(transfer(source, rewrite, counterpart).replace(" ", "")) <= set(rewrite + counterpart)
+
+
+def test_damage_away_from_the_cue_is_undone_without_another_call(rewrite):
+    model = ScriptedRewriter(lambda *_: "Ana shut the gate.")
+    (outcome,) = rewrite([{"text": "Ana quickly shut the gate for Bo."}], model, llm_only=True)
+    assert (outcome["rewrite"]["text"], len(model.requests)) == ("Ana shut the gate for Bo.", 1)
+
+
+def test_a_placebo_is_told_which_shared_word_to_swap(rewrite, tmp_path):
+    model = ScriptedRewriter(lambda sentence, _: sentence.replace("shut", "closed"))
+    pair = {
+        "control": "Ana saw Bo and quickly shut a gate.",
+        "experimental": "Ana hit Bo and quickly shut a gate.",
+    }
+    _, placebo = rewrite([pair], model, placebo=True)
+    assert placebo["rewrite"] == {side: text.replace("shut", "closed") for side, text in pair.items()}
+    assert [request.banned for request in model.requests] == [("shut",)]
+    assert [arm.words_changed for arm in ablate.report(tmp_path / "run").funnel] == [2, 4]

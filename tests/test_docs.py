@@ -1,0 +1,63 @@
+"""The manual's examples run, with scripted models in place of the real ones."""
+
+import re
+import shlex
+from pathlib import Path
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from ablate import study_setup
+from ablate.checks.profile import load_profile
+from ablate.cli.main import main
+from ablate.models.pool import ModelPool
+from tests.scripted import ScriptedJudge, ScriptedRewriter
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WALK_THROUGH = ["first-study", "commands", "judging", "rewriting", "python", "architecture"]
+BLOCK = re.compile(r"(?:This is\s`(?P<file>[\w.]+)`:\s+)?```(?P<kind>\w+)\n(?P<code>.*?)```", re.DOTALL)
+
+
+class Scripted:
+    identity = None
+    choose = ScriptedJudge(lambda prompt: {"A": 0.6, "B": 0.4}).choose
+    generate = ScriptedRewriter(lambda sentence, prompt: sentence).generate
+
+
+def commands(code):
+    lines = code.replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("cue-ablate ")]
+
+
+def test_the_walk_through_runs(tmp_path, monkeypatch, quick_checks):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(ModelPool, "_backend", lambda self, settings: Scripted())
+    monkeypatch.setattr(study_setup, "load_profile", lambda source: load_profile(quick_checks))
+    names = {}
+    for page in WALK_THROUGH:
+        for block in BLOCK.finditer((ROOT / "docs" / f"{page}.md").read_text()):
+            if block["file"]:
+                Path(block["file"]).write_text(block["code"])
+            elif block["kind"] == "python":
+                exec(block["code"], names)
+            for arguments in commands(block["code"]):
+                result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+                assert result.exit_code == 0, (page, arguments, result.stderr)
+    assert {"first-run", "temporal-run", "table.tex", "figure.pdf"} <= {
+        path.name for path in tmp_path.iterdir()
+    }
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_has_only_real_options_and_every_link_a_target(page):
+    text = page.read_text()
+    for block in BLOCK.finditer(text):
+        for name, *arguments in commands(block["code"]):
+            command = main.commands[name]
+            if isinstance(command, click.Group):
+                command = command.commands[arguments.pop(0)]
+            command.make_context(name, arguments)
+    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
+        assert (page.parent / target).exists(), target
