@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from ablate.encoded import encoded
 from ablate.errors import InputError
 
 
@@ -23,7 +24,9 @@ class Settings(BaseModel):
             first = error.errors()[0]
             key = ".".join(str(part) for part in first["loc"])
             problem = first["msg"].removeprefix("Value error, ")
-            if first["type"] == "extra_forbidden":
+            if first.get("ctx", {}).get("pattern") == r"\S":
+                problem = "is empty; fill it in or leave it out"
+            elif first["type"] == "extra_forbidden":
                 problem = "unknown setting; correct its spelling or remove it"
                 if len(first["loc"]) == 1:
                     problem += f" (known: {', '.join(cls.model_fields)})"
@@ -33,11 +36,11 @@ class Settings(BaseModel):
 def read_text(path: Path) -> str:
     """A settings, lexicon or prompt file."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return encoded(path.read_bytes()).open(newline=None).read()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8. Save it as UTF-8.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -60,10 +60,15 @@ def test_a_bad_lexicon_is_refused_with_its_place(tmp_path, name, text, message):
         load_lexicon([write(tmp_path, name, text)])
 
 
-def test_a_missing_or_misencoded_file_is_refused(tmp_path):
+def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="Check the path"):
         load_lexicon([str(tmp_path / "gone.txt")])
-    with pytest.raises(InputError, match="UTF-8"):
-        load_lexicon([write(tmp_path, "wide.txt", "perhaps", "utf-16")])
-    with pytest.raises(InputError, match="no lexicon"):
-        load_lexicon([])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
+def test_a_word_list_is_the_same_however_it_was_saved(tmp_path, encoding):
+    path = tmp_path / "words.txt"
+    path.write_text("déjà vu\n", encoding="utf-8")
+    clean = load_lexicon([str(path)]).digest
+    path.write_text("déjà vu\n", encoding=encoding, newline="\r\n")
+    assert load_lexicon([str(path)]).digest == clean

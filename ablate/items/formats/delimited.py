@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from ablate.encoded import Encoded, encoded
 from ablate.errors import InputError
-from ablate.items.formats.encoded import Encoded, encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, on_one_line
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within

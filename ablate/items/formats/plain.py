@@ -3,8 +3,8 @@
 from itertools import islice
 from pathlib import Path
 
+from ablate.encoded import encoded
 from ablate.items.formats.delimited import read_delimited
-from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, on_one_line, text_column
 from ablate.items.limits import MAX_ROWS, MAX_TEXT_LENGTH, require_within

@@ -8,8 +8,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from ablate.encoded import encoded
 from ablate.errors import InputError
-from ablate.items.formats.encoded import encoded
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, as_json, as_text, text_column
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, require_within
