@@ -63,6 +63,8 @@ def test_a_bad_lexicon_is_refused_with_its_place(tmp_path, name, text, message):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="Check the path"):
         load_lexicon([str(tmp_path / "gone.txt")])
+    with pytest.raises(InputError, match="no lexicon"):
+        load_lexicon([])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1252"])
