@@ -1,5 +1,6 @@
 """A report as a file, in the format that its suffix names."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
@@ -16,6 +17,13 @@ from ablate.report.safe_text import for_spreadsheet
 
 _POINTS_AN_INCH = 72
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+# How our own exports begin, in the formats that also hold users' test sets and manuscripts.
+_OPENINGS = {
+    ".md": rb"# Cue ablation",
+    ".tex": rb"% cue-ablate:",
+    ".csv": rb"judge,group,question,answers,arm,n,verdict,",
+    ".json": rb'\{\s*"format_version": \d+,\s*"answer":',
+}
 
 
 def export(report: Report, path: Path) -> None:
@@ -24,10 +32,22 @@ def export(report: Report, path: Path) -> None:
         raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(_FORMATS)}.")
     content = make(report)
     try:
+        _refuse_other_data(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _refuse_other_data(path: Path) -> None:
+    opening = _OPENINGS.get(path.suffix.lower())
+    if opening and path.is_file():
+        with path.open("rb") as file:
+            start = file.read(100)
+        if start and not re.match(opening, start):
+            raise InputError(
+                f"{path} exists and is not an earlier export. Remove it, or choose another name."
+            )
 
 
 def _with_effects(report: Report) -> Report:
