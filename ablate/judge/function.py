@@ -1,5 +1,6 @@
 """A Python function as a judge."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
@@ -21,17 +22,17 @@ def call_judge(function: JudgeFunction, query: Query) -> Answer:
     if is_pair and isinstance(reply, Real):
         reply = {"A": float(reply), "B": 1 - float(reply)}
     if not isinstance(reply, Mapping):
-        return Answer(str(reply), _over_options({reply: 1.0}, query), method="text")
+        return Answer(str(reply), _over_options({str(reply): 1.0}, query), method="text")
     return Answer(probabilities=_over_options(reply, query))
 
 
 def _over_options(weights: Mapping[Any, float], query: Query) -> dict[str, float]:
-    keys = {
-        name.casefold(): key
-        for names in (query.options, query.options.values())
-        for key, name in zip(query.options, names, strict=True)
-    }
-    named = {keys.get(str(name).strip().casefold(), ""): float(weight) for name, weight in weights.items()}
+    exact = {key: key for key in query.options} | {text: key for key, text in query.options.items()}
+    folded = {name.casefold(): key for name, key in exact.items()}
+    named: dict[str, float] = defaultdict(float)
+    for reply, weight in weights.items():
+        name = str(reply).strip()
+        named[exact.get(name) or folded.get(name.casefold(), "")] += float(weight)
     total = sum(named.values())
     if "" in named or not total > 0 or min(named.values()) < 0:
         known = ", ".join(query.options if query.order else query.options.values())

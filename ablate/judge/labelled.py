@@ -1,9 +1,11 @@
 """Items with a gold label: classes, or multiple choice."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ablate.items.item import Item
+from ablate.items.names import value_key
 from ablate.judge.task import Query, Reading, choice_request, lettered
 from ablate.models.model import Ability
 from ablate.models.protocols import Answer, TextRequest
@@ -13,7 +15,7 @@ from ablate.prompts import JudgePrompts
 def class_of(item: Item, names: Mapping[str, str]) -> str:
     """The item's label as judges are shown it; case never makes another class."""
     label = (item.label or "").strip().casefold()
-    return next((name for key, name in names.items() if key.casefold() == label), label).casefold()
+    return next((name for key, name in names.items() if value_key(key) == value_key(label)), label).casefold()
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ class Classified:
 
 
 def _read_top(query: Query, answer: Answer) -> Reading:
-    """A tie is shared, so that the order of the options decides nothing."""
-    probabilities = answer.probabilities or {}
-    top = [key for key, probability in probabilities.items() if probability == max(probabilities.values())]
-    return Reading((query.right in top) / len(top))
+    """A tie is shared, so that the order of the options decides nothing. Equal options are one answer."""
+    shares: dict[str, float] = defaultdict(float)
+    for key, probability in (answer.probabilities or {}).items():
+        shares[query.options.get(key, key)] += probability
+    top = [option for option, share in shares.items() if share == max(shares.values())]
+    return Reading((query.options.get(query.right, query.right) in top) / len(top))

@@ -1,5 +1,6 @@
 """Finds the task that fits a test set and a judge, or says why none does."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
@@ -119,10 +120,12 @@ class JudgingPlan:
                 f"{self.source} has over {_MOST_OPTIONS} labels or choices, and each needs a letter. "
                 "Check --label, or judge with a classifier."
             )
-        if classes and isinstance(judge, Model) and not self.own_questions and all(map(str.isdigit, classes)):
+        numbers = [name for name in classes if re.fullmatch(r"[-+]?\d+(\.\d+)?", name)]
+        unnamed = numbers and (numbers == classes or self.label_names)
+        if unnamed and isinstance(judge, Model) and not self.own_questions:
             raise InputError(
                 f"The labels of {self.source} are numbers, which tell {judge.name} nothing. "
-                f"Name each, as in --label-name {classes[0]}=negative, or explain them in --question."
+                f"Name each, as in --label-name {numbers[0]}=negative, or explain them in --question."
             )
         return Labelled(self.prompts.judge, self.wordings, classes, self.label_names, self.repeats)
 

@@ -133,3 +133,40 @@ def test_a_users_prompt_replaces_ours(tmp_path):
     prompts.write_text('[judge]\npair = "{first} {secnd}"')
     with pytest.raises(InputError, match=r"prompts.toml: judge.pair: must hold"):
         ablate.judge(PAIRS, judge=judge, prompts=prompts)
+
+
+@pytest.mark.parametrize(
+    ("choices", "label", "judge"),
+    [
+        (["Ana", "Bo", "Bo"], "B", lambda text, choices: "Bo"),
+        (["Ana", "Bo", "Bo"], "C", ScriptedJudge(lambda prompt: {"A": 0.4, "B": 0.3, "C": 0.3})),
+        (["us", "US", "we"], "A", lambda text, choices: "us"),
+        (["the", "a", "an"], "the", lambda text, choices: "A"),
+    ],
+)
+def test_a_right_answer_scores_among_choices_that_look_alike(choices, label, judge):
+    rows = [{"text": f"Which word fills gap {n}?", "choices": choices, "label": label} for n in range(4)]
+    assert before(ablate.judge(rows, judge=judge)) == 1
+
+
+def numbered(labels):
+    return [{"text": f"The film {n} was good.", "label": labels[n % 2]} for n in range(4)]
+
+
+@pytest.mark.parametrize(
+    ("labels", "names"), [(("-1", "1"), {}), (("0.0", "1.0"), {}), (("0", "1"), {"0": "bad"})]
+)
+def test_an_llm_is_never_shown_unexplained_numbers(labels, names):
+    with pytest.raises(InputError, match="are numbers"):
+        ablate.judge(numbered(labels), judge=ScriptedJudge(None), label_names=names)
+
+
+def test_label_names_match_numbers_saved_as_floats():
+    judge = ScriptedJudge(lambda prompt: {"A": 1.0, "B": 0.0})
+    ablate.judge(numbered(("0.0", "1.0")), judge=judge, label_names={"0": "bad", "1": "good"})
+    assert "A. bad\nB. good" in judge.requests[0].messages[-1].content
+
+
+def test_a_list_from_a_judge_function_is_explained():
+    with pytest.raises(InputError, match="Return one of A, B"):
+        ablate.judge(PAIRS, judge=lambda first, second: [0.2, 0.8])
