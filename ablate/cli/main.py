@@ -1,5 +1,6 @@
 """The `cue-ablate` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
 import sys
 from typing import Any
 
@@ -43,3 +44,5 @@ def _fail(message: str, status: int) -> None:
 @click.version_option(__version__, prog_name="cue-ablate", message="%(prog)s %(version)s")
 def main() -> None:
     """Does my result survive when the give-away words are gone?"""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack characters of users' texts
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -131,3 +131,9 @@ def test_bad_input_gets_its_place_and_remedy_before_any_work(
     assert (result.exit_code, result.stdout, judge.requests) == (2, "", [])
     assert message in result.stderr
     assert not (tmp_path / "run").exists()
+
+
+def test_text_that_the_terminal_cannot_encode_is_spelt_out():
+    result = CliRunner(charset="ascii").invoke(main, ["flag", "--text", "Zoë quickly fed the cats."])
+    assert result.exit_code == 0
+    assert r"Zo\xeb [quickly]" in result.output
