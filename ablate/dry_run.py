@@ -54,7 +54,7 @@ def dry_run(setup: Setup) -> DryRun:
     versions = versions_to_judge(setup, outcomes)
     asked = [(judge, judge.requests(versions)) for judge in setup.judges]
     return DryRun(
-        rewriter and estimate(rewriter, "generate", wanted),
+        estimate(rewriter, "generate", wanted) if rewriter else None,
         tuple(
             estimate(j.model, j.task.ability, requests) for j, requests in asked if isinstance(j.model, Model)
         ),

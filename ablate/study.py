@@ -6,6 +6,8 @@ from functools import partial
 
 import pandas as pd
 
+from ablate.items.item import Item
+from ablate.items.names import column_key, unify_spellings
 from ablate.judge.trials import TRIAL_COLUMNS, Version
 from ablate.report.build import build_report
 from ablate.report.model import Report
@@ -23,7 +25,7 @@ def run_study(setup: Setup) -> Report:
     """With no arms this only judges, and with no judges it only rewrites."""
     study, output = setup.study, StudyOutput(setup)
     outcomes = rewrite_arms(setup)
-    ratings = read_ratings(outcomes, study.ratings) if study.ratings else None
+    ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
     if ratings:
         outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
     output.save_rewrites(outcomes)
@@ -69,17 +71,21 @@ def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     trials = pd.concat(frames, ignore_index=True).astype(
         {"answers": "Int64", "score": float, "decisive": float}
     )
-    subtype = {name: name for name in items[0].columns.keys() & {"subtype"}}
-    per_item = {
+    unsplit = [column for column in items[0].columns if column not in setup.splits.values()]
+    subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
+    per_item: dict[str, dict[str, str]] = {
         **{
             f"status_{arm.name}": {o.id: o.status for o in outcomes if o.arm == arm.name}
             for arm in setup.arms
         },
-        **{
-            name: {item.id: item.columns[c] for item in items} for name, c in (subtype | setup.splits).items()
-        },
+        **{name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()},
     }
     return trials.assign(**{name: trials["item"].map(values) for name, values in per_item.items()})
+
+
+def _classes_by_item(items: Sequence[Item], column: str) -> dict[str, str]:
+    values = unify_spellings([item.columns[column].strip() for item in items])
+    return {item.id: value for item, value in zip(items, values, strict=True)}
 
 
 def _verify_corrections(setup: Setup, outcomes: Sequence[Outcome]) -> list[Outcome]:

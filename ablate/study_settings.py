@@ -113,7 +113,13 @@ class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
 
 def read_study(path: Path, overrides: Mapping[str, Any]) -> Study:
     """Paths in the file are relative to it."""
-    values = _map_paths(read_toml(path), lambda name: name if name == "default" else str(path.parent / name))
+
+    def located(name: str) -> str:
+        if name.startswith("~/"):
+            return str(Path(name).expanduser())
+        return name if name == "default" else str(path.parent / name)
+
+    values = _map_paths(read_toml(path), located)
     if isinstance(values.get("columns"), dict) and isinstance(overrides.get("columns"), dict):
         overrides = {**overrides, "columns": values["columns"] | overrides["columns"]}
     return Study.parse(values | dict(overrides), str(path))

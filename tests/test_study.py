@@ -172,3 +172,42 @@ def test_a_price_is_known_for_openais_proxy_or_where_it_is_set(source, monkeypat
     monkeypatch.setenv("OPENAI_BASE_URL", ambient)
     (estimate,) = ablate.estimate(source, "judge", judge=judge, question="Which?").judges
     assert estimate.cost > 0 if is_known else estimate.cost is None
+
+
+@pytest.mark.parametrize(("header", "by"), [("Subtype", ()), ("subtype", "Subtype")])
+def test_a_stray_capital_makes_no_column_or_split_of_its_own(options, header, by):
+    rows = [row | {header: ["low", "high", "Low ", "low"][n % 4]} for n, row in enumerate(ROWS)]
+    report = ablate.judge(rows, **options, by=by)
+    trials = pd.read_csv(options["out"] / "trials.csv").rename(columns=str.lower)
+    assert set(trials["subtype"]) == {"low", "high"}
+    assert {split.value for split in report.splits} == ({"low", "high"} if by else set())
+
+
+def test_judging_a_study_file_leaves_its_ratings_aside(source, options, tmp_path):
+    (tmp_path / "study.toml").write_text('input = "pairs.csv"\nratings = "review.xlsx"\n')
+    assert ablate.judge(tmp_path / "study.toml", **options).effects[0].n == len(ROWS)
+
+
+def test_a_study_file_may_name_the_home_folder(source, options, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "study.toml").write_text('input = "~/pairs.csv"\nout = "~/there"\n')
+    ablate.judge(tmp_path / "study.toml", **options | {"out": None})
+    assert (tmp_path / "there" / "report.json").exists()
+
+
+def test_an_own_rewriter_overrides_a_study_files_rules(source, options, tmp_path):
+    (tmp_path / "study.toml").write_text('input = "pairs.csv"\nrewriter = "rules"\n')
+    rewriter = ScriptedRewriter(lambda sentence, _: sentence.replace("slowly ", ""))
+    report = ablate.run(tmp_path / "study.toml", **options | {"rewriter": rewriter}, llm_only=True)
+    assert set(report.funnel[0].authors) == {"scripted"}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".json", ".md", ".tex"])
+def test_an_export_replaces_an_earlier_export_and_no_other_file(source, options, suffix):
+    ablate.judge(source, **options)
+    path = source.with_name(f"mine{suffix}")
+    ablate.report(options["out"], export=[path, path])
+    path.write_text("my own work")
+    with pytest.raises(InputError, match="not an earlier export"):
+        ablate.report(options["out"], export=path)
+    assert path.read_text() == "my own work"

@@ -10,6 +10,7 @@ from ablate.dry_run import DryRun, dry_run
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
 from ablate.items.table import Source
+from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
 from ablate.report.model import Report
 from ablate.scenarios.gold import demo_pairs
@@ -59,7 +60,8 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
         values["judges"] = [choice for choice in judges if isinstance(choice, str | Mapping)]
         own_judges = [choice for choice in judges if not isinstance(choice, str | Mapping)]
     if not isinstance(values.get("rewriter", ""), str | Mapping):
-        own_rewriter = values.pop("rewriter")
+        # The name is never opened: it only overrides a study file's `rules`.
+        own_rewriter, values["rewriter"] = values["rewriter"], DEFAULT_MODEL
     path = Path(source) if isinstance(source, str | PathLike) else None
     if path and path.suffix.lower() == ".toml":
         study = read_study(path, values)
