@@ -102,6 +102,15 @@ class RunFolder:
         self.write_report(report, self.outcomes(), self.trials())
         return report
 
+    def refuse_other_scores(self, trials: "pd.DataFrame") -> None:
+        def original_scores(frame: "pd.DataFrame") -> "pd.Series[float]":
+            scores = frame.loc[frame["arm"] == "original", "score"].replace("", "nan").astype(float)
+            return scores.reset_index(drop=True)
+
+        stored = self.trials()
+        if stored is not None and (original_scores(stored) - original_scores(trials)).abs().max() > 1e-9:
+            raise InputError(f"{self.path} holds a run with other scores. Choose another --out folder.")
+
     def refuse_own_file(self, path: Path) -> None:
         own = path.name in (*_FILES, "run.json") or path.stem.split("-")[0] in (
             "original",

@@ -54,6 +54,9 @@ class StudyOutput:
     ) -> Report:
         if not self._folder:
             return report
+        # A function has no identity to tell it from another of its name, so its scores must.
+        if trials is not None and any(callable(judge.model) for judge in self._setup.judges):
+            self._folder.refuse_other_scores(trials)
         if self._folder.has("report.json") and (earlier := self._folder.report()).effects == report.effects:
             # What was added to the same results still holds.
             report = replace(

@@ -119,7 +119,20 @@ def read_study(path: Path, overrides: Mapping[str, Any]) -> Study:
             return str(Path(name).expanduser())
         return name if name == "default" else str(path.parent / name)
 
+    def local_model(value: Any) -> Any:
+        """`hf:NAME` is a folder beside the file if there is one, and else a name on the hub."""
+        if isinstance(value, list):
+            return [local_model(entry) for entry in value]
+        table = value if isinstance(value, dict) else {"model": value}
+        name = str(table.get("model"))
+        folder = path.parent / name.removeprefix("hf:")
+        is_folder = name.startswith("hf:") and folder.is_dir()
+        return {"name": name} | table | {"model": f"hf:{folder}"} if is_folder else value
+
     values = _map_paths(read_toml(path), located)
+    values |= {key: local_model(values[key]) for key in values.keys() & {"rewriter", "judges"}}
+    if isinstance(spacy := values.get("spacy"), str) and (path.parent / spacy).is_dir():
+        values["spacy"] = located(spacy)
     if isinstance(values.get("columns"), dict) and isinstance(overrides.get("columns"), dict):
         overrides = {**overrides, "columns": values["columns"] | overrides["columns"]}
     return Study.parse(values | dict(overrides), str(path))

@@ -8,7 +8,7 @@ import ablate
 from ablate.api.options import StudyOptions
 from ablate.errors import InputError
 from ablate.models.protocols import Answer
-from ablate.study_settings import Study
+from ablate.study_settings import Study, read_study
 from tests.scripted import ScriptedJudge, ScriptedRewriter, passages, prefers
 
 ROWS = [
@@ -211,3 +211,31 @@ def test_an_export_replaces_an_earlier_export_and_no_other_file(source, options,
     with pytest.raises(InputError, match="not an earlier export"):
         ablate.report(options["out"], export=path)
     assert path.read_text() == "my own work"
+
+
+def test_another_function_of_the_same_name_is_a_different_run(source, options):
+    first = ablate.run(source, **options)
+    assert ablate.run(source, **options).effects == first.effects
+    with pytest.raises(InputError, match="other scores"):
+        ablate.run(source, **options | {"judge": prefers("cats")})
+    assert ablate.report(options["out"]).effects == first.effects
+
+
+def test_a_model_folder_beside_a_study_file_is_found(tmp_path):
+    (tmp_path / "tuned").mkdir()
+    (tmp_path / "study.toml").write_text('judges = ["hf:tuned", "hf:google/flan-t5-base"]')
+    own, hub = read_study(tmp_path / "study.toml", {}).judges
+    assert (own.model, own.label, hub.model) == (
+        f"hf:{tmp_path / 'tuned'}",
+        "hf:tuned",
+        "hf:google/flan-t5-base",
+    )
+
+
+def test_compare_takes_spellings_of_a_group_as_one():
+    rows = [
+        {"item": n, "group": group, "arm": arm, "score": 0.7}
+        for n, group in enumerate(["low", "Low", "high", "high"])
+        for arm in ("original", "ablated")
+    ]
+    assert sorted(effect.n for effect in ablate.compare(rows).effects) == [2, 2, 4]

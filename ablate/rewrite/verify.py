@@ -1,6 +1,5 @@
 """The last word on a rewritten item: every check, on its whole texts."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -35,7 +34,7 @@ def verify(
         status: Status = "ablated"
         if _is_pair(fields):
             checks.append(next(pair_results))
-            if _bare(fields[CONTROL].rewrite) == _bare(fields[EXPERIMENTAL].rewrite):
+            if fields[CONTROL].rewrite.split() == fields[EXPERIMENTAL].rewrite.split():
                 status = "cue_only"
         reasons = tuple(dict.fromkeys(check.reason for check in checks if not check.passed))
         verified.append(
@@ -58,8 +57,3 @@ def worst(checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
 
 def _is_pair(fields: Mapping[str, Candidate]) -> bool:
     return fields.keys() == {CONTROL, EXPERIMENTAL}
-
-
-def _bare(text: str) -> str:
-    """Without the commas, spaces and capitals that a removed cue may leave behind."""
-    return re.sub(r"[\s,]+", " ", text).strip().casefold()

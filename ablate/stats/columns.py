@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ablate.errors import InputError
-from ablate.items.names import listed
+from ablate.items.names import listed, unify_spellings
 from ablate.items.numbers import parse_numbers
 from ablate.items.table import Table
 from ablate.stats.intervals import ROUNDING, Codes, Floats
@@ -56,6 +56,11 @@ class Columns:
             typed = [""]
         merged, texts = pd.factorize(pd.Index([tidy(text) for text in typed], dtype=str))
         return pd.Categorical.from_codes(merged[codes], texts)
+
+    def kinds(self, name: str) -> pd.Categorical:
+        """As `text`, with values that differ only in spelling taken as one."""
+        typed = self.text(name).categories.tolist()
+        return self.text(name, dict(zip(typed, unify_spellings(typed), strict=True)).__getitem__)
 
     def filled(self, name: str, tidy: Callable[[str], str] = str) -> pd.Categorical:
         values = self.text(name, tidy)

@@ -53,7 +53,7 @@ def _split_values(trials: Trials, column: str) -> pd.Categorical:
     trials.columns.require([column])
     if column.strip().lower() in ("arm", "order", "score"):
         raise InputError(f"Can't split by '{column}': each effect needs all its values. Name another column.")
-    values = trials.columns.text(column)
+    values = trials.columns.kinds(column)
     if len(values.categories) > MOST_SPLIT_VALUES:
         raise InputError(
             f"Can't split by '{column}': it has {len(values.categories):,} values, and the limit is "

@@ -141,7 +141,7 @@ def _arms(columns: Columns) -> pd.Categorical:
 
 def _of_item(columns: Columns, name: str, item: Codes) -> pd.Categorical:
     """A column that describes the item, which need be filled in on only one of its rows."""
-    values = columns.text(name)
+    values = columns.kinds(name) if name == "group" else columns.text(name)
     if "" not in values.categories:
         values = values.add_categories([""])
     codes = columns.shared(name, values.codes.astype(np.int64), np.asarray(values != ""), item, _OWN_ID)

@@ -144,3 +144,10 @@ def test_a_placebo_is_told_which_shared_word_to_swap(rewrite, tmp_path):
     assert placebo["rewrite"] == {side: text.replace("shut", "closed") for side, text in pair.items()}
     assert [request.banned for request in model.requests] == [("shut",)]
     assert [arm.words_changed for arm in ablate.report(tmp_path / "run").funnel] == [2, 4]
+
+
+def test_a_contrast_of_capitals_is_not_cue_only(rewrite):
+    (outcome,) = rewrite(
+        [{"control": "Ana quickly fed the cats.", "experimental": "Ana slowly fed the CATS."}]
+    )
+    assert outcome["status"] == "ablated"
