@@ -9,7 +9,7 @@ from ablate.checks.check import Measure, ModelCheck
 from ablate.checks.piece import Piece, form, is_content, runs, stem
 from ablate.checks.revision import Revision
 from ablate.checks.vocabulary import CARRIERS, HEDGING, LIGHT, PERCEIVING, PERSONS, STAGES
-from ablate.cues.syntax import SUBJECTS, WEATHER, is_negated, lemma, subject_of, word_at
+from ablate.cues.syntax import SUBJECTS, WEATHER, is_negated, lemma, qualities_of_a_time, subject_of, word_at
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import TextRequest
 
@@ -24,7 +24,9 @@ def missing(piece: Piece) -> list["Token"]:
     """The lost words of content, but for those that only served a cue or are still said once."""
     said = {stem(form(token)) for token in piece.new_words}
     has_pronoun = any(form(token) in PERSONS for token in piece.added)
-    return [
+    times = (span for cue, span in piece.removed.items() if cue.category == "temporal.point")
+    qualities = [t for span in times for t in qualities_of_a_time(span) if piece.twin(t) is None]
+    return qualities + [
         token
         for token in piece.lost
         if is_content(token) and not _served_cue(token, piece)

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 
 from ablate.checks.vocabulary import GLUE, NEAR_NEGATIONS
 from ablate.cues.cue import Cue
+from ablate.cues.extent import opens_with_particle
 from ablate.cues.inflect import inflect
 from ablate.cues.syntax import child, lemma, word_at
 from ablate.text.edits import words
@@ -165,6 +166,11 @@ class Piece:
         """Whether this is a lost "it" that only introduced a cue, as in "it was her first day"."""
         said = child(it.head, "attr")
         return form(it) == "it" and self.twin(it) is None and said is not None and said.i in self.cue_at
+
+    def is_particle(self, old: "Token") -> bool:
+        """Whether this is the verb's "in" of "handed it in the next day", however it was parsed."""
+        cue = self.cue_at.get(old.i + 1)
+        return cue is not None and opens_with_particle(self.old[old.i : self.spans[cue].end])
 
     def filling(self, span: "Span") -> list["Token"]:
         """The rewrite's new words and plain forms that stand where this part of the original stood."""

@@ -1,7 +1,9 @@
-"""Widens a time cue to the whole of an aside that says nothing else, such as "as she did every day"."""
+"""Where a time cue ends: it takes in an aside such as "as she did every day", but no verb's particle."""
 
 import re
 from typing import TYPE_CHECKING
+
+from ablate.cues.syntax import lemma, neighbour, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span
@@ -19,6 +21,29 @@ _ASIDES = {
     "temporal.duration": ((r"(?:each|which) (?:taking|took|takes)|due", ""),),
     "temporal.point": (("due", ""),),
 }
+_PHRASAL_VERBS = {
+    "in": word_set(
+        "move check come go turn hand sleep fill log sign clock drop stay call give break fly get"
+    ),
+    "over": word_set("come stay sleep go fall pull take start invite have"),
+    "up": word_set("be stay wait keep sit"),
+    "by": word_set("stop come drop swing pass"),
+    "on": word_set("put turn try move go come"),
+    "around": word_set("come look walk hang stick show"),
+    "through": word_set("come go pull fall"),
+}
+_NEEDS_NO_PREPOSITION = re.compile(
+    r"(?:early |late |later )?(?:(?:the (?:very )?(?:next|following|other)|next|last|this|that|every|each)"
+    r" \w+[^s]|(?:yesterday|today|tonight|tomorrow)(?: \w+)?)|early|late|(?:until|till) .+"
+)
+
+
+def opens_with_particle(cue: "Span") -> bool:
+    """The "in" of "moved in the next day" is the verb's."""
+    verbs, verb = _PHRASAL_VERBS.get(cue[0].lower_), neighbour(cue[0], -1)
+    if verbs is None or verb is None or not _NEEDS_NO_PREPOSITION.fullmatch(cue[1:].text.lower()):
+        return False
+    return cue[0].dep_ == "prt" or lemma(verb.head if verb.dep_ == "dobj" else verb) in verbs
 
 
 def aside_around(cue: "Span", category: str) -> "Span | None":

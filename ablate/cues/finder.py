@@ -9,16 +9,18 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from ablate.cues.cue import Cue
-from ablate.cues.extent import aside_around
+from ablate.cues.extent import aside_around, opens_with_particle
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
 from ablate.cues.removal import can_drop
+from ablate.cues.syntax import SUBJECTS, is_negated, neighbour, word_at, word_set
 from ablate.text.parser import Parser
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _BATCH = 1024
+_OPEN_AN_OBJECT = word_set("the a an his her their my our your its him them me us everyone everybody")
 # Words that only say how much of the next word there is, and so can't stay behind when it goes.
 _GRADERS = re.compile(
     r"very|so+|too|more|most|less|least|much|far|way|quite|rather|pretty|real|super|just|only|right|even|ever"
@@ -76,7 +78,8 @@ class CueFinder:
             for match in self._matcher.matches(doc, protected)
             if match.category in self.categories
         ]
-        matches = _resolve([_with_aside(match, doc, protected) for match in _resolve(matches)])
+        matches = [_without_particle(match, doc) for match in _resolve(matches)]
+        matches = _resolve([_with_aside(match, doc, protected) for match in matches])
         in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
         for match in matches:
             span = doc[match.first : match.last + 1]
@@ -108,6 +111,16 @@ def _with_aside(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
     return replace(match, first=aside.start, last=aside.end - 1, rule=replace(match.rule, drop="always"))
 
 
+def _without_particle(match: Match, doc: "Doc") -> Match:
+    span = doc[match.first : match.last + 1]
+    if match.key == match.first or match.rule.drop != "by_parse" or not opens_with_particle(span):
+        return match
+    is_free = not is_negated(span.root) and word_at(span[-1], 1) not in ("'s", "of")
+    return replace(
+        match, first=match.first + 1, rule=replace(match.rule, drop="always" if is_free else "by_parse")
+    )
+
+
 def _grades(token: "Token", match: Match) -> bool:
     if match.rule.plain is not None or token.dep_ != "advmod" or token.head.pos_ in ("VERB", "AUX"):
         return False
@@ -130,9 +143,35 @@ def _resolve(matches: Sequence[Match]) -> list[Match]:
 
 def _plain(match: Match, doc: "Doc", in_cue: set[int]) -> str | None:
     rule = match.rule
-    if rule.plain is not None:
+    if rule.plain is not None and _is_another_part_of_speech(match, doc, in_cue):
+        return None
+    if rule.plain is not None and not (rule.plain == "when" and _has_one_clause(doc[match.key])):
         is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in doc[match.key].lefts)
         return rule.participle if rule.participle and is_participle else rule.plain
     if rule.drop == "by_parse":
         return "" if can_drop(doc[match.first : match.last + 1], match.category, in_cue) else None
     return "" if rule.drop == "always" else None
+
+
+def _is_another_part_of_speech(match: Match, doc: "Doc", in_cue: set[int]) -> bool:
+    """The plain form of an adjective or noun doesn't fit "was amazing the crowd" or "to perfect it"."""
+    word, following = doc[match.key], neighbour(doc[match.key], 1)
+    if match.first != match.last or "VERB" in match.rule.tags or not match.category.endswith(".extreme"):
+        return False
+    if word.tag_ == "VB" and word_at(word, -1) == "to":
+        return True
+    if following is None or following.i in in_cue or not word.lower_.endswith(("ed", "ing")):
+        return False
+    has_object = word.pos_ == "VERB" and any(dependent.dep_ == "dobj" for dependent in word.rights)
+    opens_object = following.lower_ in _OPEN_AN_OBJECT and following.head.dep_ not in ("nsubj", "npadvmod")
+    return has_object or (opens_object and word.lower_.endswith("ing"))
+
+
+def _has_one_clause(token: "Token") -> bool:
+    """ "Next time she will knock" can't become "When she will knock"."""
+    has_no_other = sum(word.dep_ in SUBJECTS for word in token.sent) < 2 and token.sent.root.i > token.i + 1
+    is_a_command = token.sent.root.tag_ == "VB" and not token.sent.root.n_lefts
+    return token.lower_ == "time" and (
+        word_at(token, 2) in ("will", "'ll")
+        or (has_no_other and not is_a_command and "," not in token.sent.text)
+    )

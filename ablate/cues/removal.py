@@ -14,6 +14,7 @@ from ablate.cues.syntax import (
     lemma,
     neighbour,
     opens_sentence,
+    qualities_of_a_time,
     subject_of,
     word_at,
     word_set,
@@ -45,16 +46,20 @@ _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
     "thankful"
 )
-_KEEPS_TRUTH_UNDER_NEGATION = re.compile(r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first")
-_LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner)\b")
-_POINTS_BACK = re.compile(r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before")
+_KEEPS_TRUTH_UNDER_NEGATION = re.compile(
+    r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first|any ?time soon|so far"
+)
+_LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner|since$)\b")
+_POINTS_BACK = re.compile(
+    r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before(?! [a-z])"
+)
 # Adverbs whatever the parse says.
 _SET_PHRASES = re.compile(
     r"all of a sudden|all the while|at first|at once|right away|once again|as usual|(?:at|in) .*same \w+",
     re.IGNORECASE,
 )
 _ALWAYS_ADVERBIAL = re.compile(
-    r"(?:all|every|each|last|next|this|that|one|the next|the following) |\w+(?:ly|day)$|.* times$"
+    r"(?:all|every|each|last|next|this|that|one|the next|the following|the rest of) |\w+(?:ly|day)$|.* times$"
 )
 
 
@@ -69,7 +74,7 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return category != "temporal.duration" or span.root.pos_ != "NOUN"
     if _sets_a_record(span) or _measures_a_stay(span) or _completes_an_idiom(span, category):
         return False
-    if _carries_a_comparison(span):
+    if _carries_a_comparison(span) or (category == "temporal.point" and qualities_of_a_time(span)):
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
@@ -273,7 +278,12 @@ def _negation_depends_on(span: "Span", category: str) -> bool:
         return bool(_LOSES_TRUTH_UNDER_NEGATION.search(text)) and not re.match(r"at first|last \w", text)
     auxiliary = child(span.root.head, "aux")
     is_perfect = auxiliary is not None and lemma(auxiliary) in ("have", "'ve")
-    return not (category == "temporal.duration" and is_perfect and text.startswith(("for ", "in ")))
+    # In "could not work for a month" and "did not speak for days", it is the not doing that lasted.
+    is_unable = auxiliary is not None and auxiliary.lower_ == "could" and not re.search("long|more", text)
+    lasted = (is_unable and text.startswith("for ")) or re.fullmatch(r"for (?:day|week|month|year)s", text)
+    return not (
+        category == "temporal.duration" and (lasted or (is_perfect and text.startswith(("for ", "in "))))
+    )
 
 
 def _is_adjunct(span: "Span", root: "Token") -> bool:
@@ -291,6 +301,8 @@ def _is_adjunct(span: "Span", root: "Token") -> bool:
         return False
     if root.dep_ in _ADVERBIAL or (len(span) > 1 and span[0].lower_ in _PREPOSITIONS):
         return True
+    if root.dep_ == "dobj" and child(root.head, "auxpass") is not None:  # "was not needed today"
+        return bool(_ALWAYS_ADVERBIAL.match(text))
     if root.dep_ in ("dobj", "acomp", "oprd") and lemma(root.head) not in _TAKE_TIME_AS_OBJECT:
         return lemma(root.head) in _TAKE_TIME_ADVERBIALLY or bool(_ALWAYS_ADVERBIAL.match(text))
     return False
@@ -305,8 +317,8 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         return True
     if (
         category == "temporal.speed"
-        and verb.lower_ == "going"
-        and not any(t.i not in in_cue for t in verb.rights)
+        and lemma(verb) == "go"
+        and all(t.i in in_cue or t.dep_ in ("cc", "conj", "punct") for t in verb.rights)
     ):
         return True  # "fined for going fast"
     if first == "for" and governs and (category == "temporal.point" or lemma(verb) != "wait"):

@@ -3,17 +3,28 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from spacy.tokens import Token
+    from spacy.tokens import Span, Token
 
 
 def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-WEATHER = word_set("cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy")
+WEATHER = word_set(
+    "cold hot warm cool chilly mild humid rainy wet sunny windy snowy stormy foggy cloudy beautiful nice "
+    "lovely bright clear gloomy breezy frosty icy crisp dreary misty muggy"
+)
+NOTICING = word_set("notice see know realize realise spot")
 NOMINATIVES = word_set("i you he she we they it")
 SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 AUXILIARIES = ("aux", "auxpass")
+_SINGLE_OUT_A_TIME = word_set(
+    "fine particular certain given random typical normal ordinary regular average early late earlier later "
+    "next last first final same other recent previous following single very long short whole entire full"
+)
+_ANIMAL_SOUNDS = word_set("bark meow mew purr growl chirp squawk neigh moo hiss howl quack cluck")
+_NOT_DONE_BY_PEOPLE = _ANIMAL_SOUNDS | word_set("rain snow leak flood overflow overheat melt bloom hatch")
+_ANIMALS = word_set("dog puppy cat kitten bird parrot horse cow duck hen chicken wolf snake it")
 
 
 def child(token: "Token", *roles: str) -> "Token | None":
@@ -90,3 +101,21 @@ def opens_sentence(token: "Token") -> bool:
 
 def lemma(token: "Token") -> str:
     return token.lemma_.lower()
+
+
+def qualities_of_a_time(cue: "Span") -> list["Token"]:
+    """The "sunny" of "one sunny day", which is content although it stands inside the cue."""
+    opening = 2 if cue[0].lower_ in ("on", "in") else 1
+    if len(cue) < opening + 2 or cue[opening - 1].lower_ not in ("one", "a", "an", "that"):
+        return []
+    inside = cue[opening:-1]
+    return [t for t in inside if t.pos_ == "ADJ" and t.lower_ not in _SINGLE_OUT_A_TIME and not t.like_num]
+
+
+def dangles(gerund: "Token", subject: "Token") -> bool:
+    """Whether someone other than the subject did it, as in "After barking, the neighbours complained"."""
+    if child(subject, "poss") is not None and lemma(subject) not in _ANIMALS:
+        return gerund.i < subject.i  # in "After failing, Joe's parents grounded him", it is Joe who failed
+    may_be_a_pet = subject.pos_ == "PROPN" or subject.lower_ in ("he", "she") or lemma(subject) in _ANIMALS
+    done = lemma(gerund).removesuffix("ing")
+    return done in _NOT_DONE_BY_PEOPLE and not (done in _ANIMAL_SOUNDS and may_be_a_pet)

@@ -1,9 +1,11 @@
 """Rewords a length of time that is a verb's object. Each rule gives its edits, or None if unsure."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ablate.cues.syntax import (
     AUXILIARIES,
+    NOMINATIVES,
     child,
     is_negated,
     lemma,
@@ -13,7 +15,7 @@ from ablate.cues.syntax import (
     word_set,
 )
 from ablate.rewrite.rules_clause import as_subject, conjugate, end_of, finite_verb, is_animate, retense, tense
-from ablate.rewrite.rules_nouns import EVENTS, names_a_time
+from ablate.rewrite.rules_nouns import EVENTS, VENUES, names_a_time
 from ablate.rewrite.rules_repair import in_case_of, substitute
 from ablate.text.edits import Edit
 
@@ -23,6 +25,10 @@ if TYPE_CHECKING:
 _AT_A_TIME = word_set("on in for during")
 _CONSUMES = word_set("watch review see hear record play get do have need enjoy endure film shoot practice")
 _TASKS = word_set("project essay paper report homework assignment painting drawing puzzle speech costume")
+_IT_WAS = re.compile(
+    r"(?:(?:\b(?P<who>I|[Hh]e|[Ss]he|[Ww]e|[Tt]hey) )?"
+    r"(?P<verb>decide[sd]|agree[sd]|knew|realized|felt|thought) (?:that )?)?\b(?P<it>[Ii]t) (?P<be>was|is) $"
+)
 _HAPPENS_BY_ITSELF = word_set("arrive come load dry cool heal pass start boot melt recover grow stop end set")
 
 
@@ -94,8 +100,10 @@ def without_measure(text: str, cue: "Span") -> list[Edit] | None:
         first = first.nbor(-1)
     if word_at(first, -1) in _AT_A_TIME:
         first = first.nbor(-1)
-    if first.lower_ in _AT_A_TIME:
-        place = EVENTS.get(lemma(noun))
+    is_its_day = cue.text.lower().split()[-2:-1] == ["the"]  # "the day of", unlike "the last day of"
+    opens_clause = is_its_day and not first.i and word_at(noun, 1) in (",", *NOMINATIVES)
+    if first.lower_ in _AT_A_TIME or opens_clause:
+        place = "at" if is_its_day and lemma(noun) in VENUES else EVENTS.get(lemma(noun))
         return None if place is None else substitute(text, first.idx, end_of(of), place)
     verb = neighbour(first, -1)
     if verb is None or lemma(verb) not in _CONSUMES or is_negated(verb) or word_at(verb, -1) == "only":
@@ -114,3 +122,28 @@ def without_time(text: str, cue: "Span") -> list[Edit] | None:
     if not (denies_it or (first == have and cue[0].lower_ == "no")):
         return None
     return [Edit(first.idx, end_of(to), "could not" if tense(have) == "VBD" else "cannot")]
+
+
+def time_to(text: str, cue: "Span") -> list[Edit] | None:
+    """decided it was time to go -> decided to go; it was time for Kim to go -> Kim had to go"""
+    found, link = _IT_WAS.search(text, 0, cue.start_char), neighbour(cue[-1], 1)
+    if found is None or link is None:
+        return None
+    if link.lower_ == "for":
+        to = next((token for token in cue.doc[link.i + 2 : link.i + 6] if token.tag_ == "TO"), None)
+        if to is None or found["be"] != "was" or not _is_someone(to.nbor(-1)):
+            return None
+        doer = in_case_of(found["it"], as_subject(text[link.nbor().idx : end_of(to.nbor(-1))]))
+        return [Edit(found.start("it"), end_of(to.nbor(-1)), f"{doer} had")]
+    if link.tag_ != "TO" or found["verb"] is None:
+        return None
+    if found["verb"].startswith(("decide", "agree")):
+        return [Edit(found.end("verb"), cue.end_char, "")]
+    if found["who"] is None or found["be"] != "was":
+        return None
+    who = found["who"] if found["who"] == "I" else found["who"].lower()
+    return [Edit(found.start("it"), cue.end_char, f"{who} had")]
+
+
+def _is_someone(token: "Token") -> bool:
+    return is_animate(token) or as_subject(token.text) != token.text

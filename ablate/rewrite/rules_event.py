@@ -1,12 +1,22 @@
-"""Rewords "after" and "before" with a noun. Each rule gives its edits, or None where it isn't sure."""
+"""Rewords "after" and "before" with a noun, a plan or a non-event. A rule gives None where it isn't sure."""
 
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import lemma, neighbour, word_at, word_set
-from ablate.rewrite.rules_clause import conjugate, end_of, finite_verb, is_animate, phrase_end, tense
+from ablate.cues.syntax import NOMINATIVES, NOTICING, dangles, is_negated, lemma, neighbour, word_at, word_set
+from ablate.rewrite.rules_clause import (
+    FINITE,
+    conjugate,
+    end_of,
+    finite_verb,
+    is_animate,
+    phrase_end,
+    put,
+    retense,
+    tense,
+)
 from ablate.rewrite.rules_link import Link, find_link
 from ablate.rewrite.rules_nouns import EVENTS, HAD, MEALS, SIGNALS, names_a_time
-from ablate.rewrite.rules_order import happened, moved_to_end, told_first, word_before
+from ablate.rewrite.rules_order import FORESTALLED, happened, moved_to_end, told_first, word_before
 from ablate.rewrite.rules_repair import in_case_of, substitute
 from ablate.text.edits import Edit
 
@@ -14,6 +24,8 @@ if TYPE_CHECKING:
     from spacy.tokens import Span
 
 _INDEFINITE = word_set("a an some several many")
+_DEFINITE = word_set("the this that")
+_DEEDS = {"arrival": "arrive", "landing": "land", "return": "return", "graduation": "graduate"}
 _OCCURRENCES = word_set("silence name question announcement knock ring bang noise explosion delay")
 _PLACES_TO_GO = word_set("bed work school class church practice")
 
@@ -36,6 +48,42 @@ def after_noun(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(cue.start_char, end_of(link.last.nbor()), f"{there} {phrase}, and")]
 
 
+def after_an_event(text: str, cue: "Span") -> list[Edit] | None:
+    """After the job fair he left -> When the job fair was over he left. The parser often misreads these."""
+    opening = cue.doc[cue.end : cue.end + 6]
+    if cue.start or len(opening) < 4 or not (opening[0].lower_ in _DEFINITE or opening[0].tag_ == "PRP$"):
+        return None
+    ends = (t for t in opening[2:] if t.text == "," or t.lower_ in NOMINATIVES or t.ent_type_ == "PERSON")
+    end = next(ends, None)
+    if end is None or any(t.tag_ in FINITE or t.pos_ == "AUX" for t in cue.doc[cue.end + 1 : end.i - 1]):
+        return None
+    event, verb = end.nbor(-1), next((t for t in cue.doc[end.i : end.i + 6] if t.tag_ in FINITE), None)
+    if (
+        verb is None
+        or lemma(event) not in EVENTS
+        or event.tag_ in FINITE
+        or "and" in opening.text.split()[:3]
+    ):
+        return None
+    was_over = f" {conjugate('be', verb.tag_, event)} over"
+    return [
+        *substitute(text, cue.start_char, cue.end_char, "when"),
+        Edit(end_of(event), end_of(event), was_over),
+    ]
+
+
+def upon_a_deed(text: str, cue: "Span") -> list[Edit] | None:
+    """Upon arrival, Kim rang -> Kim arrived and rang"""
+    link = find_link(text, cue)
+    if link is None or link.head.lower_ not in _DEEDS or not is_animate(link.subject):
+        return None
+    when = tense(link.main)
+    if when is None or link.first != link.head or dangles(link.head, link.subject):
+        return None
+    verb = conjugate(_DEEDS[link.head.lower_], when, link.subject)
+    return told_first(link, link.words(link.first, link.last, [put(link.head, verb)]))
+
+
 def after_a_stay(text: str, cue: "Span") -> list[Edit] | None:
     """After a week in Rome, Kim left -> Kim was in Rome and left"""
     first = neighbour(cue[-1], 1)
@@ -50,6 +98,43 @@ def after_a_stay(text: str, cue: "Span") -> list[Edit] | None:
         return None
     link = Link(text, cue, first, first, last, main, subject)
     return told_first(link, f"{conjugate('be', 'VBD', subject)} {link.words(first, last)}")
+
+
+def before_in_a_plan(text: str, cue: "Span") -> list[Edit] | None:
+    """decides to read before he sleeps -> decides to read and sleep"""
+    link = find_link(text, cue)
+    if link is None or link.fronted or link.head.pos_ != "VERB" or finite_verb(link.head) != link.head:
+        return None
+    plan = link.main.head if link.main.dep_ == "xcomp" else link.main
+    if lemma(plan) not in ("decide", "plan", "choose") or is_negated(link.main) or link.head.conjuncts:
+        return None
+    if not any(token.dep_ == "xcomp" and token.i < cue.start for token in plan.rights):
+        return None
+    own, subject = link.first.lower_, link.subject
+    is_named_again = own in ("he", "she") and subject.pos_ == "PROPN" and not subject.conjuncts
+    others = [t for t in cue.doc[plan.i : cue.start] if t.pos_ != "PRON" and is_animate(t)]
+    is_own = link.first.nbor() == link.head and (own == subject.lower_ or (is_named_again and not others))
+    if not (is_own or link.is_gerund) or lemma(link.head) in FORESTALLED | {
+        "forget",
+        "lose",
+        "run",
+        "change",
+    }:
+        return None
+    return [Edit(cue.start_char, end_of(link.head), f"and {lemma(link.head)}")]
+
+
+def before_anyone_noticed(text: str, cue: "Span") -> list[Edit] | None:
+    """Before anyone noticed, she left -> She left without anyone noticing"""
+    link = find_link(text, cue)
+    if link is None or link.first.lower_ not in ("anyone", "anybody") or not happened(link.main):
+        return None
+    if lemma(link.head) not in NOTICING or link.first.nbor() != link.head or link.head.conjuncts:
+        return None
+    later = " without " + link.words(link.first, link.last, retense(link.head, "VBG"))
+    if link.fronted:
+        return moved_to_end(link, later)
+    return [Edit(end_of(word_before(cue[0])), end_of(link.last), later)]
 
 
 def before_noun(text: str, cue: "Span") -> list[Edit] | None:

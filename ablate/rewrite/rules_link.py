@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_at
+from ablate.cues.syntax import SUBJECTS, child, dangles, lemma, neighbour, subject_of, word_at
 from ablate.rewrite.rules_clause import end_of, finite_verb, is_animate, phrase_end, retense
 from ablate.rewrite.rules_nouns import EVENTS
 from ablate.text.edits import Edit, apply_edits
@@ -49,8 +49,8 @@ class Link:
         """The gerund phrase with a tense: "picking it up" -> "picked it up"."""
         if self.first.lower_ == "having" and self.first != self.head:
             return None
-        if self.fronted and child(self.subject, "poss") is not None:
-            return None  # in "After failing, Joe's parents grounded him", it is Joe who failed
+        if dangles(self.first, self.subject):
+            return None
         edits = retense(self.first, tag, self.subject)
         return self.words(self.first, self.last, edits) if is_animate(self.subject) else None
 
@@ -66,7 +66,9 @@ def _main_verb(governor: "Token", head: "Token") -> "Token":
     if governor.tag_ == "VBG" and governor.head.lower_ in ("trouble", "difficulty"):
         return governor.head.head
     is_part = governor.tag_ == "VBG" or governor.dep_ == "xcomp"
-    is_implied = lemma(governor.head) == "manage" or (lemma(governor.head) == "go" and governor.tag_ == "VBG")
+    is_implied = lemma(governor.head) == "manage" or (
+        lemma(governor.head) in ("go", "keep", "start", "begin") and governor.tag_ == "VBG"
+    )
     return governor.head if is_part and is_implied else governor
 
 

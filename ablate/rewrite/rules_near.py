@@ -45,7 +45,9 @@ _HARD_TO = {
     }.items()
     for adjective in adjectives.split()
 }
-_END_STATES = word_set("empty full dry dark bald blind deaf asleep extinct broke gone frozen healed flat")
+_END_STATES = word_set(
+    "empty full dry dark dead bald blind deaf asleep extinct broke gone frozen healed flat"
+)
 _MOST = {"everyone": "most people", "everybody": "most people", "everything": "most things"}
 _PLURAL_VERB = {"is": "are", "was": "were", "has": "have", "does": "do"}
 
@@ -75,7 +77,7 @@ def near_miss(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if lemma(verb) in ("feel", "seem", "look", "sound", "think", "wish", "want", "double", "do", "finish"):
         return None
-    if subject_of(verb) is None or child(verb, "ccomp") or is_negated(verb):
+    if subject_of(verb) is None or any(t.dep_ == "ccomp" for t in verb.rights) or is_negated(verb):
         return None
     edits = [Edit(cue.start_char, end_of(verb), f"could have {inflect(lemma(verb), 'VBN')}")]
     link = child(verb, "cc")

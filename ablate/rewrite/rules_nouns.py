@@ -21,17 +21,27 @@ EVENTS = {
         "inspection investigation chase outage blackout snowstorm rainstorm downpour drought "
         "exercise routine sequence finale commercial advert chat quarrel negotiation election campaign "
         "move transition installation scan shower bath final playoff tryout recital opera documentary "
-        "divorce incident ordeal treatment renovation",
+        "divorce incident ordeal treatment renovation experience tornado scare breakup pregnancy labor "
+        "championship scrimmage tryouts season semester hunt raid riot protest strike eclipse firework "
+        "demonstration tutorial massage haircut makeover cleanup repair construction illness flu recovery "
+        "prayer toast skit act set duel brawl showing screening training therapy lockdown shoot drilling",
         "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
         "cruise shift commute voyage call jog honeymoon expedition crossing descent ascent approach "
-        "lap stay swim stroll outing excursion patrol landing takeoff dive",
+        "lap stay swim stroll outing excursion patrol landing takeoff dive getaway safari retreat trek",
         "at": "lunch dinner breakfast supper meal party recess wedding practice concert ceremony funeral "
         "service picnic festival conference reception school work church camp event celebration "
         "appointment graduation brunch banquet feast barbecue auction sale fair prom assembly halftime "
-        "checkup reunion gathering hearing rally sleepover",
+        "checkup reunion gathering hearing rally sleepover dance carnival gala cookout potluck fundraiser "
+        "convention orientation mass luncheon circus rodeo gig meet premiere opening memorial baptism "
+        "homecoming bonfire exhibition expo playdate daycare preschool kindergarten",
     }.items()
     for noun in nouns.split()
 }
+VENUES = word_set(
+    "race game match exam test interview meeting competition contest tournament audition recital performance "
+    "show play marathon parade trial tryout championship presentation debate"
+)
+"""Events that one is "in" while they last, but "at" on their day."""
 MEALS = word_set("breakfast brunch lunch dinner supper dessert")
 HAD = MEALS | word_set(
     "meal snack nap rest shower bath break walk swim run workout flight trip journey drive ride commute "

@@ -35,7 +35,7 @@ _FORESTALLS = word_set(
     "catch stop grab save escape prevent die fix rescue flee put remove hide pull kill quit "
     "fall faint collapse crash break give lose"
 )
-_FORESTALLED = word_set(
+FORESTALLED = word_set(
     "fall hit spread melt explode burn die break spill notice see get become be hurt expire "
     "catch grab stop find say answer"
 )
@@ -183,7 +183,7 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
 
 def _may_be_forestalled(link: Link) -> bool:
     comes_home = lemma(link.head) == "get" and word_at(link.head, 1) in ("home", "back")
-    return lemma(link.head) in _FORESTALLED and not comes_home
+    return lemma(link.head) in FORESTALLED and not comes_home
 
 
 def _is_routine(link: Link) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ablate.cues.syntax import child, is_negated, lemma, neighbour, subject_of, word_at, word_set
-from ablate.rewrite.rules_clause import end_of, is_plural
+from ablate.rewrite.rules_clause import conjugate, end_of, is_plural
 from ablate.rewrite.rules_nouns import EVENTS, HAD, names_a_time
 from ablate.rewrite.rules_repair import in_case_of, with_article
 from ablate.text.edits import Edit
@@ -125,6 +125,18 @@ def for_the_first_time(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(0, cue.end_char, was)] if fits and following.lower_ not in ("being", "having") else None
 
 
+def first_time_that(text: str, cue: "Span") -> list[Edit] | None:
+    """It was the first time that Kim had flown -> Kim flew"""
+    found = re.match(r"(?:It|This|That) was the (?:very )?first time (?:that )?(?=\w)", text)
+    rest = [token for token in cue.doc if found and token.idx >= found.end()]
+    had = next((token for token in rest[1:7] if token.lower_ == "had"), None)
+    verb = None if had is None else neighbour(had, 1)
+    if had is None or verb is None or verb.tag_ != "VBN" or verb.conjuncts or cue.end > rest[0].i:
+        return None
+    subject = in_case_of("A", text[rest[0].idx : had.idx])
+    return [Edit(0, end_of(verb), subject + conjugate(lemma(verb), "VBD", subject_of(verb)))]
+
+
 def because_of(text: str, cue: "Span") -> list[Edit] | None:
     """because the train was late -> because of the train"""
     clause = _clause(cue)
@@ -141,6 +153,8 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
     clause = _clause(cue)
     if clause is None or clause.verb.lower_ in ("is", "are", "slowed"):
         return None
+    if cue[0].lower_ in ("in", "next") or cue[-1].lower_ in ("away", "tomorrow"):
+        return None  # "the wedding was in a month" had not yet taken place
     goes_on = _ANOTHER_CLAUSE.match(text, cue.end_char) is not None
     opens = word_at(clause.first, -1) in ("", ",", "and")
     if not opens or not (goes_on or clause.next_word in (".", "!", "")):

@@ -1,5 +1,6 @@
 """Rewords time cues that a clause is built on. Each rule gives its edits, or None where it isn't sure."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ablate.cues.removal import can_drop
@@ -8,6 +9,7 @@ from ablate.cues.syntax import (
     child,
     lemma,
     neighbour,
+    qualities_of_a_time,
     subject_of,
     word_at,
     word_set,
@@ -20,7 +22,7 @@ from ablate.text.edits import Edit
 if TYPE_CHECKING:
     from spacy.tokens import Span
 
-_EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion")
+_EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion lessons")
 _STATES = word_set("be have live own know want need seem think believe feel cost")
 _ATTITUDES = word_set("like love hate enjoy prefer agree appreciate admire dislike")
 
@@ -53,13 +55,32 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
 def in_the_weather(text: str, cue: "Span") -> list[Edit] | None:
     """on a rainy Sunday -> in rainy weather"""
     weather = cue[1 if cue[0].lower_ == "one" else 2]
-    if (
-        weather.lower_ not in WEATHER
-        or cue.root.dep_ not in ("prep", "npadvmod")
-        or word_at(cue[-1], 1) in ("in", "of")
-    ):
+    is_adverbial = cue.root.dep_ in ("prep", "npadvmod") or word_at(cue[0], -1) in ("down", "out", "up")
+    if weather.lower_ not in WEATHER or not is_adverbial or word_at(cue[-1], 1) == "of":
+        return None
+    if any(quality != weather for quality in qualities_of_a_time(cue)):
         return None
     return substitute(text, cue.start_char, cue.end_char, f"in {weather.text} weather")
+
+
+def weather_alone(text: str, cue: "Span") -> list[Edit] | None:
+    """It was a cold morning -> It was cold"""
+    found = re.fullmatch(r"It (?:was|is) (an? (\w+) )", text[: cue.start_char])
+    if found is None or found[2] not in WEATHER or word_at(cue[-1], 1) not in (".", ",", "and", "!", "in"):
+        return None
+    return [Edit(found.start(1), cue.end_char, found[2])]
+
+
+def in_and_after(text: str, cue: "Span") -> list[Edit] | None:
+    """during and after class -> in class and when it was over"""
+    rest = cue.doc[cue.end : cue.end + 6]
+    event = next((token for token in rest[2:] if token.pos_ == "NOUN"), None)
+    if event is None or rest[:2].text != "and after" or lemma(event) not in EVENTS or event.tag_ != "NN":
+        return None
+    if tense(cue.sent.root) != "VBD" or word_at(event, 1) not in (".", ",", "!"):
+        return None
+    place = substitute(text, cue.start_char, end_of(rest[1]), EVENTS[lemma(event)])
+    return [*place, Edit(end_of(event), end_of(event), " and when it was over")]
 
 
 def in_the_event(text: str, cue: "Span") -> list[Edit] | None:
@@ -92,7 +113,9 @@ def with_effort(text: str, cue: "Span") -> list[Edit] | None:
         return substitute(text, cue.start_char, end_of(link), "with") if is_effort else None
     # Alone, "after work" and "after practice" name a time of day.
     is_measured = link.lower_ == "of" or any(t.lower_ in ("much", "some", "hard") for t in effort.lefts)
-    if lemma(effort) not in _EFFORTS and not (is_measured and effort.lower_ in ("work", "practice")):
+    if _EFFORTS.isdisjoint((lemma(effort), effort.lower_)) and not (
+        is_measured and effort.lower_ in ("work", "practice")
+    ):
         return None
     return substitute(text, cue.start_char, end_of(link), "with")
 
@@ -136,6 +159,7 @@ def without_date(text: str, cue: "Span") -> list[Edit] | None:
                 in_case_of(text[cue.start_char], "the") if cue.start == 0 else "the",
             )
         ]
-    if after.lower_ in ("was", "is") and cue.start == 0 and any(t.pos_ == "NOUN" for t in after.rights):
+    is_said_of_a_day = any(t.pos_ == "NOUN" or t.lower_ in WEATHER for t in after.rights)
+    if after.lower_ in ("was", "is") and cue.start == 0 and is_said_of_a_day:
         return [Edit(cue.start_char, cue.end_char, in_case_of(text[cue.start_char], "it"))]
     return None

@@ -57,6 +57,8 @@ _REACTIONS = word_set(
     "cry jump scream shout yell dance hug kiss laugh faint run throw decide forget call quit leave hide "
     "shake slam smile cheer storm refuse start begin wake freeze tell go punch vow"
 )
+_MOVES_TO_THANKS = word_set("grateful thankful relieved proud pleased")
+_THANKS = word_set("give buy offer thank bake send pay promise invite treat hug kiss cry tip reward frame")
 
 
 def negate(text: str, cue: "Span") -> list[Edit] | None:
@@ -216,12 +218,14 @@ def with_result(text: str, cue: "Span") -> list[Edit] | None:
     ):
         return None
     dropped = drop_span(text, cue)
-    if last.lower_ in _TAKES_A_REASON:
+    feeler = subject_of(last.head)
+    repays = last.lower_ in _MOVES_TO_THANKS and _is_reaction(opener.head, feeler, _THANKS) is True
+    if last.lower_ in _TAKES_A_REASON and not repays:
         # In "so sure he would win that he bet", the result comes later.
         later = cue.doc[opener.i + 1 :]
         return None if any(t.lower_ == "that" and word_at(t, 1) in NOMINATIVES for t in later) else dropped
     if last.lower_ in _TAKES_EITHER:
-        is_result = _is_reaction(opener.head, subject_of(last.head))
+        is_result = _is_reaction(opener.head, feeler, _REACTIONS)
         if not is_result:
             return None if is_result is None else dropped
     return [*dropped, Edit(end_of(last), end, ", so")]
@@ -230,15 +234,18 @@ def with_result(text: str, cue: "Span") -> list[Edit] | None:
 def result_of_amount(cue: "Span") -> list[Edit]:
     """so much food that -> ... food, so. The cue itself gets its plain form."""
     opener = consequence(cue) if cue[0].lower_ == "so" else None
-    if opener is None or opener.lower_ != "that" or is_negated(cue.root):
+    if opener is None or opener.tag_ == "TO" or is_negated(cue.root):
         return []
+    if opener.lower_ != "that":  # "in so much pain he could not move"
+        end = end_of(opener.nbor(-1))
+        return [] if opener.nbor(-1).is_punct else [Edit(end, end, ", so")]
     verb = next((token for token in cue.doc[opener.i :] if token.pos_ == "VERB"), None)
     if verb is None or child(verb, "dobj", "xcomp", "acomp") in (None, opener):
         return []  # in "so much food that we bought", the clause may describe the food
     return [Edit(end_of(opener.nbor(-1)), end_of(opener), ", so")]
 
 
-def _is_reaction(verb: "Token", feeler: "Token | None") -> bool | None:
+def _is_reaction(verb: "Token", feeler: "Token | None", reactions: frozenset[str]) -> bool | None:
     """Whether the clause tells what the feeling led to; None where it could as well be its reason."""
     subject = subject_of(verb)
     if subject is None or feeler is None:
@@ -253,6 +260,6 @@ def _is_reaction(verb: "Token", feeler: "Token | None") -> bool | None:
     could_not = is_negated(verb) and any(left.lower_ == "could" for left in verb.lefts)
     return (
         True
-        if lemma(verb) in _REACTIONS or (could_not and lemma(verb) in ("sleep", "speak", "move", "wait"))
+        if lemma(verb) in reactions or (could_not and lemma(verb) in ("sleep", "speak", "move", "wait"))
         else None
     )

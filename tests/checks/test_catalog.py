@@ -6,6 +6,12 @@ from ablate.checks.result import Candidate
 
 # The check, the original, a wrong rewrite, and words that the reason must hold.
 WRONG = [
+    ("roles", "After barking, the men called us.", "The men barked and called us.", "not done by"),
+    ("polarity", "It was the first time Ada had flown.", "Ada had flown.", "first time"),
+    ("polarity", "Ada left before anyone noticed.", "Ada left, and someone noticed.", "did not happen"),
+    ("stumps", "Ada was so grateful that she paid Bo.", "Ada was grateful that she paid Bo.", "result"),
+    ("stumps", "Ada was in so much pain she wept.", "Ada was in a lot of pain she wept.", "result"),
+    ("nothing_lost", "One sunny day, Ada left.", "Ada left.", "'sunny' is lost"),
     ("cues", "Ada quickly ate a very ripe fig.", "Ada ate a very ripe fig.", "'very' is left"),
     ("cues", "Ada suddenly left.", "Ada abruptly left.", "'abruptly' has come in"),
     ("passage", "Ada left again.", "Rewritten: Ada left.", "Rewritten"),
@@ -88,6 +94,14 @@ WRONG = [
 ]
 
 RIGHT = [
+    ("Bo turned it in the next day.", "Bo turned it in."),
+    ("We looked for days.", "We looked."),
+    ("It was a cold morning.", "It was cold."),
+    ("Bo chatted during and after class.", "Bo chatted in class and when it was over."),
+    ("Ada was not needed today.", "Ada was not needed."),
+    ("Ada is so happy that she is a nurse.", "Ada is happy that she is a nurse."),
+    ("Ada left before anyone noticed.", "Ada left without anyone noticing."),
+    ("By the time Ada arrived she was soaking wet.", "When Ada arrived she was wet."),
     ("Suddenly, an extremely tall man stood up.", "A tall man stood up."),
     ("Ada was terrified of the very old boiler.", "Ada was scared of the old boiler."),
     ("Ada often naps on the sofa.", "Ada naps on the couch."),

@@ -155,7 +155,58 @@ STORIES = """
     He wanted a dog, but his mom never let him. => He wanted a dog, but his mom did not let him.
     He was too busy to notice the smoke. => He was busy and did not notice the smoke.
 """
-TABLES = (STORIES, REPAIRS, TRUTH, TIME, ORDER, NEAR, EVENTS, BUILT_ON_A_CUE)
+PLAIN_FORMS = """
+    The sky darkened and it started to downpour. => The sky darkened and it started to rain.
+    We got caught in a downpour. => We got caught in a rain shower.
+    The storm devastated towns. => The storm damaged towns.
+    We drove through devastated towns. => We drove through damaged towns.
+    The news devastated her parents. => The news upset her parents.
+    She chose the perfect puppy. => She chose the right puppy.
+    The toddler made a new masterpiece. => The toddler made a new work of art.
+    They danced with enormous vitality. => They danced with vitality.
+    She was in incredible pain. => She was in pain.
+    She did great on the test. => She did well on the test.
+    Amazingly, the fuse held. => Surprisingly, the fuse held.
+    He was in critical condition. => He was in serious condition.
+    He devoured the book. => He read the book.
+    The weather was miserable. => The weather was bad.
+    The barber cut off way too much. => The barber cut off a lot.
+    The picnic was postponed. => The picnic was moved.
+    Hardly anyone came. => Few people came.
+"""
+EVERYDAY = """
+    Al left the gate open one sunny day in Ohio. => Al left the gate open in sunny weather in Ohio.
+    It was a cold winter morning. => It was cold.
+    It was the first time the cousins had met in ten years. => The cousins met.
+    After barking, the dog sat down. => The dog barked and sat down.
+    After the job fair he felt hopeful. => When the job fair was over he felt hopeful.
+    After this experience, he bought a helmet. => When this experience was over, he bought a helmet.
+    Upon arrival, she checked in. => She arrived and checked in.
+    Two days before Christmas, the oven broke. => The oven broke.
+    Ned decides to read before he goes to bed. => Ned decides to read and go to bed.
+    Before anyone noticed, she slipped out. => She slipped out without anyone noticing.
+    Ola decided it was time to move. => Ola decided to move.
+    It was time for the kids to leave. => The kids had to leave.
+    He chatted during and after class. => He chatted in class and when it was over.
+    She was so upset, she almost cried. => She was upset, so she could have cried but did not.
+    He was so grateful that he gave her a reward. => He was grateful, so he gave her a reward.
+    He was in so much pain he couldn't move. => He was in a lot of pain, so he couldn't move.
+    Next time she will bring earplugs. => She will bring earplugs.
+    Birds moved in the very next day. => Birds moved in.
+    His friends come over every Sunday. => His friends come over.
+    He stayed up until midnight. => He stayed up.
+    The loaf came out perfect. => The loaf came out good.
+    She was getting more and more annoyed. => She was getting annoyed.
+    He gulped down a glass of milk. => He drank a glass of milk.
+    She was ill for most of the trip. => She was ill.
+    The baby sneezed at the worst moment. => The baby sneezed.
+    She danced the rest of the night. => She danced.
+    My aunt came over last night. => My aunt came over.
+    He spent the day at the lake. => He was at the lake.
+    On the day of the race, she feels ready. => At the race, she feels ready.
+    He couldn't swim for a month. => He couldn't swim.
+"""
+TABLES = (PLAIN_FORMS, EVERYDAY, STORIES, REPAIRS, TRUTH, TIME, ORDER, NEAR, EVENTS, BUILT_ON_A_CUE)
 
 
 @pytest.mark.parametrize(("sentence", "rewrite"), [case for table in TABLES for case in cases(table)])
@@ -167,6 +218,14 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
     "sentence",
     [
         "The battery lasted two hours.",
+        "The juggler was amazing the crowd.",
+        "The game was intense.",
+        "She has not ridden a horse since.",
+        "He told me that practice makes perfect.",
+        "One dark night, a fox got in.",
+        "After barking, the neighbors called the police.",
+        "Her wedding was in a month.",
+        "She went too fast and hit a cone.",
         "There are songs so bad that they are fun.",
         "It is so nice that the twins get along.",
         "The plot was thin, and too much left unsaid.",

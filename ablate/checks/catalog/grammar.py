@@ -9,7 +9,7 @@ from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_word
 from ablate.checks.vocabulary import ARTICLES
 from ablate.cues.inflect import inflect
-from ablate.cues.syntax import AUXILIARIES, SUBJECTS, child, lemma, neighbour, word_set
+from ablate.cues.syntax import AUXILIARIES, SUBJECTS, child, lemma, neighbour, word_at, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -64,6 +64,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         )
         is_noun = second.lower_ == "must" and first.lower_ == "a"  # "a must-see"
         return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her" and not is_noun
+    if (source := piece.source(first)) is not None and piece.is_particle(source):
+        return False
     if first.lower_ in _PREPOSITIONS and ends and _is_stranded(first, piece):
         return True
     if left.pos_ == "CCONJ" or left.dep_ == "mark":
@@ -157,7 +159,8 @@ def _verbs(piece: Piece) -> Iterator[str]:
             continue
         following = [_reading(token, piece) for token in piece.new[new.i + 1 : new.sent.end]]
         has_verb = _is_finite(new.head) if new.dep_ in SUBJECTS else any(t.tag_ in _FINITE for t in following)
-        if not has_verb and new.dep_ not in ("dobj", "pobj", "attr", "poss", "dative"):
+        is_in_phrase = word_at(new, -1) == "without" and word_at(new, 1).endswith("ing")
+        if not (has_verb or is_in_phrase) and new.dep_ not in ("dobj", "pobj", "attr", "poss", "dative"):
             yield f"'{new.text}' is left without a verb"
     for token in piece.new_words:
         if piece.source(token) is None:

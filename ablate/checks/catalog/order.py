@@ -54,6 +54,10 @@ def _linked_events(cue: "Span", piece: Piece) -> Iterator[str]:
     came_first = bool(link[1])
     if link[0] == "by the time" and (twin := piece.twin(main)) is not None and _was_over(twin):
         return
+    is_a_state = main.i in piece.cue_at and word_at(main, -1) in ("was", "were")  # "was soaking wet"
+    is_throughout = word_at(cue[0], -1) == "and" and word_at(cue[0], -2) == "during"
+    if (link[0] == "by the time" and is_a_state) or is_throughout:
+        return
     if link[0] in ("until", "till", "til") and is_negated(main):
         if any(form(token) == "not" for token in piece.new_words):
             return

@@ -1,12 +1,13 @@
 """Whether it happened: negations, modal verbs, tense, conditions and causes hold."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, governing_verb, is_content
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
-from ablate.cues.syntax import is_negated, lemma, word_at
+from ablate.cues.syntax import NOTICING, is_negated, lemma, word_at
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ class Polarity(PieceCheck):
         yield from _modals(piece)
         yield from _links(piece)
         yield from _contradictions(piece)
+        yield from _first_times(piece)
         for old, new in piece.kept:
             before, after = _tensed(old), _tensed(new)
             tags = {before.tag_, after.tag_}
@@ -31,6 +33,18 @@ class Polarity(PieceCheck):
             is_unsure = "'" in before.text + after.text or form(before) == form(after)
             if "VBD" in tags and not tags.isdisjoint(_PRESENT) and not is_unsure:
                 yield f"the tense changed: '{before.text}' became '{after.text}'"
+
+
+def _first_times(piece: Piece) -> Iterator[str]:
+    """ "It was the first time that she had flown" says that she flew then, and had not flown."""
+    found = re.search(r"(?i)\b(?:it|this|that) was the (?:very )?first time\b", piece.original)
+    if found is None or "first time" in piece.rewrite or any(map(_denies, piece.added)):
+        return
+    had = next(
+        (t for t in piece.old_words if t.idx > found.end() and form(t) == "had" and t.dep_ == "aux"), None
+    )
+    if had is not None and piece.twin(had) is not None:
+        yield f"without 'the first time', 'had {had.head.text}' says that it happened earlier"
 
 
 def _tensed(verb: "Token") -> "Token":
@@ -78,7 +92,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     elif untils and len(after) >= len(before) and not any(map(is_content, _kept_after(untils[0], piece))):
         yield f"'not ... {untils[0].text}' says that it did happen, but the rewrite says that it did not"
     elif unmet and len(after) + implied_after == len(before):
-        yield "'before ... could' says that it did not happen, but the rewrite says that it could"
+        yield "this 'before' says that it did not happen, but the rewrite says that it did or could"
     elif len(after) == len(before):
         yield from _moved_negations(before, after, piece)
 
@@ -117,7 +131,9 @@ def _is_not_until(until: "Token") -> bool:
 
 
 def _could_not(before: "Token") -> bool:
-    return before.dep_ == "mark" and any(form(token) == "could" for token in before.head.lefts)
+    """As in "before she could speak" and "before anyone noticed"."""
+    is_unseen = word_at(before, 1) in ("anyone", "anybody") and lemma(before.head) in NOTICING
+    return before.dep_ == "mark" and (is_unseen or any(form(token) == "could" for token in before.head.lefts))
 
 
 def _kept_after(token: "Token", piece: Piece) -> list["Token"]:

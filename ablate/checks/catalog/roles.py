@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_content, stem
 from ablate.checks.vocabulary import PERSONS
-from ablate.cues.syntax import child, first_conjunct, lemma, subject_of
+from ablate.cues.syntax import child, dangles, first_conjunct, lemma, subject_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -37,6 +37,7 @@ class Roles(PieceCheck):
 
     def faults(self, piece: Piece) -> Iterator[str]:
         yield from _changed_prepositions(piece)
+        yield from _wrong_doers(piece)
         places = [new.i for _, new in piece.kept if is_content(new) or form(new) in PERSONS]
         changes_voice = any(token.dep_ in ("agent", "auxpass") for token in (*piece.lost, *piece.added))
         moves_names = any(token.pos_ in ("NOUN", "PROPN", "PRON") for token in (*piece.lost, *piece.added))
@@ -55,6 +56,19 @@ def _changed_prepositions(piece: Piece) -> Iterator[str]:
             for new in piece.filling(piece.old[old.i : old.i + 1]):
                 if new.dep_ == "prep" and _RELATION.get(form(new)) not in (None, _RELATION[form(old)]):
                     yield f"'{old.text}' became '{new.text}'"
+
+
+def _wrong_doers(piece: Piece) -> Iterator[str]:
+    """ "After barking, the neighbours complained" does not say that the neighbours barked."""
+    for old, new in piece.kept:
+        is_gerund = (
+            old.lower_.endswith("ing") and old.dep_ in ("pcomp", "pobj") and old.head.i in piece.cue_at
+        )
+        if not is_gerund or form(new) == form(old):
+            continue
+        subject, doer = subject_of(old.head.head), subject_of(new)
+        if subject is not None and doer is not None and dangles(old, subject) and piece.twin(subject) == doer:
+            yield f"'{old.text}' was not done by '{subject.text}'"
 
 
 def _exchanged_places(piece: Piece) -> list[str]:

@@ -7,7 +7,7 @@ from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_content, is_word
 from ablate.checks.vocabulary import ARTICLES, PERSONS
 from ablate.cues.cue import Cue
-from ablate.cues.syntax import SUBJECTS, child, lemma, neighbour, subject_of, word_at, word_set
+from ablate.cues.syntax import SUBJECTS, WEATHER, child, lemma, neighbour, subject_of, word_at, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -16,10 +16,10 @@ _HOLD_A_TIME = word_set("take spend last waste")
 _NEED_MORE = _HOLD_A_TIME | word_set(
     "be become seem get have need require give make use cost allow look sound feel"
 )
-_TAKE_A_CLAUSE = word_set("glad sorry sure certain thankful grateful aware convinced obvious clear important")
+_TAKE_A_CLAUSE = word_set("glad sorry sure certain aware convinced obvious clear important")
 _FEELINGS = word_set(
     """happy sad afraid scared worried angry mad upset excited proud surprised shocked pleased relieved
-    disappointed embarrassed annoyed"""
+    disappointed embarrassed annoyed thankful grateful"""
 )
 
 
@@ -136,10 +136,16 @@ def _needs(head: "Token", part: "Token", cue: Cue, piece: Piece) -> bool:
         return False  # "a bit of a bore"
     if part.dep_ in SUBJECTS:
         return cue.plain is None
+    if any(form(t) in WEATHER and piece.twin(t) is not None for t in part.lefts) and part.dep_ == "attr":
+        return any(form(t) in ARTICLES and piece.twin(t) is not None for t in part.lefts)  # "it was cold"
+    if lemma(head) == "look" and form(part) == "for" and cue.category == "temporal.duration":
+        return False  # "we looked for days"
     if part.dep_ == "pobj":
-        return child(piece.twin(head) or head, "pobj", "pcomp") is None
+        return child(piece.twin(head) or head, "pobj", "pcomp") is None and not piece.is_particle(head)
     if head.pos_ not in ("VERB", "AUX") or part.i < head.i:
         return False
+    if child(head, "auxpass") is not None and cue.plain == "" and lemma(head) in ("need", "require", "use"):
+        return False  # "was not needed today"
     others = [
         d for d in head.rights if is_word(d) and d.i not in piece.cue_at and d.dep_ not in ("cc", "conj")
     ]
@@ -229,20 +235,29 @@ def _leaves_result_clause(span: "Span", piece: Piece) -> bool:
     # "Glad that you came" gives no result, nor does a feeling about what someone else did.
     graded = degree.head
     feeler, doer = subject_of(graded.head), subject_of(opener.head)
-    is_about_another = (
-        feeler is not None and doer is not None and form(doer) not in (form(feeler), "he", "she")
+    is_about_another = feeler is not None and doer is not None and _is_another(doer, feeler)
+    is_a_fact = child(opener.head, "attr") is not None or (
+        opener.head.tag_ == "VBN" and any(lemma(left) == "have" for left in opener.head.lefts)
     )
-    return not (form(graded) in _TAKE_A_CLAUSE or (form(graded) in _FEELINGS and is_about_another))
+    gives_reason = form(graded) in _FEELINGS and (is_about_another or is_a_fact)
+    return not (form(graded) in _TAKE_A_CLAUSE or gives_reason)
+
+
+def _is_another(doer: "Token", feeler: "Token") -> bool:
+    may_name_again = form(doer) in ("he", "she") and form(feeler) not in PERSONS
+    return form(doer) != form(feeler) and not may_name_again
 
 
 def _clause_opener(degree: "Token") -> "Token | None":
     """The "that" which follows "so tired", or the subject where "that" is left out."""
+    is_an_amount = form(degree.head) in ("much", "many") and degree.head.dep_ == "amod"
+    graded = degree.head.head if is_an_amount else degree.head
     for token in degree.doc[degree.i + 2 : min(degree.i + 9, degree.sent.end)]:
         if token.is_punct and token.text != "-":
             break
-        follows_directly = token.dep_ in SUBJECTS and token.pos_ == "PRON" and token.i == degree.head.i + 1
+        follows_directly = token.dep_ in SUBJECTS and token.pos_ == "PRON" and token.i == graded.i + 1
         # The parser takes the "that" of "so tired at work that she dozed" for a relative pronoun.
         is_that = form(token) == "that" and (token.dep_ == "mark" or word_at(token, 1) in PERSONS)
-        if is_that or (follows_directly and token.head.dep_ != "relcl"):
+        if is_that or (follows_directly and (is_an_amount or token.head.dep_ != "relcl")):
             return token
     return None
