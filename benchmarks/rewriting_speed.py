@@ -14,8 +14,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 STARTED = time.perf_counter()
-WARM_UP = ["The guard spent an hour at the very tall gate."]
-Contender = Callable[[list[str]], int]
+WARM_UP = ["The service at the gate was slow."]
+Contender = Callable[[list[str]], tuple[int, int]]  # -> accepted items, and calls to the LLM
 
 
 def plain_loop(model_name: str) -> Contender:
@@ -26,8 +26,8 @@ def plain_loop(model_name: str) -> Contender:
     from ablate.checks.result import Candidate
     from ablate.models.local.hardware import has_bf16
 
-    arm = set_up(WARM_UP, rewriter="rules").arms[0]
-    prompts = set_up(WARM_UP, rewriter="rules").prompts.ablate
+    setup = set_up(WARM_UP, rewriter="rules")
+    arm, prompts = setup.arms[0], setup.prompts.ablate
     tokenizer = AutoTokenizer.from_pretrained(model_name, padding_side="left")
     dtype = torch.bfloat16 if has_bf16() else torch.float32
     model = AutoModelForCausalLM.from_pretrained(model_name, dtype=dtype)
@@ -36,7 +36,7 @@ def plain_loop(model_name: str) -> Contender:
         opening.append({"role": "user", "content": f"Passage: {example.sentence}\nRemove: {example.cues}"})
         opening.append({"role": "assistant", "content": example.reply})
 
-    def accepted(texts: list[str]) -> int:
+    def accepted(texts: list[str]) -> tuple[int, int]:
         flagged = {text: cues for text, cues in zip(texts, arm.finder.find(texts), strict=True) if cues}
         chats = [
             [*opening, {"role": "user", "content": f"Passage: {text}\nRemove: {listed}"}]
@@ -49,7 +49,8 @@ def plain_loop(model_name: str) -> Contender:
         outputs = model.generate(**inputs, do_sample=False, max_new_tokens=max(map(len, flagged)) // 3)
         replies = tokenizer.batch_decode(outputs[:, inputs["input_ids"].shape[1] :], skip_special_tokens=True)
         candidates = [Candidate(text, reply.strip()) for text, reply in zip(flagged, replies, strict=True)]
-        return sum(all(c.passed for c in checks) for checks in arm.checker.check(candidates, stop_early=True))
+        results = arm.checker.check(candidates, stop_early=True)
+        return sum(all(check.passed for check in checks) for checks in results), len(chats)
 
     load_checks(arm)
     return accepted
@@ -61,10 +62,11 @@ def ours(model_name: str, *, llm_only: bool) -> Contender:
 
     setup = set_up(WARM_UP, rewriter=f"hf:{model_name}", llm_only=llm_only)
 
-    def accepted(texts: list[str]) -> int:
+    def accepted(texts: list[str]) -> tuple[int, int]:
+        calls = setup.rewriter.usage.calls
         items = [Item(text, {"text": text}, text) for text in texts]
         outcomes = rewrite_items(items, ["text"], dict.fromkeys(texts, ()), setup.arms[0], setup.progress)
-        return sum(outcome.kept for outcome in outcomes)
+        return sum(outcome.kept for outcome in outcomes), setup.rewriter.usage.calls - calls
 
     load_checks(setup.arms[0])
     return accepted
@@ -89,15 +91,20 @@ def measure(name: str, texts: list[str], model_name: str) -> dict[str, float]:
     )
     contender(WARM_UP)
     ready = time.perf_counter()
-    accepted = contender(texts)
-    return {"accepted": accepted, "start_up": ready - STARTED, "work": time.perf_counter() - ready}
+    accepted, calls = contender(texts)
+    return {
+        "accepted": accepted,
+        "calls": calls,
+        "start_up": ready - STARTED,
+        "work": time.perf_counter() - ready,
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
-    parser.add_argument("--stories", type=int, default=16, help="how many, from the end of stories.csv")
+    parser.add_argument("--stories", type=int, default=12, help="how many, from the end of stories.csv")
     parser.add_argument("--contender", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.contender:
@@ -109,7 +116,7 @@ def main() -> None:
 
     from benchmarks.cold_cache import cold_cache
 
-    print("contender     accepted  start-up s  work s  a minute  ratio  ratio with start-up")
+    print("contender     accepted  calls  start-up s  work s  a minute  ratio  ratio with start-up")
     baseline = None
     for name in ("plain loop", "default", "--llm-only"):
         with cold_cache() as environment:
@@ -119,8 +126,8 @@ def main() -> None:
         baseline = baseline or rates
         ratios = [rate / base if base else float("inf") for rate, base in zip(rates, baseline, strict=True)]
         print(
-            f"{name:<13} {found['accepted']:>8} {found['start_up']:>11.0f} {found['work']:>7.0f} "
-            f"{rates[0]:>9.1f} {ratios[0]:>6.1f} {ratios[1]:>20.1f}",
+            f"{name:<13} {found['accepted']:>8} {found['calls']:>6} {found['start_up']:>11.0f} "
+            f"{found['work']:>7.0f} {rates[0]:>9.1f} {ratios[0]:>6.1f} {ratios[1]:>20.1f}",
             flush=True,
         )
 

@@ -39,17 +39,21 @@ class TerminalProgress(Progress):
             disable=not self._console.is_terminal,
         )
         task = bars.add_task(visible(description), total=total)
-        started = logged = time.monotonic()
+        logged = time.monotonic()
 
         def advance(count: int) -> None:
             nonlocal logged
             bars.advance(task, count)
-            now, done = time.monotonic(), int(bars.tasks[0].completed)
+            state = bars.tasks[0]
             # A log file can't redraw a bar, so it gets a line now and then.
-            if bars.disable and done and now - logged > _SECONDS_BETWEEN_LOG_LINES:
-                logged = now
-                left = timedelta(seconds=round((now - started) * (total - done) / done))
-                self.note(f"{description}: {done}/{total}, about {left} left")
+            if (
+                bars.disable
+                and state.time_remaining
+                and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES
+            ):
+                logged = time.monotonic()
+                left = timedelta(seconds=state.time_remaining)
+                self.note(f"{description}: {state.completed:.0f}/{total}, about {left} left")
 
         with bars:
             yield advance
