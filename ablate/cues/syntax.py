@@ -119,3 +119,9 @@ def dangles(gerund: "Token", subject: "Token") -> bool:
     may_be_a_pet = subject.pos_ == "PROPN" or subject.lower_ in ("he", "she") or lemma(subject) in _ANIMALS
     done = lemma(gerund).removesuffix("ing")
     return done in _NOT_DONE_BY_PEOPLE and not (done in _ANIMAL_SOUNDS and may_be_a_pet)
+
+
+def is_lone_gerund(token: "Token") -> bool:
+    """An -ing word that ends its phrase, whatever its tag."""
+    is_last = not word_at(token, 1).isalpha()
+    return is_last and token.lower_.endswith("ing") and not token.lower_.endswith("thing")

@@ -7,6 +7,7 @@ from ablate.cues.removal import can_drop
 from ablate.cues.syntax import (
     WEATHER,
     child,
+    is_lone_gerund,
     lemma,
     neighbour,
     qualities_of_a_time,
@@ -32,7 +33,9 @@ def at_the_same_time(text: str, cue: "Span") -> list[Edit] | None:
     verb, following = cue.root.head, neighbour(cue[-1], 1)
     if following is None or cue.root.pos_ == "NOUN":
         return None
-    if following.tag_ == "VBG" or following.pos_ == "ADP":
+    # Taggers take the "parking" of "while parking" for a noun.
+    is_gerund = following.tag_ == "VBG" or is_lone_gerund(following)
+    if is_gerund or following.pos_ == "ADP":
         return substitute(text, cue.start_char, cue.end_char, "when")
     # Taggers often take the past tense after "while" for a participle.
     when = tense(verb) or ("VBD" if verb.i >= cue.end and tense(verb.head) == "VBD" else None)

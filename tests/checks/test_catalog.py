@@ -6,6 +6,7 @@ from ablate.checks.result import Candidate
 
 # The check, the original, a wrong rewrite, and words that the reason must hold.
 WRONG = [
+    ("grammar", "Ada hit the curb while parking.", "Ada hit the curb as parking.", "as parking"),
     ("roles", "After barking, the men called us.", "The men barked and called us.", "not done by"),
     ("polarity", "It was the first time Ada had flown.", "Ada had flown.", "first time"),
     ("polarity", "Ada left before anyone noticed.", "Ada left, and someone noticed.", "did not happen"),

@@ -9,7 +9,16 @@ from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_word
 from ablate.checks.vocabulary import ARTICLES
 from ablate.cues.inflect import inflect
-from ablate.cues.syntax import AUXILIARIES, SUBJECTS, child, lemma, neighbour, word_at, word_set
+from ablate.cues.syntax import (
+    AUXILIARIES,
+    SUBJECTS,
+    child,
+    is_lone_gerund,
+    lemma,
+    neighbour,
+    word_at,
+    word_set,
+)
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -64,6 +73,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         )
         is_noun = second.lower_ == "must" and first.lower_ == "a"  # "a must-see"
         return (ends or opens_phrase or right.pos_ == "AUX") and first.lower_ != "her" and not is_noun
+    if first.lower_ == "as" and piece.source(first) is None and is_lone_gerund(second):
+        return word_at(right, -1) == "while"
     if (source := piece.source(first)) is not None and piece.is_particle(source):
         return False
     if first.lower_ in _PREPOSITIONS and ends and _is_stranded(first, piece):
