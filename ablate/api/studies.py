@@ -13,7 +13,7 @@ from ablate.items.table import Source
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
 from ablate.report.model import Report
-from ablate.scenarios.gold import demo_pairs
+from ablate.scenarios.gold import demo_pairs, hard_pairs
 from ablate.study import run_study
 from ablate.study_settings import Study, read_study
 from ablate.study_setup import Command, Setup
@@ -41,7 +41,7 @@ def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[Stud
 
 def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
     """A small study on bundled, model-written pairs."""
-    return run_study(set_up("run", demo_pairs(), {"judge": DEMO_JUDGE, **options}, progress))
+    return run_study(set_up("run", demo_pairs() + hard_pairs(), {"judge": DEMO_JUDGE, **options}, progress))
 
 
 def estimate(

@@ -79,13 +79,15 @@ cues = _together(
 
 checks = option("--checks", metavar="FILE", help="A check profile in place of the default.")
 
+llm_only = option("--llm-only", is_flag=True, help="Send every cue to the LLM; use no rules.")
+
 rewriting = _together(
     cues,
     checks,
     option(
         "--rewriter", metavar="MODEL", help="hf:NAME, openai:NAME[@URL] or rules. [default: SmolLM2-1.7B]"
     ),
-    option("--llm-only", is_flag=True, help="Send every cue to the LLM; use no rules."),
+    llm_only,
     option("--rounds", type=int, metavar="N", help="The LLM's tries at one sentence. [default: 3]"),
     option("--placebo", is_flag=True, help="Add an arm that rewords but keeps the cues."),
     option("--by-category", is_flag=True, help="Add an arm for each category of cue."),

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.option("--out", metavar="DIR", help="Also write the run's folder.")
 @click.option("--rewriter", metavar="MODEL", help="[default: hf:HuggingFaceTB/SmolLM2-1.7B-Instruct]")
+@options.llm_only
 @click.option("--judge", multiple=True, metavar="MODEL", help="[default: hf:google/flan-t5-base]")
 @options.shown
 def demo(as_json: bool, full: bool, **given: Any) -> None:
@@ -24,7 +25,7 @@ def demo(as_json: bool, full: bool, **given: Any) -> None:
     from ablate.cli.terminal import TerminalProgress
 
     progress = TerminalProgress()
-    progress.note("A study of 40 model-written pairs, over five illusions of time.")
+    progress.note("A study of model-written pairs, over five illusions of time.")
     _finish(
         studies.demo(progress=progress, **options.given(given)), given["out"], as_json, full, examples=True
     )

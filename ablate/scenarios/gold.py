@@ -6,6 +6,7 @@ from pathlib import Path
 from ablate.scenarios.template import ILLUSIONS
 
 DEMO_PER_ILLUSION = 8
+_HARD = ("familiarity-dinner-1", "familiarity-tea-1", "order-lab-bench-1")
 
 
 def gold_pairs() -> list[dict[str, str]]:
@@ -20,3 +21,8 @@ def demo_pairs() -> list[dict[str, str]]:
         if pair["length"] == "short":
             firsts[pair["illusion"]].setdefault(pair["template"], pair)
     return [pair for by_template in firsts.values() for pair in [*by_template.values()][:DEMO_PER_ILLUSION]]
+
+
+def hard_pairs() -> list[dict[str, str]]:
+    """Gold pairs that rules alone can't rewrite. With them the demo shows the LLM at work, and rejections."""
+    return [pair for pair in gold_pairs() if pair["id"] in _HARD]
