@@ -1,6 +1,7 @@
 """`run`, its two halves, and the demo."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -41,7 +42,9 @@ def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[Stud
 
 def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
     """A small study on bundled, model-written pairs."""
-    return run_study(set_up("run", demo_pairs() + hard_pairs(), {"judge": DEMO_JUDGE, **options}, progress))
+    setup = set_up("run", demo_pairs() + hard_pairs(), {"judge": DEMO_JUDGE, **options}, progress)
+    setup.item_set = replace(setup.item_set, name="the demo's model-written pairs")
+    return run_study(setup)
 
 
 def estimate(

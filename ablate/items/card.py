@@ -40,6 +40,12 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
         "The source's licence and credit apply to this copy, and the rewriting model's terms may too. Check "
         "both before you share it.",
     ]
+    if any(arm.get("cue_only") for arm in counts.values()):
+        cautions.insert(
+            2,
+            "`cue_only` pairs are not in the test set, since neither side is right. The cues carried their "
+            "whole effect: count each at chance, or the effect will seem to survive better than it does.",
+        )
     if labelled:
         cautions.insert(
             1,
