@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +17,6 @@ from ablate.text.parser import Parser, sentence_spans
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-_BATCH = 256
 _GPT2 = "openai-community/gpt2"
 _CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -86,26 +84,23 @@ def measure_texts(
     count_tokens = gpt2_counter()
     ratings = norms or {}
     rows = []
-    with progress.step("Measuring passages", len(texts)) as advance:
-        for start, stop in pairwise([*range(0, len(texts), _BATCH), len(texts)]):
-            batch = texts[start:stop]
-            for text, doc in zip(batch, parser.parse(batch), strict=True):
-                words = [token for token in doc if not (token.is_punct or token.is_space)]
-                rated = (
-                    ratings.get(w.lower_, ratings.get(w.lemma_.lower())) for w in words if w.pos_ in _CONTENT
-                )
-                passage = _Passage(
-                    text,
-                    doc,
-                    words,
-                    sentences=len(sentence_spans(doc)),
-                    tokens=count_tokens(text),
-                    sentiment=vader.polarity_scores(text)["compound"],
-                    zipf=[zipf_frequency(word.lower_, "en") for word in words if word.is_alpha],
-                    concreteness=[rating for rating in rated if rating is not None],
-                )
-                rows.append([compute(passage) for *_, compute in _MEASURES])
-            advance(len(batch))
+    for batch in progress.batches("Measuring passages", texts):
+        for text, doc in zip(batch, parser.parse(batch), strict=True):
+            words = [token for token in doc if not (token.is_punct or token.is_space)]
+            rated = (
+                ratings.get(w.lower_, ratings.get(w.lemma_.lower())) for w in words if w.pos_ in _CONTENT
+            )
+            passage = _Passage(
+                text,
+                doc,
+                words,
+                sentences=len(sentence_spans(doc)),
+                tokens=count_tokens(text),
+                sentiment=vader.polarity_scores(text)["compound"],
+                zipf=[zipf_frequency(word.lower_, "en") for word in words if word.is_alpha],
+                concreteness=[rating for rating in rated if rating is not None],
+            )
+            rows.append([compute(passage) for *_, compute in _MEASURES])
     values = np.array(rows, dtype=float).reshape(len(texts), len(_MEASURES))
     measures = [Measure(name, family, description) for name, family, description, _ in _MEASURES]
     for index in np.flatnonzero(np.isnan(values).all(axis=0)):
