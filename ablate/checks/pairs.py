@@ -16,7 +16,7 @@ from ablate.cues.cue import Cue
 from ablate.cues.inflect import VERB_TAGS, inflect
 from ablate.text.edits import Edit, diff, words
 
-_CARRIER_FORMS = frozenset(inflect(verb, tag) for verb in CARRIERS for tag in (*VERB_TAGS, "VBN"))
+_CARRIER_FORMS = frozenset(inflect(verb, tag) for verb in CARRIERS for tag in VERB_TAGS)
 _MENDING = GLUE | _CARRIER_FORMS | {inflect(word, tag) for word in HEDGING | LIGHT for tag in VERB_TAGS}
 
 

@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import NOMINATIVES, SUBJECTS, neighbour, word_at, word_set
+from ablate.cues.syntax import FINITE_OR_MODAL, NOMINATIVES, SUBJECTS, neighbour, word_at, word_set
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _GOVERN_TO = word_set("close near similar used prone sensitive attached true kind open exposed")
 
 
@@ -24,7 +23,7 @@ def consequence(span: "Span") -> "Token | None":
         elif _opens_result(token, span):
             return token
         is_link = token.pos_ == "SCONJ" or ("too" in words and token.pos_ == "CCONJ")
-        ends_phrase = token.tag_ in _FINITE or (is_link and token.lower_ != "for")
+        ends_phrase = token.tag_ in FINITE_OR_MODAL or (is_link and token.lower_ != "for")
         if (token.text in '.!?;:"--—' and token.text != "-") or (ends_phrase and token.i > span.end):
             break
     return None
@@ -44,7 +43,9 @@ def _opens_result(token: "Token", span: "Span") -> bool:
         return token.dep_ == "mark" or word_at(token, 1) in NOMINATIVES
     is_subject = token.dep_ in SUBJECTS and token.pos_ in ("PRON", "PROPN") and token.head.i > token.i
     if token.tag_ in ("DT", "PRP$") and token.i == span.end + 1 and not token.ent_type_:
-        is_subject = any(word.tag_ in (*_FINITE, "VBN") for word in token.doc[token.i + 2 : token.i + 4])
+        is_subject = any(
+            word.tag_ in (*FINITE_OR_MODAL, "VBN") for word in token.doc[token.i + 2 : token.i + 4]
+        )
     if not is_subject or token.i > span.end + 2:
         return False
     verb = next((word for word in span.root.ancestors if word.pos_ in ("VERB", "AUX")), span.root)

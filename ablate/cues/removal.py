@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
 from ablate.cues.syntax import (
+    FINITE_OR_MODAL,
     NOMINATIVES,
     SUBJECTS,
     child,
@@ -291,7 +292,7 @@ def _is_adjunct(span: "Span", root: "Token") -> bool:
     if opens_sentence(span[0]) and after is not None:
         if _POINTS_BACK.search(text) and "earlier th" not in text:
             return False  # the sentences would have to change places
-        if after.tag_ in ("VBD", "VBZ", "VBP", "MD") and child(after, "dobj") is None:
+        if after.tag_ in FINITE_OR_MODAL and child(after, "dobj") is None:
             return False  # a subject, or an inversion: "Then came the rain"
         if (after.text == "," and root.dep_ not in SUBJECTS) or after.lower_ in NOMINATIVES:
             return True

@@ -1,4 +1,4 @@
-"""Questions about a parse that finding and removing cues both ask."""
+"""Questions about a parse that the cue finder, the checks and the rules share."""
 
 from typing import TYPE_CHECKING
 
@@ -18,6 +18,7 @@ NOTICING = word_set("notice see know realize realise spot")
 NOMINATIVES = word_set("i you he she we they it")
 SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 AUXILIARIES = ("aux", "auxpass")
+FINITE_OR_MODAL = ("VBD", "VBZ", "VBP", "MD")
 _SINGLE_OUT_A_TIME = word_set(
     "fine particular certain given random typical normal ordinary regular average early late earlier later "
     "next last first final same other recent previous following single very long short whole entire full"

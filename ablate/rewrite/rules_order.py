@@ -1,10 +1,9 @@
-"""Tells events in the order that "after", "before" or "until" gave. A rule gives None where it isn't sure."""
+"""Tells events in the order that "after" or "before" gave. A rule gives None where it isn't sure."""
 
 from typing import TYPE_CHECKING
 
 from ablate.cues.syntax import (
     AUXILIARIES,
-    NOMINATIVES,
     SUBJECTS,
     child,
     is_listed,
@@ -247,9 +246,7 @@ def _main_clause_start(link: Link, may_go_on: bool = False) -> "Token | None":
 def _refers_across(first: "Token", last: "Token", other_first: "Token", other_last: "Token") -> bool:
     """Whether a pronoun in the first stretch may stand for a noun in the other, so that they can't swap."""
     doc = first.doc
-    pronouns = [
-        t for t in doc[first.i : last.i + 1] if t.tag_ == "PRP" and t.lower_ not in NOMINATIVES - {"it"}
-    ]
+    pronouns = [token for token in doc[first.i : last.i + 1] if token.tag_ == "PRP"]
     has_noun = any(token.pos_ in ("NOUN", "PROPN") for token in doc[other_first.i : other_last.i + 1])
     return has_noun and any(token.lower_ in ("it", "them", "him", "her") for token in pronouns)
 

@@ -4,7 +4,16 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import child, is_negated, lemma, neighbour, subject_of, word_at, word_set
+from ablate.cues.syntax import (
+    FINITE_OR_MODAL,
+    child,
+    is_negated,
+    lemma,
+    neighbour,
+    subject_of,
+    word_at,
+    word_set,
+)
 from ablate.rewrite.rules_clause import conjugate, end_of, is_plural
 from ablate.rewrite.rules_nouns import EVENTS, HAD, names_a_time
 from ablate.rewrite.rules_repair import in_case_of, with_article
@@ -70,7 +79,7 @@ def without_predicate(text: str, cue: "Span") -> list[Edit] | None:
         return _without_first_clause(text, clause.first, link)
     if verb is not None and verb.lower_ == ("they" if is_plural(clause.subject) else "it"):
         verb = neighbour(verb, 1) if clause.subject.pos_ == "NOUN" and link.lower_ == "but" else None
-    if verb is None or verb.tag_ not in ("VBD", "VBZ", "VBP", "MD"):
+    if verb is None or verb.tag_ not in FINITE_OR_MODAL:
         return None
     return [Edit(clause.opening.idx, verb.idx, "")]
 

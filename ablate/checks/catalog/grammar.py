@@ -11,6 +11,7 @@ from ablate.checks.vocabulary import ARTICLES
 from ablate.cues.inflect import inflect
 from ablate.cues.syntax import (
     AUXILIARIES,
+    FINITE_OR_MODAL,
     SUBJECTS,
     child,
     is_lone_gerund,
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _STOPS = frozenset(",.;:!?)")
-_FINITE = ("VBD", "VBZ", "VBP", "MD")
 _PREPOSITIONS = word_set("at by for from in of on to with")
 _SINGULAR_VERBS, _PLURAL_VERBS = word_set("is was has does"), word_set("are were have do")
 _VOWEL_SOUND = re.compile(r"(?!eu|ewe|onc?e\b|u[^aeiounp][aeiou]|uni(?![dmn])|unan)[aeiou]|hour|hon[eo]|heir")
@@ -155,9 +155,9 @@ def _is_finite(verb: "Token") -> bool:
     # Most past forms look like participles, and the tagger confuses the two.
     is_past_like = verb.tag_ == "VBN" and not verb.lower_.endswith(("en", "ne", "wn"))
     return (
-        verb.tag_ in _FINITE
+        verb.tag_ in FINITE_OR_MODAL
         or is_past_like
-        or any(t.tag_ in _FINITE for t in verb.children if t.dep_ in AUXILIARIES)
+        or any(t.tag_ in FINITE_OR_MODAL for t in verb.children if t.dep_ in AUXILIARIES)
     )
 
 
@@ -169,7 +169,11 @@ def _verbs(piece: Piece) -> Iterator[str]:
         if all((twin := piece.twin(verb)) is not None and form(twin) == form(verb) for verb in verbs):
             continue
         following = [_reading(token, piece) for token in piece.new[new.i + 1 : new.sent.end]]
-        has_verb = _is_finite(new.head) if new.dep_ in SUBJECTS else any(t.tag_ in _FINITE for t in following)
+        has_verb = (
+            _is_finite(new.head)
+            if new.dep_ in SUBJECTS
+            else any(t.tag_ in FINITE_OR_MODAL for t in following)
+        )
         is_in_phrase = word_at(new, -1) == "without" and word_at(new, 1).endswith("ing")
         if not (has_verb or is_in_phrase) and new.dep_ not in ("dobj", "pobj", "attr", "poss", "dative"):
             yield f"'{new.text}' is left without a verb"
@@ -186,7 +190,7 @@ def _new_verb_errors(token: "Token", piece: Piece) -> Iterator[str]:
         has_auxiliary = any(
             t.pos_ == "AUX" or lemma(t) == "do" for t in piece.new[max(0, token.i - 4) : token.i]
         )
-        if (lemma(before) == "do" and is_inflected) or (verb.tag_ in _FINITE and not has_auxiliary):
+        if (lemma(before) == "do" and is_inflected) or (verb.tag_ in FINITE_OR_MODAL and not has_auxiliary):
             yield f"'{piece.new[before.i : after.i + 1].text}' is not good English"
     elif before is not None and before.dep_ in SUBJECTS and not before.conjuncts:
         is_singular = form(before) in ("he", "she", "it") or before.tag_ in ("NNP", "NN")
@@ -194,5 +198,5 @@ def _new_verb_errors(token: "Token", piece: Piece) -> Iterator[str]:
         is_wrong = (is_singular and form(token) in _PLURAL_VERBS) or (
             is_plural and form(token) in _SINGULAR_VERBS
         )
-        if is_wrong and token.tag_ in _FINITE:
+        if is_wrong and token.tag_ in FINITE_OR_MODAL:
             yield f"'{before.text} {token.text}' does not agree"
