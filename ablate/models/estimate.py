@@ -47,6 +47,6 @@ def _tokens(request: Request) -> tuple[int, int]:
     read = rough_tokens(message.content for message in request.messages)
     if isinstance(request, ChoiceRequest):
         return read, TOKENS_OF_A_CHOICE
-    return read, min(
-        rough_tokens([request.draft]), request.max_tokens
-    ) if request.draft else request.max_tokens
+    if request.draft:
+        return read, min(rough_tokens([request.draft]), request.max_tokens)
+    return read, request.max_tokens

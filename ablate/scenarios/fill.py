@@ -7,7 +7,7 @@ from random import Random
 from typing import TypeVar
 
 from ablate.scenarios.characters import CHARACTERS
-from ablate.scenarios.pattern import Choice, Contrast, Pattern, Slot
+from ablate.scenarios.pattern import Choice, Contrast, Part, Pattern, Slot
 from ablate.scenarios.template import Template
 
 _T = TypeVar("_T")
@@ -49,7 +49,7 @@ def _pick(options: Sequence[_T], random: Random) -> _T:
 
 def _choose(pattern: Pattern, random: Random) -> Pattern:
     """The pattern with each choice made."""
-    parts: list[str | Slot | Choice | Contrast] = []
+    parts: list[Part] = []
     for part in pattern:
         if isinstance(part, Choice):
             parts += _choose(_pick(part.options, random), random)

@@ -181,9 +181,8 @@ def _asking_hub(name: str) -> Iterator[None]:
         raise InputError(
             f"hf:{name} is gated. Accept its terms on huggingface.co, then run `hf auth login`."
         ) from None
-    except (
-        Exception
-    ) as error:  # the hub passes on its HTTP library's errors, which share no base with its own
+    except Exception as error:
+        # The hub passes on its HTTP library's errors, which share no base with its own.
         status = getattr(getattr(error, "response", None), "status_code", None)
         if isinstance(error, HFValidationError) or status in (401, 403, 404):
             raise InputError(
