@@ -1,4 +1,4 @@
-"""Turns settings into arms and judges. All bad input is found here, before any model loads."""
+"""Turns settings into arms and judges. Faults in them are found here, before any model loads."""
 
 import hashlib
 import json
