@@ -7,6 +7,10 @@ CONTROL = "control"
 EXPERIMENTAL = "experimental"
 
 
+def is_pair(fields: Mapping[str, object]) -> bool:
+    return fields.keys() == {CONTROL, EXPERIMENTAL}
+
+
 @dataclass(frozen=True)
 class Item:
     id: str
@@ -22,4 +26,4 @@ class Item:
 
     @property
     def is_pair(self) -> bool:
-        return self.texts.keys() == {CONTROL, EXPERIMENTAL}
+        return is_pair(self.texts)

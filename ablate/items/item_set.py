@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ablate.errors import InputError
 from ablate.items.choices import read_choices
 from ablate.items.columns import Columns
-from ablate.items.item import CONTROL, EXPERIMENTAL, Item
+from ablate.items.item import CONTROL, EXPERIMENTAL, Item, is_pair
 from ablate.items.language import require_all_english
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
 from ablate.items.names import column_key, listed
@@ -158,7 +158,7 @@ def _items(
     if column := column_for(table, columns.group, "illusion", "group"):
         groups = per_item(column, class_values(table, column))
 
-    is_pairs = layout[0].keys() == {CONTROL, EXPERIMENTAL}
+    is_pairs = is_pair(layout[0])
     answer_columns = columns.choices or (
         ("choices",) if not is_pairs and column_for(table, None, "choices") else ()
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rapidfuzz.distance import Indel
 
 from ablate.cues.cue import Cue
-from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
 from ablate.text.align import Span, align
 from ablate.text.edits import words
 
@@ -46,7 +46,7 @@ def make_slots(
     texts: Mapping[str, str], sentences: Mapping[str, Sequence[Sentence]]
 ) -> list[tuple[Sentence, ...]]:
     """Each slot holds a cue. It is one sentence, or a control sentence and its experimental counterpart."""
-    if sentences.keys() == {CONTROL, EXPERIMENTAL}:
+    if is_pair(sentences):
         slots = _match(texts, sentences[CONTROL], sentences[EXPERIMENTAL])
     else:
         slots = [(sentence,) for field in sentences.values() for sentence in field]

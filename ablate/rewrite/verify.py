@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ablate.checks.checker import Checker
 from ablate.checks.result import Candidate, CheckResult
-from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
 from ablate.rewrite.outcome import Outcome, Status
 
 
@@ -26,13 +26,13 @@ def verify(
     ]
     results = iter(checker.check([candidate for fields in at_stake for candidate in fields]))
     pair_results = iter(
-        checker.check_pairs([(c[CONTROL], c[EXPERIMENTAL]) for c in candidates if _is_pair(c)])
+        checker.check_pairs([(c[CONTROL], c[EXPERIMENTAL]) for c in candidates if is_pair(c)])
     )
     verified = []
     for outcome, fields, checked in zip(outcomes, candidates, at_stake, strict=True):
         checks = [result for _ in checked for result in next(results)]
         status: Status = "ablated"
-        if _is_pair(fields):
+        if is_pair(fields):
             checks.append(next(pair_results))
             if fields[CONTROL].rewrite.split() == fields[EXPERIMENTAL].rewrite.split():
                 status = "cue_only"
@@ -53,7 +53,3 @@ def worst(checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
     for check in checks:
         by_name.setdefault(check.name, []).append(check)
     return tuple(min(results, key=slack) for results in by_name.values())
-
-
-def _is_pair(fields: Mapping[str, Candidate]) -> bool:
-    return fields.keys() == {CONTROL, EXPERIMENTAL}
