@@ -12,7 +12,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from ablate.errors import InputError
 from ablate.items.formats.workbook import fits_in_cell, text_cell
-from ablate.items.item import CONTROL, EXPERIMENTAL
+from ablate.items.item import is_pair
 from ablate.review.entries import (
     COMMENT,
     CORRECTION,
@@ -74,9 +74,7 @@ def write_sheet(
 def _row(entry: Entry, label: str) -> dict[str, str]:
     texts = {**entry.outcome.original, **(entry.outcome.rewrite or {})}
     # A label belongs to the whole item. A pair's other side stays hidden: it would show the contrast.
-    others = (
-        [] if texts.keys() == {CONTROL, EXPERIMENTAL} else [name for name in texts if name != entry.field]
-    )
+    others = [] if is_pair(texts) else [name for name in texts if name != entry.field]
     context = "\n".join(f"{name}: {texts[name]}" for name in others)
     return {
         KEY: entry.key,
