@@ -1,5 +1,6 @@
 """Which device runs a model, and in which number format."""
 
+import os
 from typing import Literal
 
 import torch
@@ -19,6 +20,11 @@ def best_device() -> str:
 def has_onednn() -> bool:
     """Is there an x86 processor that oneDNN's kernels are quick on?"""
     return bool(torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability())
+
+
+def suits_blas() -> bool:
+    """With more cores, the work between the matrix products is too large a share to leave to one thread."""
+    return has_onednn() and torch.backends.cpu.get_cpu_capability() == "AVX2" and (os.cpu_count() or 1) <= 4
 
 
 def has_bf16() -> bool:

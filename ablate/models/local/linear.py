@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 from transformers.pytorch_utils import Conv1D
 
-from ablate.models.local.hardware import Precision, best_device, has_onednn
+from ablate.models.local.hardware import Precision, best_device, has_onednn, suits_blas
+from ablate.models.local.packed import can_pack
 
 _ROTATION_SIZE = 64
 _ROWS_AT_ONCE = 128  # few enough to stay in the processor's cache
@@ -26,6 +27,15 @@ class OneDnnLinear(nn.Linear):  # type: ignore[misc]
 
     def forward(self, inputs: Tensor) -> Tensor:
         return torch.ops.mkldnn._linear_pointwise(inputs, self.weight, self.bias, "none", [], "")
+
+
+class BlasLinear(OneDnnLinear):
+    """fp32 through numpy, whose kernels come nearer than oneDNN's to what an AVX2 core can do."""
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.detach().reshape(-1, self.in_features).numpy()
+        outputs = torch.from_numpy(rows @ self.weight.numpy().T).view(*inputs.shape[:-1], -1)
+        return outputs if self.bias is None else outputs.add_(self.bias)
 
 
 class CompactLinear(nn.Module):  # type: ignore[misc]
@@ -121,14 +131,38 @@ def _rotation(size: int) -> Tensor:
 
 def speed_up(network: Any, precision: Precision) -> None:
     """Swaps the layers of attention and feed-forward blocks, and moves the network to the device."""
-    fp32 = CompactLinear if best_device() != "cpu" else OneDnnLinear if has_onednn() else None
-    replacement = {"fp32": fp32, "bf16": Bf16Linear, "int8": Int8Linear}[precision]
+    replacement = {"fp32": _fp32_linear(network), "bf16": Bf16Linear, "int8": Int8Linear}[precision]
+    if replacement is BlasLinear:
+        _leave_the_cores_to_blas(network)
     if replacement:
         for parent, name in _inner_layers(network):
             layer = getattr(parent, name)
             weight = layer.weight.data.T if type(layer) is Conv1D else layer.weight.data
             setattr(parent, name, replacement(weight, None if layer.bias is None else layer.bias.data))
     network.to(best_device(), torch.float32)
+
+
+def _fp32_linear(network: Any) -> type[nn.Module] | None:
+    if best_device() != "cpu":
+        return CompactLinear
+    if suits_blas() and can_pack(network.config):  # an encoder's smaller products gain nothing
+        return BlasLinear
+    return OneDnnLinear if has_onednn() else None
+
+
+def _leave_the_cores_to_blas(network: Any) -> None:
+    """Idle threads of torch and of numpy both spin, so torch keeps to one while the blocks run."""
+    threads: list[int] = []
+
+    def enter(*_: Any) -> None:
+        threads.append(torch.get_num_threads())
+        torch.set_num_threads(1)
+
+    def leave(*_: Any) -> None:
+        torch.set_num_threads(threads.pop())
+
+    network.base_model.register_forward_pre_hook(enter)
+    network.base_model.register_forward_hook(leave, always_call=True)
 
 
 def _inner_layers(network: Any) -> set[tuple[Any, str]]:
