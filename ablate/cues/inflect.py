@@ -30,12 +30,31 @@ upset upset, wake woke woken, wear wore worn, weave wove woven, weep wept, win w
 withdraw withdrew withdrawn, wring wrung, write wrote written
 """
 _PAST_FORMS = {forms[0]: forms[1:] for forms in map(str.split, _IRREGULAR_VERBS.split(","))}
+_IRREGULAR_PLURALS = {"child": "children", "man": "men", "woman": "women", "person": "people"}
 _IRREGULAR_DEGREES = {
     **dict.fromkeys(("good", "well"), ("better", "best")),
     **dict.fromkeys(("bad", "badly"), ("worse", "worst")),
 }
-_STRESSED_ENDS = ("admit", "mmit", "bmit", "rmit", "egin", "ccur", "refer", "gret", "rget", "hor", "pel")
+_STRESSED_ENDS = (
+    "admit",
+    "emit",
+    "mmit",
+    "bmit",
+    "rmit",
+    "egin",
+    "ccur",
+    "refer",
+    "gret",
+    "rget",
+    "hor",
+    "pel",
+)
 _DOUBLES = re.compile(r"(?:qu|[^aeiou])*[aeiou][^aeiouwxy]")
+_VOWEL_SOUND = re.compile(
+    r"(?i:hour|honest|hono|heir|8|1[18](?!\d)"
+    r"|(?!eu|ewe|onc?e\b|u[^aeiounp][aeiou]|uni(?![mn]|dent)|unani)[aeiou])"
+    r"|[FHLMNRSX][A-Z]{0,2}\b"
+)
 
 VERB_TAGS = ("VB", "VBZ", "VBG", "VBD", "VBN")
 
@@ -43,7 +62,7 @@ VERB_TAGS = ("VB", "VBZ", "VBG", "VBD", "VBN")
 def inflect(phrase: str, tag: str) -> str:
     """`phrase` in the form that a Penn tag names. A verb's first word changes, and a noun's last."""
     if tag == "NNS":
-        return _with_s(phrase)
+        return _IRREGULAR_PLURALS.get(phrase) or _with_s(phrase)
     verb, space, rest = phrase.partition(" ")
     if tag == "VBZ":
         verb = "has" if verb == "have" else _with_s(verb)
@@ -52,6 +71,11 @@ def inflect(phrase: str, tag: str) -> str:
     elif tag in ("VBD", "VBN"):
         verb = _PAST_FORMS[verb][0 if tag == "VBD" else -1] if verb in _PAST_FORMS else _with_ed(verb)
     return verb + space + rest
+
+
+def takes_an(words: str) -> bool:
+    """By spelling and its common exceptions: "an hour", "a uniform", "an MRI"."""
+    return bool(_VOWEL_SOUND.match(words))
 
 
 def compare(adjective: str, degree: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.cues.inflect import compare
+from ablate.cues.inflect import compare, takes_an
 from ablate.cues.removal import with_conjunction
 from ablate.cues.syntax import SUBJECTS, neighbour, opens_sentence, word_at
 from ablate.text.edits import Edit
@@ -20,10 +20,6 @@ _FILLER = rf"(?:{MARKUP.pattern}|[\s\"'“‘(*_])*"
 _ARTICLE = re.compile(rf"(?<![\w'’-])(an?)\s{_FILLER}$", re.IGNORECASE)
 _DEGREE = re.compile(r"\b(more|most) $", re.IGNORECASE)
 _NEXT_WORD = re.compile(rf"{_FILLER}(?P<word>\w[\w-]*)")
-_VOWEL_SOUND = re.compile(
-    r"(?i:hour|honest|hono|heir|8|1[18]\b|(?!eu|ewe|on(?:e|ce)\b|u[bkrst][aeiou]|uni(?![mnd]))[aeiou])"
-    r"|[FHLMNRSX][A-Z]{0,2}\b"
-)
 _LINKS = ("and", "but", "so", "or", "yet", "that", "because", "when", "if", "as", "although", "until")
 
 
@@ -47,7 +43,7 @@ def in_case_of(model: str, words: str) -> str:
 
 
 def with_article(words: str) -> str:
-    return f"{'an' if _VOWEL_SOUND.match(words) else 'a'} {words}"
+    return f"{'an' if takes_an(words) else 'a'} {words}"
 
 
 def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
@@ -164,7 +160,5 @@ def _article(text: str, start: int, word: str) -> list[Edit]:
     found = _ARTICLE.search(text, max(start - _LOOK_BACK, 0), start)
     if not found or word in _LINKS:
         return []
-    article = found[1][0] + ("N" if word.isupper() and found[1].isupper() else "n") * bool(
-        _VOWEL_SOUND.match(word)
-    )
+    article = found[1][0] + ("N" if word.isupper() and found[1].isupper() else "n") * takes_an(word)
     return [] if article == found[1] else [Edit(*found.span(1), article)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
+from ablate.cues.inflect import takes_an
 from ablate.scenarios.characters import CHARACTERS
 from ablate.scenarios.pattern import Choice, Contrast, Part, Pattern, Slot
 from ablate.scenarios.template import Template
@@ -13,10 +14,6 @@ from ablate.scenarios.template import Template
 _T = TypeVar("_T")
 
 _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] ))A)n?(?= $)")
-_VOWEL_SOUND = re.compile(
-    r"hour|honest|hono|heir|8|1[18]\b|(?!eu|ewe|one\b|once|uni(?![mn]|dent)|u[bkrst][aeiou])[aeiou]",
-    re.IGNORECASE,
-)
 _SPARE_SPACE = re.compile(r" +(?=[ .,;:!?])")
 
 
@@ -80,7 +77,7 @@ def _join(text: str, piece: str) -> str:
     if text.endswith(" "):
         piece = piece.lstrip()
     if piece and (article := _ARTICLE.search(text, max(0, len(text) - 3))):
-        text = text[: article.start() + 1] + ("n " if _VOWEL_SOUND.match(piece) else " ")
+        text = text[: article.start() + 1] + ("n " if takes_an(piece) else " ")
     return text + piece
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from ablate.cues.inflect import VERB_TAGS, compare, inflect
+from ablate.cues.inflect import VERB_TAGS, compare, inflect, takes_an
 
 
 @pytest.mark.parametrize(
@@ -34,3 +34,12 @@ def test_degrees():
         *("more important", "more tired", "more scared"),
     ]
     assert compare("loud", "most") == "loudest"
+
+
+def test_the_article_follows_the_sound():
+    assert all(
+        map(takes_an, ["hour", "owl", "MRI scan", "uninvited guest", "unidentified man", "18th", "umbrella"])
+    )
+    assert not any(
+        map(takes_an, ["uniform", "one-way street", "useful tool", "unanimous vote", "ewe", "Man", "180"])
+    )

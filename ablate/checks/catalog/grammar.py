@@ -1,6 +1,5 @@
 """No new error of grammar where words went or came. Errors that the original had don't count."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_word
 from ablate.checks.vocabulary import ARTICLES
-from ablate.cues.inflect import inflect
+from ablate.cues.inflect import inflect, takes_an
 from ablate.cues.syntax import (
     AUXILIARIES,
     FINITE_OR_MODAL,
@@ -27,7 +26,6 @@ if TYPE_CHECKING:
 _STOPS = frozenset(",.;:!?)")
 _PREPOSITIONS = word_set("at by for from in of on to with")
 _SINGULAR_VERBS, _PLURAL_VERBS = word_set("is was has does"), word_set("are were have do")
-_VOWEL_SOUND = re.compile(r"(?!eu|ewe|onc?e\b|u[^aeiounp][aeiou]|uni(?![dmn])|unan)[aeiou]|hour|hon[eo]|heir")
 
 
 class Grammar(PieceCheck):
@@ -95,7 +93,7 @@ def _is_wrong_article(article: "Token", word: "Token") -> bool:
     """Figures and initials are let be, since their spelling does not give their sound."""
     if article.lower_ not in ("a", "an") or not word.is_alpha or word.text[:2].isupper():
         return False
-    return (article.lower_ == "an") != bool(_VOWEL_SOUND.match(word.lower_))
+    return (article.lower_ == "an") != takes_an(word.lower_)
 
 
 def _is_stranded(preposition: "Token", piece: Piece) -> bool:
