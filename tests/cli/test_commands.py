@@ -82,6 +82,12 @@ def test_failed_requests_end_in_status_1(study, judge):
     assert (result.exit_code, "same command again" in result.stderr) == (1, True)
 
 
+def test_a_run_without_one_readable_answer_ends_in_status_1(study, cli, judge):
+    judge.reply = lambda prompt: Answer("Hmm.", problem="unreadable")
+    for result in (study(), cli("judge", "pairs.csv", *JUDGED, "--out", "judged")):
+        assert (result.exit_code, "no item could be scored" in result.stderr) == (1, True)
+
+
 def test_a_dry_run_prints_each_request_and_sends_none(cli, judge):
     lines = cli("judge", "pairs.csv", *JUDGED, "--answers", "2,4", "--dry-run", "--json").stdout.splitlines()
     assert (len(lines), judge.requests) == (24, [])
@@ -117,7 +123,7 @@ def test_generate_never_replaces_other_data(cli, tmp_path):
         (PAIRS, [*JUDGED, "--answers", "3"], "2 or 4"),
         (PAIRS, [*JUDGED, "--cues", "colour"], "temporal"),
         (PAIRS, [*JUDGED, "--by", "age"], "'age'"),
-        (PAIRS, [*JUDGED, "--rewriter", "rules", "--placebo"], "needs an LLM"),
+        (PAIRS, [*JUDGED, "--rewriter", "rules", "--llm-only"], "needs an LLM"),
         (PAIRS, [*JUDGED, "--jugde", "x"], "--judge"),
     ],
 )
