@@ -94,9 +94,8 @@ class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
 
     @model_validator(mode="after")
     def _has_the_llm_it_needs(self) -> Self:
-        if self.rewriter is None and (self.llm_only or self.placebo):
-            option = "--llm-only" if self.llm_only else "--placebo"
-            raise ValueError(f"{option} needs an LLM. Leave it out, or name a model with --rewriter")
+        if self.rewriter is None and self.llm_only:
+            raise ValueError("--llm-only needs an LLM. Leave it out, or name a model with --rewriter")
         return self
 
     def stored(self, command: str) -> dict[str, Any]:

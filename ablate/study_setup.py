@@ -19,7 +19,7 @@ from ablate.judge.trials import TRIAL_COLUMNS, Judge
 from ablate.models.model import Model
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import Backend
-from ablate.models.settings import Spending
+from ablate.models.settings import DEFAULT_MODEL, Spending
 from ablate.progress import Progress
 from ablate.prompts import load_prompts
 from ablate.rewrite.arm import Arm
@@ -101,7 +101,9 @@ class Setup:
             model.require("generate", "Give --rewriter a language model, or `rules`.")
             ask = partial(model.ask, "generate", doing=f"Rewriting with {model.name}")
             ablating = LlmWriter(model.name, ask, self.prompts.ablate)
-            rewording = LlmWriter(model.name, ask, self.prompts.placebo, keeps_cues=True)
+            # A third of the default model's synonyms change the meaning in ways that pass the checks.
+            if study.llm_only or own_rewriter or study.rewriter.model != DEFAULT_MODEL:
+                rewording = LlmWriter(model.name, ask, self.prompts.placebo, keeps_cues=True)
             self.rewriter = model
         arms = [
             Arm(
@@ -116,7 +118,9 @@ class Setup:
         ]
         if study.placebo:
             checker = Checker(profile.for_placebo(), finder, self.pool)
-            arms.append(Arm("placebo", finder, checker, False, rewording, study.rounds))
+            arms.append(
+                Arm("placebo", finder, checker, not study.llm_only, rewording, study.rounds, is_placebo=True)
+            )
         return arms
 
     def _open_judges(self, own_judges: Sequence[OwnJudge]) -> list[Judge]:

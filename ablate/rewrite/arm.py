@@ -1,5 +1,6 @@
 """One version of the test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ablate.checks.checker import Checker
@@ -17,3 +18,12 @@ class Arm:
     llm: LlmWriter | None
     rounds: int
     """How many tries the LLM has at one sentence."""
+    is_placebo: bool = False
+
+    @property
+    def removes_by_rule(self) -> bool:
+        return self.uses_rules and not self.is_placebo
+
+    def is_enough(self, solved: Sequence[bool]) -> bool:
+        """Given which of an item's sentences have a rewrite. A placebo can leave "It took an hour" alone."""
+        return 2 * sum(solved) >= len(solved) if self.is_placebo else all(solved)

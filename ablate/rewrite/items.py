@@ -68,11 +68,13 @@ def _shared(
 def _assemble(outcome: Outcome, placed: _Placed, arm: Arm) -> Outcome:
     edits: dict[str, list[Edit]] = {field: [] for field in outcome.original}
     attempts = []
+    is_done = arm.is_enough([bool(slot.chosen) for _, slot in placed])
     for sentences, slot in placed:
         for position, sentence in enumerate(sentences):
             index = min(position, len(slot.sides) - 1)
             tries = slot.sides[index].tries
-            taken = slot.chosen[index] if slot.chosen else next((t for t in reversed(tries) if t.text), None)
+            last_try = None if is_done else next((t for t in reversed(tries) if t.text), None)
+            taken = slot.chosen[index] if slot.chosen else last_try
             if taken:
                 edits[sentence.field].append(Edit(*sentence.span, taken.text))
             for attempt in tries:
@@ -88,7 +90,7 @@ def _assemble(outcome: Outcome, placed: _Placed, arm: Arm) -> Outcome:
     outcome = replace(outcome, status="ablated", rewrite=rewrite, attempts=tuple(attempts))
     unsolved = [slot for _, slot in placed if not slot.chosen]
     hopeless = [slot for slot in unsolved if not (arm.llm and slot.next_side(arm.rounds))]
-    return _failed(outcome, hopeless) if unsolved else outcome
+    return outcome if is_done else _failed(outcome, hopeless)
 
 
 def _failed(outcome: Outcome, slots: Sequence[Slot]) -> Outcome:
@@ -97,5 +99,6 @@ def _failed(outcome: Outcome, slots: Sequence[Slot]) -> Outcome:
     last_tries = [side.tries[-1] for slot in slots for side in slot.sides if side.tries and not side.passing]
     out_of_step = [slot.out_of_step for slot in slots if slot.out_of_step]
     reasons = [*(r for attempt in last_tries for r in attempt.reasons), *(c.reason for c in out_of_step)]
+    reasons = reasons or ["too few of its words have a known synonym"]  # only a placebo can lack any try
     checks = worst([*(check for attempt in last_tries for check in attempt.checks), *out_of_step])
     return replace(outcome, status="rejected", checks=checks, reasons=tuple(dict.fromkeys(reasons)))

@@ -41,6 +41,7 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r"(?!almost|nearly)(.* )?too( much)?", rules_truth.unable),
     (r"(.* )?(so|such)( .*)?", rules_truth.with_result),
     (r"during", rules_time.in_and_after),
+    (r"during|throughout", rules_time.as_it_went_on),
     (r".*(morning|afternoon|evening|night)", rules_time.weather_alone),
     (r"while|whilst", rules_time.at_the_same_time),
     (
@@ -68,6 +69,7 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r".*", rules_time.without_date),
     (r"(up )?(until|till|til)", rules_until.until),
     (r"(until|till) .+", rules_until.not_until_a_time),
+    (r"(.* )?after", rules_event.after_a_meal),
     (r"(.* )?after", rules_event.after_noun),
     (r"after .*", rules_event.after_a_stay),
     (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),

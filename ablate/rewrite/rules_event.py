@@ -48,6 +48,16 @@ def after_noun(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(cue.start_char, end_of(link.last.nbor()), f"{there} {phrase}, and")]
 
 
+def after_a_meal(text: str, cue: "Span") -> list[Edit] | None:
+    """Kim left after lunch -> Kim had lunch and left"""
+    link = find_link(text, cue)
+    if link is None or link.head.lower_ not in MEALS or not link.first == link.head == link.last:
+        return None
+    if tense(link.main) != "VBD" or not happened(link.main) or not is_animate(link.subject):
+        return None
+    return None if link.main.tag_ == "VBG" else told_first(link, f"had {link.head.lower_}")
+
+
 def after_an_event(text: str, cue: "Span") -> list[Edit] | None:
     """After the job fair he left -> When the job fair was over he left. The parser often misreads these."""
     opening = cue.doc[cue.end : cue.end + 6]

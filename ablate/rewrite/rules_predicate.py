@@ -169,8 +169,6 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
     if not opens or not (goes_on or clause.next_word in (".", "!", "")):
         return None
     first, subject = clause.first, clause.subject
-    if subject.lower_ == "it" and clause.verb.lower_ in ("took", "lasted"):
-        return [Edit(clause.opening.idx, cue.end_char, "took place")]
     is_speed = cue[-1].lower_ in ("slow", "quick", "fast")
     if is_speed or subject.tag_ != "NN" or (lemma(subject) not in EVENTS and lemma(subject) not in HAD):
         return None

@@ -25,6 +25,11 @@ if TYPE_CHECKING:
 
 _EFFORTS = word_set("training effort therapy thought research use treatment try attempt persuasion lessons")
 _STATES = word_set("be have live own know want need seem think believe feel cost")
+# Something done "in" one of these is done out of doors, or on the air.
+_IN_THE_BACKGROUND = word_set(
+    "forecast broadcast commercial advert credit storm thunderstorm snowstorm rainstorm blizzard downpour "
+    "hurricane tornado fire flood"
+)
 _ATTITUDES = word_set("like love hate enjoy prefer agree appreciate admire dislike")
 
 
@@ -84,6 +89,19 @@ def in_and_after(text: str, cue: "Span") -> list[Edit] | None:
         return None
     place = substitute(text, cue.start_char, end_of(rest[1]), EVENTS[lemma(event)])
     return [*place, Edit(end_of(event), end_of(event), " and when it was over")]
+
+
+def as_it_went_on(text: str, cue: "Span") -> list[Edit] | None:
+    """played cards during the storm -> played cards as the storm went on"""
+    event = child(cue[-1], "pobj")
+    if event is None or lemma(event) not in _IN_THE_BACKGROUND or word_at(cue[-1], 1) != "the":
+        return None
+    if tense(cue.sent.root) != "VBD" or cue.root.conjuncts or word_at(event, 1) not in (".", ",", "!", ""):
+        return None
+    return [
+        *substitute(text, cue.start_char, cue.end_char, "as"),
+        Edit(end_of(event), end_of(event), " went on"),
+    ]
 
 
 def in_the_event(text: str, cue: "Span") -> list[Edit] | None:

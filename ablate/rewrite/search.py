@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import product
 
 from ablate.checks.result import Candidate, CheckResult
 from ablate.rewrite.arm import Arm
 from ablate.rewrite.llm import Job, LlmWriter, unwrap
-from ablate.rewrite.placebo import words_to_swap
+from ablate.rewrite.placebo import Swaps
 from ablate.rewrite.rules import rewrite_by_rule
 from ablate.rewrite.slots import Sentence
 from ablate.rewrite.transfer import transfer
 from ablate.text.edits import apply_edits, diff
 
 RULES = "rules"
+_TABLE_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,8 @@ class Side:
 
     @property
     def passing(self) -> list[Try]:
-        if not self.sentence.cues:
-            return [Try(self.sentence.text, "")]
-        return [attempt for attempt in self.tries if not attempt.reasons]
+        untouched = [] if self.sentence.cues else [Try(self.sentence.text, "")]
+        return untouched + [attempt for attempt in self.tries if not attempt.reasons]
 
     def candidate(self, text: str) -> Candidate:
         return Candidate(self.sentence.text, text, self.protected)
@@ -71,20 +72,45 @@ class Slot:
 def search(items: Sequence[Sequence[Slot]], arm: Arm) -> None:
     """Sets `chosen` on every slot for which a rewrite is found. Items may share slots."""
     slots = list(dict.fromkeys(slot for item in items for slot in item))
-    if arm.uses_rules:
+    if arm.removes_by_rule:
         sides = [side for slot in slots for side in slot.sides if side.sentence.cues]
         _weigh(slots, [(side, side.draft) for side in sides], arm)
+    elif arm.uses_rules:
+        _reword_by_rule(slots, arm)
     while arm.llm:
         # An item with one hopeless sentence is lost, so its other sentences are not worth a call.
-        alive = (item for item in items if all(slot.chosen or slot.next_side(arm.rounds) for slot in item))
+        alive = (
+            item
+            for item in items
+            if not arm.is_enough([bool(slot.chosen) for slot in item])
+            and arm.is_enough([bool(slot.chosen or slot.next_side(arm.rounds)) for slot in item])
+        )
         asking = {slot: side for item in alive for slot in item if (side := slot.next_side(arm.rounds))}
         if not asking:
             break
         proposals = _ask(asking, arm.llm, arm)
         _weigh(list(asking), proposals, arm)
-        if not arm.llm.keeps_cues:
+        if not arm.is_placebo:
             unsolved = {side for slot, side in asking.items() if not slot.chosen}
             _weigh(list(asking), _trimmed([p for p in proposals if p[0] in unsolved], arm), arm)
+
+
+def _reword_by_rule(slots: Sequence[Slot], arm: Arm) -> None:
+    by_table = [partial(Swaps.by_table, earlier_tries=turn) for turn in range(_TABLE_TRIES)]
+    for reword in (*by_table, Swaps.by_moving):
+        slots = [slot for slot in slots if not slot.chosen]
+        swapped = [
+            (side, reword(_swaps(slot, side, arm)))
+            for slot in slots
+            for side in slot.sides
+            if side.sentence.cues
+        ]
+        _weigh(slots, [(side, Try(text, RULES)) for side, text in swapped if text != side.sentence.text], arm)
+
+
+def _swaps(slot: Slot, side: Side, arm: Arm) -> Swaps:
+    other = next((other.sentence for other in slot.sides if other is not side), None)
+    return Swaps(side.sentence, other, side.protected, arm.finder)
 
 
 def _ask(asking: dict[Slot, Side], llm: LlmWriter, arm: Arm) -> list[tuple[Side, Try]]:
@@ -112,9 +138,8 @@ def _job(slot: Slot, side: Side, arm: Arm) -> Job:
     own = side.sentence.text.casefold()
     swapped_in = [cue.text for found in tried for cue in found if cue.text.casefold() not in own]
     job = Job(side.draft.text, cues or side.sentence.cues, side.sentence.previous, swapped_in=swapped_in)
-    if arm.llm and arm.llm.keeps_cues:
-        other = next((other.sentence for other in slot.sides if other is not side), None)
-        job = replace(job, swap=words_to_swap(side.sentence, other, side.protected, arm.finder, side.asked))
+    if arm.is_placebo:
+        job = replace(job, swap=_swaps(slot, side, arm).for_llm(side.asked))
     if not side.asked:
         return job
     written = [attempt for attempt in side.tries if attempt.author != RULES]
@@ -150,7 +175,7 @@ def _weigh(slots: Sequence[Slot], proposals: Sequence[tuple[Side, Try]], arm: Ar
         for slot in slots
         if not slot.chosen
         for side, other in zip(slot.sides, reversed(slot.sides), strict=True)
-        if other is not side and other.sentence.cues
+        if other is not side and (other.sentence.cues or arm.is_placebo)
         for attempt in side.passing
     ]
     _check([(side, attempt) for side, attempt in carried if attempt.text != side.sentence.text], arm)
@@ -158,7 +183,7 @@ def _weigh(slots: Sequence[Slot], proposals: Sequence[tuple[Side, Try]], arm: Ar
 
 
 def _check(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:
-    if arm.uses_rules:
+    if arm.removes_by_rule:
         proposals = _finish_by_rule(proposals, arm)
     results = arm.checker.check(
         [side.candidate(attempt.text) for side, attempt in proposals], stop_early=True
@@ -167,7 +192,8 @@ def _check(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:
         reasons = tuple(check.reason for check in checks if not check.passed)
         checked = Try(attempt.text, attempt.author, checks, reasons)
         side.tries = [*(earlier for earlier in side.tries if earlier.text != checked.text), checked]
-        if attempt.author == RULES and reasons and arm.finder.find([attempt.text], [side.protected])[0]:
+        is_unfinished = arm.removes_by_rule and attempt.author == RULES and reasons
+        if is_unfinished and arm.finder.find([attempt.text], [side.protected])[0]:
             side.draft = attempt
 
 

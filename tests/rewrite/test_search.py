@@ -4,20 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import ablate
 from ablate.models.protocols import Answer
 from ablate.rewrite.llm import unwrap
 from ablate.rewrite.transfer import transfer
 from tests.scripted import ScriptedRewriter
-
-
-@pytest.fixture
-def rewrite(tmp_path, quick_checks):
-    def outcomes(rows, rewriter="rules", **options):
-        ablate.rewrite(rows, out=tmp_path / "run", rewriter=rewriter, checks=quick_checks, **options)
-        return [json.loads(line) for line in (tmp_path / "run" / "items.jsonl").read_text().splitlines()]
-
-    return outcomes
 
 
 def test_every_character_outside_the_edit_is_kept(rewrite):
@@ -132,18 +122,6 @@ def test_damage_away_from_the_cue_is_undone_without_another_call(rewrite):
     model = ScriptedRewriter(lambda *_: "Ana shut the gate.")
     (outcome,) = rewrite([{"text": "Ana quickly shut the gate for Bo."}], model, llm_only=True)
     assert (outcome["rewrite"]["text"], len(model.requests)) == ("Ana shut the gate for Bo.", 1)
-
-
-def test_a_placebo_is_told_which_shared_word_to_swap(rewrite, tmp_path):
-    model = ScriptedRewriter(lambda sentence, _: sentence.replace("shut", "closed"))
-    pair = {
-        "control": "Ana saw Bo and quickly shut a gate.",
-        "experimental": "Ana hit Bo and quickly shut a gate.",
-    }
-    _, placebo = rewrite([pair], model, placebo=True)
-    assert placebo["rewrite"] == {side: text.replace("shut", "closed") for side, text in pair.items()}
-    assert [request.banned for request in model.requests] == [("shut",)]
-    assert [arm.words_changed for arm in ablate.report(tmp_path / "run").funnel] == [2, 4]
 
 
 def test_a_contrast_of_capitals_is_not_cue_only(rewrite):

@@ -40,6 +40,8 @@ class Stumps(PieceCheck):
                 yield f"'{holder.text}' is left incomplete without '{cue.text}': reword the sentence"
             elif remnant := _remnant(cue, span, piece):
                 yield f"'{remnant}' is left over from '{cue.text}'"
+            elif _only_repeats(span, piece):
+                yield f"without '{cue.text}', the sentence says the same thing twice"
             elif _strands_only(cue, span, piece):
                 yield f"'only' belonged to '{cue.text}', and now says something else"
             elif _leaves_run_on(span, piece):
@@ -182,6 +184,16 @@ def _is_completed(verb: "Token", piece: Piece) -> bool:
         return source is None
     # In "was long, but it was funny" -> "was funny", either "was" may be the one that stayed.
     return source.i < old.i or (form(source.head) == form(old) and piece.twin(source.head) is None)
+
+
+def _only_repeats(span: "Span", piece: Piece) -> bool:
+    """ "She rang the bell and rang it again" can't become "She rang the bell and rang it"."""
+    verb = span.root.head
+    if span.text.lower() not in ("again", "once more") or verb.dep_ != "conj" or child(verb, *SUBJECTS):
+        return False
+    said_before = any(lemma(token) == lemma(verb) for token in piece.old[span.sent.start : verb.i])
+    twin = piece.twin(verb)
+    return said_before and twin is not None and not any(map(is_content, piece.new[twin.i + 1 :]))
 
 
 def _strands_only(cue: Cue, span: "Span", piece: Piece) -> bool:
