@@ -30,7 +30,21 @@ upset upset, wake woke woken, wear wore worn, weave wove woven, weep wept, win w
 withdraw withdrew withdrawn, wring wrung, write wrote written
 """
 _PAST_FORMS = {forms[0]: forms[1:] for forms in map(str.split, _IRREGULAR_VERBS.split(","))}
-_IRREGULAR_PLURALS = {"child": "children", "man": "men", "woman": "women", "person": "people"}
+_IRREGULAR_PLURALS = {
+    "child": "children",
+    "man": "men",
+    "woman": "women",
+    "person": "people",
+    "foot": "feet",
+    "tooth": "teeth",
+    "mouse": "mice",
+    "sheep": "sheep",
+    "fish": "fish",
+    "leaf": "leaves",
+    "wolf": "wolves",
+    "loaf": "loaves",
+    "potato": "potatoes",
+}
 _IRREGULAR_DEGREES = {
     **dict.fromkeys(("good", "well"), ("better", "best")),
     **dict.fromkeys(("bad", "badly"), ("worse", "worst")),
@@ -62,7 +76,8 @@ VERB_TAGS = ("VB", "VBZ", "VBG", "VBD", "VBN")
 def inflect(phrase: str, tag: str) -> str:
     """`phrase` in the form that a Penn tag names. A verb's first word changes, and a noun's last."""
     if tag == "NNS":
-        return _IRREGULAR_PLURALS.get(phrase) or _with_s(phrase)
+        modifiers, space, noun = phrase.rpartition(" ")
+        return modifiers + space + (_IRREGULAR_PLURALS.get(noun) or _with_s(noun))
     verb, space, rest = phrase.partition(" ")
     if tag == "VBZ":
         verb = "has" if verb == "have" else _with_s(verb)

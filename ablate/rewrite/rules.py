@@ -43,6 +43,7 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r"during", rules_time.in_and_after),
     (r"during|throughout", rules_time.as_it_went_on),
     (r".*(morning|afternoon|evening|night)", rules_time.weather_alone),
+    (r"one", rules_time.in_the_plural),
     (r"while|whilst", rules_time.at_the_same_time),
     (
         r"during|throughout|\w+way through|.* into|(in|at|by|near|towards?) the \w+ of",

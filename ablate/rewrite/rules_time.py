@@ -3,8 +3,10 @@
 import re
 from typing import TYPE_CHECKING
 
+from ablate.cues.inflect import inflect
 from ablate.cues.removal import can_drop
 from ablate.cues.syntax import (
+    SUBJECTS,
     WEATHER,
     child,
     is_lone_gerund,
@@ -153,6 +155,14 @@ def from_earlier(text: str, cue: "Span") -> list[Edit] | None:
     if not is_past or word_at(cue[-1], 1) not in (".", ","):
         return None
     return [Edit(verb.idx, cue.end_char, f"which had been {verb.text}")]
+
+
+def in_the_plural(text: str, cue: "Span") -> list[Edit] | None:
+    """one guest (after another) left -> guests left"""
+    noun = next((token for token in cue.doc[cue.end : cue.end + 2] if token.tag_ == "NN"), None)
+    if noun is None or (noun.dep_ in SUBJECTS and (noun.head.tag_ != "VBD" or lemma(noun.head) == "be")):
+        return None
+    return substitute(text, cue.start_char, end_of(noun), inflect(cue.doc[cue.end : noun.i + 1].text, "NNS"))
 
 
 def now_free(text: str, cue: "Span") -> list[Edit] | None:

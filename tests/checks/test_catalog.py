@@ -134,6 +134,7 @@ RIGHT = [
     ("Today was Bo's birthday party.", "It was Bo's birthday party."),
     ("Bo was almost done when the lamp went out.", "Bo was not done when the lamp went out."),
     ("By the time Bo got there, the shop was closed.", "When Bo got there, the shop was closed."),
+    ("One guest after another left.", "Guests left."),
     ("Bo spent weeks on the essay.", "Bo worked on the essay."),
     ("They almost won, but lost.", "They could have won, but lost."),
     ("Ada almost slipped.", "Ada came close to slipping."),

@@ -26,7 +26,13 @@ SPANS = """
     He was bored [out of his skull].
 """
 PLAIN = """
-    One pilgrim after another rang the bell. => Each pilgrim rang the bell.
+    One pilgrim after another rang the bell. => Pilgrims rang the bell.
+    She ate one dry biscuit after another. => She ate dry biscuits.
+    The kiln stayed warm throughout. => The kiln stayed warm.
+    It was unlike any that he had baked in his life. => It was unlike any that he had baked.
+    A first-time buyer had nothing whatever to say. => A buyer had nothing to say.
+    She longed to sail, and her heart hammered. => She wanted to sail, and her heart beat.
+    He felt sick with dread. => He felt afraid.
     He slept for the whole trip. => He slept on the trip.
     She hung her masterpieces in the barn. => She hung her works of art in the barn.
     They legged it across the yard. => They went across the yard.

@@ -24,7 +24,9 @@ class Names(PieceCheck):
                 if (kind := _kind(token)) and form(token) not in present:
                     yield f"the {kind} '{token.text}' {fault}"
         for old, new in piece.kept:
-            counts_differently = {old.tag_, new.tag_} == {"NN", "NNS"} and not _says_most(old, new)
+            is_a_series = piece.old[old.i + 1 : old.i + 3].text.lower() in ("after another", "after the")
+            meant_many = _says_most(old, new) or (is_a_series and old.left_edge.lower_ == "one")
+            counts_differently = {old.tag_, new.tag_} == {"NN", "NNS"} and not meant_many
             if form(old) != form(new) and (counts_differently or (_kind(old) and _kind(new))):
                 yield f"'{old.text}' became '{new.text}'"
 
