@@ -20,6 +20,7 @@ _FILLER = rf"(?:{MARKUP.pattern}|[\s\"'“‘(*_])*"
 _ARTICLE = re.compile(rf"(?<![\w'’-])(an?)\s{_FILLER}$", re.IGNORECASE)
 _DEGREE = re.compile(r"\b(more|most) $", re.IGNORECASE)
 _NEXT_WORD = re.compile(rf"{_FILLER}(?P<word>\w[\w-]*)")
+_TOGETHER = re.compile(r"(?:At|In) (?:the|that) (?:very )?same (?:moment|instant|second)\b|Simultaneously")
 _LINKS = ("and", "but", "so", "or", "yet", "that", "because", "when", "if", "as", "although", "until")
 
 
@@ -122,6 +123,8 @@ def _drop_opening(text: str, start: int, end: int) -> list[Edit]:
     end = gap.end() if gap else end
     if text.startswith("though,", end):
         return [Edit(start, end + len("though"), in_case_of(text[start], "however"))]
+    if not start and _TOGETHER.match(text):  # what happens together stays joined
+        return [Edit(start, end, "And ")]
     edits = [Edit(start, end, "")]
     following = _NEXT_WORD.match(text, end)
     if following and text[start].isupper() and (word := following["word"]).islower():

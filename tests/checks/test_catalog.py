@@ -61,6 +61,7 @@ WRONG = [
     ("grammar", "Ada spent an hour reading.", "Ada reading.", "verb"),
     ("stumps", "It took an hour.", "It took.", "'took'"),
     ("stumps", "The wait was very long.", "The wait was.", "'was'"),
+    ("stumps", "Bo saw the silo that he always saw.", "Bo saw the silo that he saw.", "twice"),
     ("stumps", "Ada rang the bell and rang it again.", "Ada rang the bell and rang it.", "twice"),
     ("stumps", "The talk lasted two hours.", "The talk lasted.", "'lasted'"),
     ("stumps", "Ada left after Bo paid.", "Ada left Bo paid.", "run together"),

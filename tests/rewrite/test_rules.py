@@ -104,6 +104,7 @@ EVENTS = """
     She worked from eight until noon at a mill. => She worked at a mill.
     The trail was his regular weekend route. => The trail was his route.
     He arrived without stopping once. => He arrived without stopping.
+    At the same moment, a van pulled away. => And a van pulled away.
     The guests left one by one. => The guests left.
     He struck the gong with full force. => He struck the gong hard.
     Before bed, Omar wound the clock. => Omar wound the clock and went to bed.

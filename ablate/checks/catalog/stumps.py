@@ -40,7 +40,7 @@ class Stumps(PieceCheck):
                 yield f"'{holder.text}' is left incomplete without '{cue.text}': reword the sentence"
             elif remnant := _remnant(cue, span, piece):
                 yield f"'{remnant}' is left over from '{cue.text}'"
-            elif _only_repeats(span, piece):
+            elif _only_repeats(cue, span, piece):
                 yield f"without '{cue.text}', the sentence says the same thing twice"
             elif _strands_only(cue, span, piece):
                 yield f"'only' belonged to '{cue.text}', and now says something else"
@@ -186,10 +186,11 @@ def _is_completed(verb: "Token", piece: Piece) -> bool:
     return source.i < old.i or (form(source.head) == form(old) and piece.twin(source.head) is None)
 
 
-def _only_repeats(span: "Span", piece: Piece) -> bool:
-    """ "She rang the bell and rang it again" can't become "She rang the bell and rang it"."""
+def _only_repeats(cue: Cue, span: "Span", piece: Piece) -> bool:
+    """What is left of "She rang the bell and rang it again", or of "He ate the soup that he always ate"."""
     verb = span.root.head
-    if span.text.lower() not in ("again", "once more") or verb.dep_ != "conj" or child(verb, *SUBJECTS):
+    may_repeat = verb.dep_ == "relcl" or (verb.dep_ == "conj" and not child(verb, *SUBJECTS))
+    if cue.category != "temporal.frequency" or span.text.lower() == "never" or not may_repeat:
         return False
     said_before = any(lemma(token) == lemma(verb) for token in piece.old[span.sent.start : verb.i])
     twin = piece.twin(verb)
