@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 # Group 1 introduces the event that came first; the others introduce the one that came second.
 _LINK = re.compile(
-    r"\b(?:(after(?! another| the other)|once|since|following|upon|as soon as|the (?:moment|minute|instant|second))"
-    r"|before|until|till?|prior to|ahead of|by the time)\b"
+    r"\b(?:(after(?! another| the other)|once|since|following|upon|as soon as"
+    r"|the (?:moment|minute|instant|second))|before|until|till?|prior to|ahead of|by the time)\b"
 )
 _LOOKS_BACK = word_set("earlier previously beforehand before prior")
 _STATES = word_set("be have like love hate want need know own seem live feel think")
