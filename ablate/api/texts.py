@@ -86,7 +86,8 @@ def check(
 ) -> Records[Checked]:
     """Every check's result for each row of `original` and `rewrite`."""
     settings = CheckSettings.parse(options, "")
-    rows = read_items(source, Columns(text=("original", "rewrite"), ablate=("original",))).items
+    columns = Columns(text=("original", "rewrite"), ablate=("original",))
+    rows = read_items(source, columns, texts_only=True).items
     checker = Checker(load_profile(settings.checks), settings.finder(progress), ModelPool(progress=progress))
     results = checker.check([Candidate(row.texts["original"], row.texts["rewrite"]) for row in rows])
     return Records(

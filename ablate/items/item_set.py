@@ -61,8 +61,14 @@ class ItemSet:
 
 
 def read_items(
-    source: Source, columns: Columns | None = None, *, sample: int | None = None, seed: int = 0
+    source: Source,
+    columns: Columns | None = None,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
+    texts_only: bool = False,
 ) -> ItemSet:
+    """With `texts_only`, no column is taken for a cluster, group, label or choices by its name alone."""
     columns = columns or Columns()
     if sample is not None and sample < 1:
         raise InputError(f"A sample of {sample} holds no items. Give --sample 1 or more.")
@@ -81,7 +87,7 @@ def read_items(
     count = min(sample or len(layout), len(layout))
     require_within(count, MAX_ITEMS, "items", table.name, "Take some of them with --sample.")
     picked = sorted(random.Random(seed).sample(range(len(layout)), count))
-    items = _items(table, columns, layout, picked)
+    items = _items(table, columns, layout, picked, texts_only)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
     checked = [(item.texts[name], cells[item.id][name]) for item in items for name in ablated]
     notes = require_all_english(
@@ -133,7 +139,7 @@ def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_
 
 
 def _items(
-    table: Table, columns: Columns, layout: Sequence[_Cells], picked: Sequence[int]
+    table: Table, columns: Columns, layout: Sequence[_Cells], picked: Sequence[int], texts_only: bool
 ) -> tuple[Item, ...]:
     """The whole file is checked, and decides how labels are read, whichever items are picked."""
     item_rows = [sorted({cell.row for cell in cells.values()}) for cells in layout]
@@ -147,24 +153,25 @@ def _items(
                 )
         return [values[rows[0]] for rows in item_rows]
 
+    def find(named: str | None, *usual: str) -> str | None:
+        return column_for(table, named, *(() if texts_only else usual))
+
     ids = [str(number) for number in range(1, len(layout) + 1)]
     if column := column_for(table, columns.id or columns.pair_by, "id"):
         ids = per_item(column, filled_values(table, column))
         _require_unique(table, ids, item_rows)
     clusters = ids
-    if column := column_for(table, columns.cluster, "template"):
+    if column := find(columns.cluster, "template"):
         clusters = per_item(column, filled_values(table, column))
     groups = None
-    if column := column_for(table, columns.group, "illusion", "group"):
+    if column := find(columns.group, "illusion", "group"):
         groups = per_item(column, class_values(table, column))
 
     is_pairs = is_pair(layout[0])
-    answer_columns = columns.choices or (
-        ("choices",) if not is_pairs and column_for(table, None, "choices") else ()
-    )
+    answer_columns = columns.choices or (("choices",) if not is_pairs and find(None, "choices") else ())
     choices = read_choices(table, answer_columns) if answer_columns else None
     labels = None
-    column = column_for(table, columns.label, *(() if is_pairs else ("label",)))
+    column = find(columns.label, *(() if is_pairs else ("label",)))
     if column and (read := read_labels(table, column, choices)):
         labels = per_item(column, read)
 

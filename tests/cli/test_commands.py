@@ -68,6 +68,12 @@ def test_failed_checks_are_a_result_and_no_error(cli, tmp_path, quick_checks):
     assert "1 of 2 rewrites pass" in cli("check", "rows.csv", "--checks", quick_checks).stdout
 
 
+def test_check_reads_no_column_that_it_does_not_use(cli, tmp_path, quick_checks):
+    rows = "original,rewrite,group,label\nAna quickly left.,Ana left.,a,\nBo soon ate.,Bo ate.,,good\n"
+    (tmp_path / "rows.csv").write_text(rows)
+    assert "2 of 2 rewrites pass" in cli("check", "rows.csv", "--checks", quick_checks).stdout
+
+
 def test_run_report_and_compare_print_the_same_effects(cli, study, tmp_path):
     printed = json.loads(study("--json").stdout)
     assert printed == json.loads((tmp_path / "run" / "report.json").read_text())
