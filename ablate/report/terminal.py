@@ -7,7 +7,7 @@ from rich.text import Text
 
 from ablate.report.analysis_sections import analysis_sections
 from ablate.report.blocks import Block, Bullets, Diff, Note, Paragraph, Table
-from ablate.report.model import Report, Spending
+from ablate.report.model import Report
 from ablate.report.panels import Chart
 from ablate.report.safe_text import visible
 from ablate.report.sections import details, example_sections, remaining_cells, summary
@@ -33,7 +33,7 @@ def render(report: Report, *, full: bool = False, examples: bool = False) -> Ren
             parts += [Text()] if index and isinstance(block, Table) else []
             parts += _draw(block)
         parts.append(Text())
-    parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report.spending)]
+    parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report)]
     return Group(*parts, Wrapped(Text(visible(report.signature), "dim")))
 
 
@@ -78,17 +78,18 @@ def _diff(block: Diff) -> Iterator[RenderableType]:
     yield from (Wrapped(Text(visible(note), "yellow"), Text("  ")) for note in block.notes)
 
 
-def _spending(models: tuple[Spending, ...]) -> Iterator[str]:
+def _spending(report: Report) -> Iterator[str]:
+    models = report.spending
     if not models:
         return
+    identities = {model.name: model.identity or {} for model in report.run.models} if report.run else {}
+    paid = [m for m in models if not str(identities.get(m.model, {}).get("model", m.model)).startswith("hf:")]
     calls, cached = sum(model.calls for model in models), sum(model.cached for model in models)
     line = f"Spent: {counted(calls, 'model call')}"
     if tokens := sum(model.input_tokens + model.output_tokens for model in models):
         line += f", {counted(tokens, 'token')}"
     costs = [model.cost for model in models if model.cost is not None]
-    unpriced = [
-        m for m in models if m.calls and m.cost is None and not m.model.startswith("hf:") and m.input_tokens
-    ]
+    unpriced = [m for m in paid if m.calls and m.cost is None and m.input_tokens]
     if costs:
         line += f", ${sum(costs):,.{2 if sum(costs) >= 0.1 else 4}f}"
     if unpriced:

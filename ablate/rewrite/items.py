@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from ablate.checks.result import CheckResult
 from ablate.items.item import Item
 from ablate.progress import Progress
 from ablate.rewrite.arm import Arm
@@ -16,6 +17,7 @@ from ablate.text.parser import sentence_spans
 
 # An item's own sentences, and the search that it may share with other items.
 _Placed = list[tuple[tuple[Sentence, ...], Slot]]
+_NO_SYNONYM = CheckResult("reworded", 0, 1, False, "too few of its words have a known synonym")
 
 
 def rewrite_items(
@@ -99,6 +101,7 @@ def _failed(outcome: Outcome, slots: Sequence[Slot]) -> Outcome:
     last_tries = [side.tries[-1] for slot in slots for side in slot.sides if side.tries and not side.passing]
     out_of_step = [slot.out_of_step for slot in slots if slot.out_of_step]
     reasons = [*(r for attempt in last_tries for r in attempt.reasons), *(c.reason for c in out_of_step)]
-    reasons = reasons or ["too few of its words have a known synonym"]  # only a placebo can lack any try
+    if not reasons:  # only a placebo can lack any try
+        return replace(outcome, status="rejected", checks=(_NO_SYNONYM,), reasons=(_NO_SYNONYM.reason,))
     checks = worst([*(check for attempt in last_tries for check in attempt.checks), *out_of_step])
     return replace(outcome, status="rejected", checks=checks, reasons=tuple(dict.fromkeys(reasons)))
