@@ -101,7 +101,7 @@ def run_lm_eval(name: str, precision: str, requests: list[ChoiceRequest], sizes:
 def share_of_limit(name: str, precision: str, requests: list[ChoiceRequest], seconds: float) -> str:
     """The arithmetic that the prompts' distinct prefixes need, against one large product's rate."""
     import torch
-    from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+    from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, LlamaConfig
 
     from ablate.models.local.hardware import best_device
     from ablate.models.local.linear import speed_up
@@ -115,13 +115,15 @@ def share_of_limit(name: str, precision: str, requests: list[ChoiceRequest], sec
         network = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(name))
     rate = 2 * network.num_parameters(exclude_embeddings=True) * distinct / seconds
 
-    layers = torch.nn.ModuleList([torch.nn.Linear(2048, 2048, bias=False)]).requires_grad_(False)
-    speed_up(layers, precision)
+    sizes = LlamaConfig(hidden_size=2048, intermediate_size=64, num_hidden_layers=1, vocab_size=8)
+    one_block = AutoModelForCausalLM.from_config(sizes).requires_grad_(False)
+    speed_up(one_block, precision)
+    layer = one_block.model.layers[0].self_attn.q_proj
     rows = torch.randn(2048, 2048, device=best_device())
     times = []
     for _ in range(8):
         start = time.perf_counter()
-        layers[0](rows)[0, 0].item()
+        layer(rows)[0, 0].item()
         times.append(time.perf_counter() - start)
     limit = 2 * 2048**3 / min(times)
     return (

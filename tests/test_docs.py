@@ -15,7 +15,7 @@ from ablate.models.pool import ModelPool
 from tests.scripted import ScriptedJudge, ScriptedRewriter
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 WALK_THROUGH = ["first-study", "commands", "judging", "rewriting", "python", "architecture"]
 BLOCK = re.compile(r"(?:This is\s`(?P<file>[\w.]+)`:\s+)?```(?P<kind>\w+)\n(?P<code>.*?)```", re.DOTALL)
 
@@ -50,7 +50,7 @@ def test_the_walk_through_runs(tmp_path, monkeypatch, quick_checks):
     }
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_command_has_only_real_options_and_every_link_a_target(page):
     text = page.read_text()
     for block in BLOCK.finditer(text):
