@@ -1,6 +1,6 @@
 """Looks for a rewrite of each slot that passes the checks: rules first, then the LLM with repairs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
@@ -96,8 +96,11 @@ def search(items: Sequence[Sequence[Slot]], arm: Arm) -> None:
 
 
 def _reword_by_rule(slots: Sequence[Slot], arm: Arm) -> None:
-    by_table = [partial(Swaps.by_table, earlier_tries=turn) for turn in range(_TABLE_TRIES)]
-    for reword in (*by_table, Swaps.by_moving):
+    ways: list[Callable[[Swaps], str]] = [
+        partial(Swaps.by_table, earlier_tries=n) for n in range(_TABLE_TRIES)
+    ]
+    ways.append(Swaps.by_moving)
+    for reword in ways:
         slots = [slot for slot in slots if not slot.chosen]
         swapped = [
             (side, reword(_swaps(slot, side, arm)))
