@@ -19,6 +19,7 @@ PAIRS = [
     for person, place in itertools.product(PEOPLE, PLACES)
     for tame, wild in [("cat", "bear"), ("dog", "wolf")]
 ]
+AS_WRITTEN = {pair["experimental"] for pair in PAIRS}
 
 
 def judge(name, appeal):
@@ -51,7 +52,7 @@ def report(reports, quick_checks):
     judges = [
         judge("counts cues", lambda text: text.count("ly ")),
         judge("ignores cues", lambda text: "wild" in text),
-        judge("minds any rewording", lambda text: "wild" in text and "slowly opened" in text),
+        judge("minds any rewording", lambda text: text in AS_WRITTEN),
         ScriptedJudge(lambda prompt: {"A": 1.0, "B": 0.0}, "always A"),
     ]
     if not reports:
