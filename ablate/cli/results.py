@@ -19,7 +19,7 @@ def compare(trials: str, as_json: bool, full: bool, **given: Any) -> None:
 
     compared = ablate.compare(trials, **options.given(given))
     show_report(compared, as_json=as_json, full=full)
-    if all(effect.incomplete and not effect.n for effect in compared.effects):
+    if compared.nothing_scored:
         raise RunStopped(f"{trials} has no item that is scored in both arms. Add the missing scores.")
 
 

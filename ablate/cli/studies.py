@@ -85,7 +85,7 @@ def _finish(report: "Report", out: Path | str | None, as_json: bool, full: bool,
         raise RunStopped(
             "some requests failed, so the results are incomplete. Run the same command again to retry them."
         )
-    if report.effects and all(effect.incomplete and not effect.n for effect in report.effects):
+    if report.effects and report.nothing_scored:
         raise RunStopped(
             "no item could be scored. The report's cautions say what was wrong with the answers."
         )

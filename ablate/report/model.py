@@ -142,6 +142,11 @@ class Report:
     spending: tuple[Spending, ...] = ()
     """The only part that differs when the same study is run again."""
 
+    @property
+    def nothing_scored(self) -> bool:
+        """Whether every item of every effect lacks a score that it needs."""
+        return all(effect.incomplete and not effect.n for effect in self.effects)
+
     def to_json(self) -> str:
         return _adapter().dump_json(self, indent=2, ensure_ascii=True).decode()
 

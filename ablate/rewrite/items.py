@@ -90,9 +90,11 @@ def _assemble(outcome: Outcome, placed: _Placed, arm: Arm) -> Outcome:
                 )  # fmt: skip
     rewrite = {field: apply_edits(text, edits[field]) for field, text in outcome.original.items()}
     outcome = replace(outcome, status="ablated", rewrite=rewrite, attempts=tuple(attempts))
+    if is_done:
+        return outcome
     unsolved = [slot for _, slot in placed if not slot.chosen]
     hopeless = [slot for slot in unsolved if not (arm.llm and slot.next_side(arm.rounds))]
-    return outcome if is_done else _failed(outcome, hopeless)
+    return _failed(outcome, hopeless)
 
 
 def _failed(outcome: Outcome, slots: Sequence[Slot]) -> Outcome:
