@@ -60,7 +60,7 @@ CARRIERS = word_set("spend take last pass go come happen occur elapse follow pre
 LIGHT = word_set("go come get make take give put bring happen occur place hold move walk head run pass")
 """Lemmas that say next to nothing, and so may mend a sentence that was built around its cue."""
 
-STAGES = word_set("end finish over begin start arrive eat")
+STAGES = word_set("end finish over begin start arrive eat sound")
 """Lemmas that make an event of a noun: "after the game" becomes "the game ended"."""
 
 PERCEIVING = word_set("notice perceive see hear feel register experience")

@@ -54,6 +54,7 @@ _LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first
 _POINTS_BACK = re.compile(
     r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before(?! [a-z])"
 )
+_HABIT = re.compile(r"(?:on |at )?(?:every|each|most) |(?:always|often|usually|normally|daily|weekly)$")
 # Adverbs whatever the parse says.
 _SET_PHRASES = re.compile(
     r"all of a sudden|all the while|at first|at once|right away|once again|as usual|(?:at|in) .*same \w+",
@@ -76,6 +77,8 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     if _sets_a_record(span) or _measures_a_stay(span) or _completes_an_idiom(span, category):
         return False
     if _carries_a_comparison(span) or (category == "temporal.point" and qualities_of_a_time(span)):
+        return False
+    if category == "temporal.frequency" and former_habit(span) is not None:
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
@@ -166,6 +169,15 @@ def _both_adverbs(token: "Token", step: int) -> bool:
         and other.pos_ == "ADV"
         and (other.head in (token, token.head) or token.head == other)
     )
+
+
+def former_habit(span: "Span") -> "Token | None":
+    """The verb in "the same dish that he ordered every week". Without the cue, it would be of this once."""
+    verb = span.root.head
+    if not _HABIT.match(span.text.lower()) or verb.dep_ != "relcl" or verb.tag_ != "VBD" or verb.conjuncts:
+        return None
+    is_known = any(word.lower_ == "same" for word in verb.head.lefts) or verb.lower_ in ("saw", "heard")
+    return verb if is_known else None
 
 
 def _sets_a_record(span: "Span") -> bool:

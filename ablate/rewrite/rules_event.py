@@ -9,6 +9,7 @@ from ablate.rewrite.rules_clause import (
     end_of,
     finite_verb,
     is_animate,
+    is_plural,
     phrase_end,
     put,
     retense,
@@ -17,7 +18,7 @@ from ablate.rewrite.rules_clause import (
 from ablate.rewrite.rules_link import Link, find_link
 from ablate.rewrite.rules_nouns import EVENTS, HAD, MEALS, SIGNALS, names_a_time
 from ablate.rewrite.rules_order import FORESTALLED, happened, moved_to_end, told_first, word_before
-from ablate.rewrite.rules_repair import in_case_of, substitute
+from ablate.rewrite.rules_repair import drop_span, in_case_of, substitute, with_article
 from ablate.text.edits import Edit
 
 if TYPE_CHECKING:
@@ -27,6 +28,10 @@ _INDEFINITE = word_set("a an some several many")
 _DEFINITE = word_set("the this that")
 _DEEDS = {"arrival": "arrive", "landing": "land", "return": "return", "graduation": "graduate"}
 _OCCURRENCES = word_set("silence name question announcement knock ring bang noise explosion delay")
+_UNCOUNTED = word_set(
+    "chaos confusion applause laughter panic violence fighting rain darkness quiet pain relief music damage "
+    "grief excitement publicity criticism traffic weather work paperwork peace unrest destruction"
+)
 _PLACES_TO_GO = word_set("bed work school class church practice")
 
 
@@ -37,7 +42,7 @@ def after_noun(text: str, cue: "Span") -> list[Edit] | None:
         return None
     noun, phrase = lemma(link.head), link.words(link.first, link.last)
     if noun in SIGNALS and link.first.lower_ == "the" and link.last == link.head:
-        return substitute(text, cue.start_char, cue.end_char, "at")
+        return _when_it_sounded(link)
     if tense(link.main) != "VBD" or not (link.first.lower_ in _INDEFINITE or link.first.like_num):
         return None
     if noun in HAD and is_animate(link.subject) and finite_verb(link.main) == link.main:
@@ -46,6 +51,34 @@ def after_noun(text: str, cue: "Span") -> list[Edit] | None:
         return None
     there = in_case_of(text[cue.start_char], f"there {conjugate('be', 'VBD', link.head)}")
     return [Edit(cue.start_char, end_of(link.last.nbor()), f"{there} {phrase}, and")]
+
+
+def _when_it_sounded(link: Link) -> list[Edit]:
+    """After the bell, Kim left -> When the bell sounded, Kim left. "At the bell" would still state a time."""
+    is_past = tense(link.main) == "VBD" or finite_verb(link.main).lower_ in ("would", "could")
+    verb = "come" if lemma(link.head) == "signal" else "sound"
+    sounded = conjugate(verb, "VBD" if is_past else "VBP" if is_plural(link.head) else "VBZ", link.head)
+    return [
+        *substitute(link.text, link.cue.start_char, link.cue.end_char, "when"),
+        Edit(end_of(link.head), end_of(link.head), f" {sounded}"),
+    ]
+
+
+def that_followed(text: str, cue: "Span") -> list[Edit] | None:
+    """The sound that followed was a thud -> There was a sound, and it was a thud
+
+    Merely dropped, the cue would leave "the sound", which is one that was told of before.
+    """
+    first, noun, verb = cue.doc[0], cue[0].nbor(-1), neighbour(cue[-1], 1)
+    if verb is None or is_animate(noun):
+        return None
+    if lemma(noun) in _UNCOUNTED:
+        return drop_span(text, cue)
+    if first.lower_ != "the" or noun.left_edge != first or noun.tag_ not in ("NN", "NNS"):
+        return None
+    thing = text[first.nbor().idx : end_of(noun)]
+    thing, pronoun = (thing, "they") if is_plural(noun) else (with_article(thing), "it")
+    return [Edit(0, cue.end_char, f"{in_case_of(first.text[0], 'there')} {verb.text} {thing}, and {pronoun}")]
 
 
 def after_a_meal(text: str, cue: "Span") -> list[Edit] | None:

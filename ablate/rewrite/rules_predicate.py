@@ -15,7 +15,7 @@ from ablate.cues.syntax import (
     word_set,
 )
 from ablate.rewrite.rules_clause import conjugate, end_of, is_plural
-from ablate.rewrite.rules_nouns import EVENTS, HAD, names_a_time
+from ablate.rewrite.rules_nouns import EVENTS, HAD, VENUES, names_a_time
 from ablate.rewrite.rules_repair import in_case_of, with_article
 from ablate.text.edits import Edit
 
@@ -157,8 +157,13 @@ def because_of(text: str, cue: "Span") -> list[Edit] | None:
     return [Edit(clause.first.idx, cue.end_char, f"of {subject}")]
 
 
+def _is_held(clause: _Clause) -> bool:
+    noun = lemma(clause.subject)
+    return clause.verb.lower_ in ("lasted", "took") and (EVENTS.get(noun) == "at" or noun in VENUES)
+
+
 def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
-    """The meal lasted an hour -> There was a meal; Her flight was delayed -> She had a flight"""
+    """The storm lasted an hour -> There was a storm; Her flight was delayed -> She had a flight"""
     clause = _clause(cue)
     if clause is None or clause.verb.lower_ in ("is", "are", "slowed"):
         return None
@@ -176,6 +181,9 @@ def only_took_place(text: str, cue: "Span") -> list[Edit] | None:
     if owner is not None and owner.lower_ != "its":
         name = _OWNERS.get(owner.lower_) or text[first.idx : end_of(owner)]
         opening, noun = f"{name} had", owner.right_edge.nbor()
+    elif first.lower_ == "the" and _is_held(clause):
+        # "There was a meal" would read as one more meal.
+        return [Edit(clause.opening.idx, cue.end_char, "took place")]
     elif first.lower_ == "the":
         opening, noun = "there was", first.nbor()
     else:

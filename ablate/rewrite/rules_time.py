@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
-from ablate.cues.removal import can_drop
+from ablate.cues.removal import can_drop, former_habit
 from ablate.cues.syntax import (
     SUBJECTS,
     WEATHER,
@@ -17,7 +17,7 @@ from ablate.cues.syntax import (
     word_at,
     word_set,
 )
-from ablate.rewrite.rules_clause import end_of, is_animate, tense
+from ablate.rewrite.rules_clause import conjugate, end_of, is_animate, put, tense
 from ablate.rewrite.rules_nouns import EVENTS, names_a_time
 from ablate.rewrite.rules_repair import drop_span, in_case_of, substitute
 from ablate.text.edits import Edit
@@ -155,6 +155,14 @@ def from_earlier(text: str, cue: "Span") -> list[Edit] | None:
     if not is_past or word_at(cue[-1], 1) not in (".", ","):
         return None
     return [Edit(verb.idx, cue.end_char, f"which had been {verb.text}")]
+
+
+def as_a_former_habit(text: str, cue: "Span") -> list[Edit] | None:
+    """the same dish that he ordered every week -> the same dish that he had ordered"""
+    verb = former_habit(cue)
+    if verb is None:
+        return None
+    return sorted([*drop_span(text, cue), put(verb, f"had {conjugate(lemma(verb), 'VBN', None)}")])
 
 
 def in_the_plural(text: str, cue: "Span") -> list[Edit] | None:

@@ -62,7 +62,8 @@ def _sections(token: "Token") -> list[str]:
         is_passive = token.tag_ == "VBN" and not any(lemma(aux) == "have" for aux in token.lefts)
         return [] if is_passive else ["verb", "verb_without_object"]
     if token.pos_ == "NOUN":
-        return [] if token.dep_ == "compound" or child(token, "compound") else ["noun"]
+        is_set_phrase = token.tag_ == "NN" and token.dep_ == "pobj" and not token.n_lefts  # "paid by phone"
+        return [] if is_set_phrase or token.dep_ == "compound" or child(token, "compound") else ["noun"]
     if token.pos_ == "ADJ":
         return ["adjective"] * (token.tag_ == "JJ")
     return ["preposition"] if token.dep_ == "prep" else ["other"]

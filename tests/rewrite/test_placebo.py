@@ -42,6 +42,7 @@ def swaps(finder):
     She often watches her weight. => She often watches her weight.
     Bo often stopped to smoke. => Bo often stopped to smoke.
     The plan suddenly fell short. => The plan suddenly fell short.
+    She often paid by phone. => She often paid by phone.
     The gift shop was very warm. => The gift shop was very warm.
     One taxi quickly followed a taxi. => One taxi quickly followed a taxi.
     """),

@@ -95,7 +95,12 @@ NEAR = """
 EVENTS = """
     After a short nap, Maria mowed the lawn. => Maria had a nap and mowed the lawn.
     After a storm, the road was closed. => There was a storm, and the road was closed.
-    After the whistle, the players shook hands. => At the whistle, the players shook hands.
+    After the whistle, the players shook hands. => When the whistle sounded, the players shook hands.
+    After the signal, we would run. => When the signal came, we would run.
+    The sound that followed was a thud. => There was a sound, and it was a thud.
+    The arguments that followed were bitter. => There were arguments, and they were bitter.
+    The chaos that followed was hard to describe. => The chaos was hard to describe.
+    In the silence that followed, Bo coughed. => In the silence, Bo coughed.
     After a week in Rome, Omar flew home. => Omar was in Rome and flew home.
     Omar went fishing off the pier after lunch. => Omar had lunch and went fishing off the pier.
     Right after dinner, Ana was called in. => Ana had dinner and was called in.
@@ -160,7 +165,12 @@ STORIES = """
     Before he could answer, she hung up. => She hung up, and he could not answer.
     She swept the hall before her aunt got home. => She swept the hall, and her aunt got home.
     He was far too proud to ask for help. => He was proud and could not ask for help.
-    The party lasted all night and everyone had fun. => There was a party and everyone had fun.
+    The party lasted all night and everyone had fun. => The party took place and everyone had fun.
+    The storm lasted two hours. => There was a storm.
+    It was the same hymn that they sang every night. => It was the same hymn that they had sung.
+    He drew a face he saw every day. => He drew a face he had seen.
+    He hired a nurse who came every day. => He hired a nurse who came.
+    The crate slid by at the same speed as the rest. => The crate slid by.
     Soon after, he got a call. => He got a call.
     While she loved the house, it had mice. => Although she loved the house, it had mice.
     He wanted a dog, but his mom never let him. => He wanted a dog, but his mom did not let him.
@@ -231,6 +241,8 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
     "sentence",
     [
         "The battery lasted two hours.",
+        "She ran at the same pace as her brother.",
+        "The man that followed was her uncle.",
         "The juggler was amazing the crowd.",
         "The game was intense.",
         "She has not ridden a horse since.",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form
 from ablate.checks.vocabulary import PERSONS
-from ablate.cues.syntax import SUBJECTS, subject_of
+from ablate.cues.syntax import SUBJECTS, subject_of, word_at
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -34,6 +34,19 @@ class Pronouns(PieceCheck):
             person = _person(token)
             if person and person not in before and not _may_come(token, piece, lost):
                 yield f"'{token.text}' is not in the original"
+        yield from _unbound(piece)
+
+
+def _unbound(piece: Piece) -> Iterator[str]:
+    """In "checked each jar before it left", "it" is each jar. After ", and" it would be one thing."""
+    for it, twin in piece.kept:
+        clause = it.head
+        if form(it) != "it" or clause.dep_ != "advcl" or word_at(twin, -1) != "and":
+            continue
+        things = (noun for noun in clause.head.children if noun.dep_ in ("dobj", *SUBJECTS))
+        each = next((t for noun in things for t in noun.lefts if form(t) in ("each", "every")), None)
+        if each is not None and it.i - 1 in piece.cue_at:
+            yield f"'it' no longer stands for '{each.text} {each.head.text}'"
 
 
 def _person(token: "Token") -> str | None:
