@@ -46,6 +46,8 @@ def _served_cue(token: "Token", piece: Piece) -> bool:
         return token.nbor(-1).dep_ in ("amod", "compound") and token.nbor(-1).head == token
     if form(token) == "able":
         return any(form(new) in ("can", "could") for new in piece.added)
+    if form(token) in ("anyone", "anybody"):  # "before anyone could" -> "and nobody could"
+        return token.i - 1 in piece.cue_at and any(form(new) == "nobody" for new in piece.added)
     if form(token) == "every":  # "almost every seat" -> "most seats"
         return token.i - 1 in piece.cue_at and any(form(new) == "most" for new in piece.added)
     if token.dep_ == "prt":

@@ -42,6 +42,7 @@ _DESCRIBE_A_WHOLE = word_set("long short brief slow quick fast speedy prompt rap
 _EMPTY_ALONE = word_set(
     "one thing way side manner pace rate speed basis time condition circumstance fashion degree extent"
 )
+_OF_ORIGIN = word_set("build bear found establish make write create construct invent form record")
 _MEASURE_OUT_TIME = word_set("spend waste take give allow need cost")
 _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
@@ -256,6 +257,8 @@ def _is_loose_phrase(dependent: "Token") -> bool:
     """Parsers hang "in the park" on "day" in "one day in the park", but it can stand without it."""
     if dependent.dep_ == "prep" and dependent.lower_ == "to" and dependent.head.lower_ in ("late", "early"):
         return True
+    if dependent.dep_ == "appos" and dependent.head.dep_ == "npadvmod":  # "Last summer my cousin and I left"
+        return word_at(dependent.head, 1) != ","
     if dependent.dep_ != "prep" or dependent.lower_ in ("of", "than", "as", "into", "from", "to"):
         return False
     noun = dependent.head
@@ -343,11 +346,16 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         and lemma(verb) in _MEASURE_OUT_TIME
     ):
         return True
-    if category == "temporal.speed" and lemma(verb) in ("go", "pass"):
+    if category == "temporal.speed" and lemma(verb) in ("go", "pass", "start", "begin"):
         subject = subject_of(verb)
-        if subject is not None and subject.pos_ == "NOUN" and child(verb, "prep", "dobj") is None:
+        is_a_thing = subject is not None and (subject.pos_ == "NOUN" or subject.lower_ == "it")
+        goal = child(verb, "prep", "dobj", "xcomp")
+        if is_a_thing and (goal is None or (goal.lower_ == "by" and goal.i + 1 == span.start)):
             return True
     describes_noun = verb.tag_ == "VBN" and verb.head.dep_ != "ROOT" and verb.dep_ == "acl"
+    describes_noun |= (
+        verb.dep_ == "relcl" and lemma(verb) in _OF_ORIGIN and child(verb, "auxpass") is not None
+    )
     is_aside = verb.tag_ in ("VBN", "VBD") and word_at(verb, -1) == "," and not verb.n_lefts
     is_date = category in ("temporal.point", "temporal.order")
     if is_date and (describes_noun or is_aside) and all(token.i in in_cue for token in verb.rights):

@@ -24,7 +24,8 @@ EVENTS = {
         "divorce incident ordeal treatment renovation experience tornado scare breakup pregnancy labor "
         "championship scrimmage tryouts season semester hunt raid riot protest strike eclipse firework "
         "demonstration tutorial massage haircut makeover cleanup repair construction illness flu recovery "
-        "prayer toast skit act set duel brawl showing screening training therapy lockdown shoot",
+        "prayer toast skit act set duel brawl showing screening training therapy lockdown shoot "
+        "physiotherapy cycle assessment consultation",
         "on": "trip walk flight drive journey hike tour visit date vacation holiday ride climb break run "
         "cruise shift commute voyage call jog honeymoon expedition crossing descent ascent approach "
         "lap stay swim stroll outing excursion patrol landing takeoff dive getaway safari retreat trek",

@@ -18,6 +18,7 @@ from ablate.rewrite.rules_clause import (
     finite_verb,
     lowered,
     phrase_end,
+    put,
     retense,
     tense,
 )
@@ -162,8 +163,9 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
     elif link.is_finite and when == "VBD" and _could(link):
         if link.fronted and link.first.pos_ != "PRON" and link.subject.pos_ == "PRON":
             return None  # the pronoun would come before its name
-        modal = finite_verb(link.head)
-        later = ", and " + link.words(link.first, link.last, [Edit(modal.idx, end_of(modal), "could not")])
+        is_anyone = link.first.lower_ in ("anyone", "anybody")
+        denial = put(link.first, "nobody") if is_anyone else put(finite_verb(link.head), "could not")
+        later = ", and " + link.words(link.first, link.last, [denial])
     elif link.is_finite and when == tense(link.head) == "VBD" and not _may_be_forestalled(link):
         is_open = any(token.lower_.startswith("any") or token.lower_ == "even" for token in link.head.subtree)
         later = (
@@ -177,6 +179,8 @@ def before(text: str, cue: "Span") -> list[Edit] | None:
         return None
     if link.fronted:
         return moved_to_end(link, later)
+    if word_before(cue[0]).pos_ == "CCONJ":
+        return None  # in "rose and, before he could speak, left", the clause belongs to the next verb
     return [Edit(end_of(word_before(cue[0])), end_of(link.last), later)]
 
 

@@ -55,7 +55,8 @@ def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
         if span is None or (span.start_char, span.end_char) != (cue.start, cue.end):
             continue
         span = with_conjunction(span)
-        if spans and re.fullmatch(r"[\s,]*", text[spans[-1].end_char : span.start_char]):
+        gap = text[spans[-1].end_char : span.start_char] if spans else "."
+        if re.fullmatch(r"[\s,]*", gap) and not ("," in gap and _joins_two_events(span, span[0].nbor(-1))):
             span = doc[spans.pop().start : span.end]
         spans.append(span)
     edits: list[Edit] = []

@@ -38,7 +38,7 @@ _MODALS = word_set("would could should might may must will")
 _OBJECT_GAP = word_set(
     "eat drink lift carry move hold touch read wear use open close fix repair buy afford see hear "
     "understand follow watch handle climb cross solve cut chew swallow ignore pull push bear finish clean "
-    "count believe"
+    "count believe serve sell print"
 )
 _NO_OBSTACLE = word_set("happy glad eager willing good ready easy late early nice kind polite smart clever")
 _OF_A_DOER = word_set("timid shy scared afraid nervous tired lazy busy sick ill drunk proud poor young")

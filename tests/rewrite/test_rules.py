@@ -163,6 +163,13 @@ STORIES = """
     It was almost as if the dog knew. => It was as if the dog knew.
     Nearly everything is broken. => Most things are broken.
     Before he could answer, she hung up. => She hung up, and he could not answer.
+    The thief ran off before anyone could stop him. => The thief ran off, and nobody could stop him.
+    Bo shook it for a few seconds, then opened it. => Bo shook it and opened it.
+    Last summer my cousin and I built a raft out of pallets. => My cousin and I built a raft out of pallets.
+    The lights failed in the middle of our card game. => The lights failed in our card game.
+    The pain was excruciating. => The pain was bad.
+    The fence leaned more and more toward the road. => The fence leaned toward the road.
+    She began to walk slowly. => She began to walk.
     She swept the hall before her aunt got home. => She swept the hall, and her aunt got home.
     He was far too proud to ask for help. => He was proud and could not ask for help.
     The party lasted all night and everyone had fun. => The party took place and everyone had fun.
@@ -243,6 +250,10 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         "The battery lasted two hours.",
         "She ran at the same pace as her brother.",
         "The man that followed was her uncle.",
+        "The sequel starts slowly.",
+        "Asha thought that it went by quickly.",
+        "The mill, which was built in 1874, burned.",
+        "Bo took the key and, before anyone could stop him, hid it.",
         "The juggler was amazing the crowd.",
         "The game was intense.",
         "She has not ridden a horse since.",

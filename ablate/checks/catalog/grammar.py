@@ -57,6 +57,8 @@ def _clashes(first: "Token", second: "Token", piece: Piece) -> bool:
         return True
     if first.text in ".!?" and second.text in ",;":
         return True
+    if first.text == "," and second.lower_ in ("and", "but") and word_at(first, -1) in ("and", "but"):
+        return True
     if first.lower_ == second.lower_ and first.is_alpha:
         return first.lower_ not in ("had", "that", "her")
     if left.pos_ == "DET" and _is_wrong_article(first, second):
@@ -188,7 +190,9 @@ def _new_verb_errors(token: "Token", piece: Piece) -> Iterator[str]:
         has_auxiliary = any(
             t.pos_ == "AUX" or lemma(t) == "do" for t in piece.new[max(0, token.i - 4) : token.i]
         )
-        if (lemma(before) == "do" and is_inflected) or (verb.tag_ in FINITE_OR_MODAL and not has_auxiliary):
+        if word_at(before, -1) in ("anyone", "anybody", "anything"):
+            yield f"'{piece.new[before.i - 1 : token.i + 1].text}' is not good English"
+        elif (lemma(before) == "do" and is_inflected) or (verb.tag_ in FINITE_OR_MODAL and not has_auxiliary):
             yield f"'{piece.new[before.i : after.i + 1].text}' is not good English"
     elif before is not None and before.dep_ in SUBJECTS and not before.conjuncts:
         is_singular = form(before) in ("he", "she", "it") or before.tag_ in ("NNP", "NN")

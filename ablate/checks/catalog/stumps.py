@@ -16,6 +16,7 @@ _HOLD_A_TIME = word_set("take spend last waste")
 _NEED_MORE = _HOLD_A_TIME | word_set(
     "be become seem get have need require give make use cost allow look sound feel"
 )
+_IMPRESSIONS = word_set("seem appear feel impression sense feeling illusion")
 _TAKE_A_CLAUSE = word_set("glad sorry sure certain aware convinced obvious clear important")
 _FEELINGS = word_set(
     """happy sad afraid scared worried angry mad upset excited proud surprised shocked pleased relieved
@@ -32,6 +33,8 @@ class Stumps(PieceCheck):
                 yield f"without '{cue.text}', the clause that gave its result needs a link such as 'and'"
             if cue in piece.plain_at.values():
                 continue
+            if _was_the_impression(cue, span, piece):
+                yield f"'{cue.text}' is what seemed to be so: without it, the event itself only seems to be"
             if left := [token for token in span if piece.twin(token) is not None]:
                 if _is_fragment(left, cue, piece):
                     yield f"'{left[0].text}' is left over from '{cue.text}'"
@@ -184,6 +187,18 @@ def _is_completed(verb: "Token", piece: Piece) -> bool:
         return source is None
     # In "was long, but it was funny" -> "was funny", either "was" may be the one that stayed.
     return source.i < old.i or (form(source.head) == form(old) and piece.twin(source.head) is None)
+
+
+def _was_the_impression(cue: Cue, span: "Span", piece: Piece) -> bool:
+    """ "He felt that he was falling slowly" is about the speed. "He felt that he was falling" is not."""
+    verb = span.root.head
+    is_simultaneous = any(form(token) in ("same", "simultaneously") for token in span)
+    if not (is_simultaneous or cue.category in ("temporal.speed", "temporal.duration")):
+        return False
+    if verb.pos_ != "VERB" or verb.dep_ not in ("xcomp", "ccomp", "advcl", "acl"):
+        return False
+    is_compared = verb.dep_ != "advcl" or any(form(t) in ("like", "if", "though") for t in verb.lefts)
+    return is_compared and lemma(verb.head) in _IMPRESSIONS and piece.twin(verb.head) is not None
 
 
 def _only_repeats(cue: Cue, span: "Span", piece: Piece) -> bool:
