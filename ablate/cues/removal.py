@@ -193,10 +193,21 @@ def _carries_a_comparison(span: "Span") -> bool:
     """As in "nothing that I like more", "more on action than on talk" and "little more than a sketch"."""
     if span.text.lower() == "little" and word_at(span[0], -1) != "a":
         return word_at(span[0], 1) in ("more", "better", "else")
+    if span[-1].tag_ == "RBR" and _is_asked_about(span.root.head):
+        return True
     if span[-1].lower_ not in ("more", "less"):
         return False
     is_compared = any(token.lower_ == "than" for token in span.doc[span.end : span.end + 12])
     return is_compared or span.root.head.dep_ == "relcl" or is_negated(span.root)
+
+
+def _is_asked_about(verb: "Token") -> bool:
+    """As in "Which tone rang longer?" and "judged which came sooner"."""
+    subject = subject_of(verb)
+    if subject is None or subject.left_edge.lower_ not in ("which", "who", "whose", "what"):
+        return False
+    before = neighbour(subject.left_edge, -1)
+    return before is None or before.pos_ in ("VERB", "SCONJ") or lemma(before) in ("judge", "guess", "report")
 
 
 def _measures_a_stay(span: "Span") -> bool:

@@ -170,6 +170,10 @@ STORIES = """
     The pain was excruciating. => The pain was bad.
     The fence leaned more and more toward the road. => The fence leaned toward the road.
     She began to walk slowly. => She began to walk.
+    A lamp flashes at the same moment that a tone sounds. => A lamp flashes as a tone sounds.
+    Lightning strikes just as Ines slams the door. => Lightning strikes as Ines slams the door.
+    The clerk stamps forms at her normal pace. => The clerk stamps forms.
+    The man who stayed longer paid. => The man who stayed paid.
     She swept the hall before her aunt got home. => She swept the hall, and her aunt got home.
     He was far too proud to ask for help. => He was proud and could not ask for help.
     The party lasted all night and everyone had fun. => The party took place and everyone had fun.
@@ -251,6 +255,10 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         "She ran at the same pace as her brother.",
         "The man that followed was her uncle.",
         "The sequel starts slowly.",
+        "She left the dye on too long, and it came out orange.",
+        "She judges which stayed on the screen longer.",
+        "Which tone rang longer?",
+        "She trained as a pharmacist before turning to sculpture and opening a studio in Accra.",
         "Asha thought that it went by quickly.",
         "The mill, which was built in 1874, burned.",
         "Bo took the key and, before anyone could stop him, hid it.",

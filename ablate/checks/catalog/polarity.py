@@ -26,6 +26,7 @@ class Polarity(PieceCheck):
         yield from _links(piece)
         yield from _contradictions(piece)
         yield from _first_times(piece)
+        yield from _unprecedented(piece)
         for old, new in piece.kept:
             before, after = _tensed(old), _tensed(new)
             tags = {before.tag_, after.tag_}
@@ -45,6 +46,15 @@ def _first_times(piece: Piece) -> Iterator[str]:
     )
     if had is not None and piece.twin(had) is not None:
         yield f"without 'the first time', 'had {had.head.text}' says that it happened earlier"
+
+
+def _unprecedented(piece: Piece) -> Iterator[str]:
+    """ "That has never happened before" says that it has happened now."""
+    for before in _removed(piece, "before"):
+        verb, twin = before.head, piece.twin(before.head)
+        is_bare = not before.n_rights and lemma(verb) in ("happen", "occur")
+        if is_bare and twin is not None and is_negated(verb) and is_negated(twin):
+            yield f"'not {verb.text} before' says that it did this time, but the rewrite says that it did not"
 
 
 def _tensed(verb: "Token") -> "Token":

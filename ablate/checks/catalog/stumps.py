@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content, is_word
+from ablate.checks.piece import Piece, form, governing_verb, is_content, is_word
 from ablate.checks.vocabulary import ARTICLES, PERSONS
 from ablate.cues.cue import Cue
 from ablate.cues.syntax import SUBJECTS, WEATHER, child, lemma, neighbour, subject_of, word_at, word_set
@@ -192,10 +192,14 @@ def _is_completed(verb: "Token", piece: Piece) -> bool:
 def _was_the_impression(cue: Cue, span: "Span", piece: Piece) -> bool:
     """ "He felt that he was falling slowly" is about the speed. "He felt that he was falling" is not."""
     verb = span.root.head
-    is_simultaneous = any(form(token) in ("same", "simultaneously") for token in span)
-    if not (is_simultaneous or cue.category in ("temporal.speed", "temporal.duration")):
-        return False
+    if span[-1].dep_ == "mark":  # the parser hangs such a clause on "seemed" or on the verb that follows it
+        verb = child(governing_verb(span[-1]), "xcomp") or governing_verb(span[-1])
     if verb.pos_ != "VERB" or verb.dep_ not in ("xcomp", "ccomp", "advcl", "acl"):
+        return False
+    is_simultaneous = any(form(token) in ("same", "simultaneously") for token in span)
+    # "To Kim, it seemed to start after the flash" tells of an order; "Kim seemed to relax after it" does not.
+    is_a_felt_order = cue.category == "temporal.order" and any(form(t) == "to" for t in verb.head.lefts)
+    if not (is_simultaneous or is_a_felt_order or cue.category in ("temporal.speed", "temporal.duration")):
         return False
     is_compared = verb.dep_ != "advcl" or any(form(t) in ("like", "if", "though") for t in verb.lefts)
     return is_compared and lemma(verb.head) in _IMPRESSIONS and piece.twin(verb.head) is not None
