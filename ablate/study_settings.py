@@ -13,6 +13,7 @@ from ablate.items.columns import Columns
 from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
 from ablate.schema import Settings, read_toml
+from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
 from ablate.text.parser import Parser
 
 _T = TypeVar("_T")
@@ -61,8 +62,8 @@ class CheckSettings(CueSettings):
 
 
 class CompareSettings(Settings):
-    margin: float = Field(default=0.05, gt=0, lt=1)
-    relative_margin: float = Field(default=0.25, gt=0, lt=1)
+    margin: float = Field(default=MARGIN, gt=0, lt=1)
+    relative_margin: float = Field(default=RELATIVE_MARGIN, gt=0, lt=1)
     by: OneOrMore[str] = ()
 
 

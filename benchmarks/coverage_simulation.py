@@ -10,7 +10,8 @@ from dataclasses import replace
 import numpy as np
 
 from ablate.stats.intervals import Codes, Design, Floats
-from ablate.stats.verdicts import Margins, Sample, decide
+from ablate.stats.margins import Margins
+from ablate.stats.verdicts import Sample, decide
 
 MARGINS = Margins(0.05, 0.25)
 SIZES = ((6, 45), (10, 45), (20, 225))

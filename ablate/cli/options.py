@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 import click
 from click import option
 
+from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
+
 _F = TypeVar("_F", bound=Callable[..., Any])
 _COLUMN = "column_"
 
@@ -102,8 +104,12 @@ task = option(
 
 comparing = _together(
     option("--by", multiple=True, metavar="COLUMN", help="Also split the effects by this. Repeatable."),
-    option("--margin", type=float, help="The largest change that counts as none. [default: 0.05]"),
-    option("--relative-margin", type=float, help="The same, as a share of the effect. [default: 0.25]"),
+    option("--margin", type=float, help=f"The largest change that counts as none. [default: {MARGIN}]"),
+    option(
+        "--relative-margin",
+        type=float,
+        help=f"The same, as a share of the effect. [default: {RELATIVE_MARGIN}]",
+    ),
 )
 
 judging = _together(

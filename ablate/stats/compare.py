@@ -10,11 +10,12 @@ from ablate.stats.columns import TrialTable
 from ablate.stats.effects import Measured, measure
 from ablate.stats.families import with_q
 from ablate.stats.judges import position_bias, unscored
+from ablate.stats.margins import MARGIN, RELATIVE_MARGIN, Margins
 from ablate.stats.needed import needed
 from ablate.stats.pairing import Scores, cells, fill_copies
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Comparison, Effect, Estimate, Split
 from ablate.stats.trials import BLANK, Trials, read_trials
-from ablate.stats.verdicts import Margins, decide, differs
+from ablate.stats.verdicts import decide, differs
 
 MOST_SPLIT_VALUES = 1000
 FAMILY = (
@@ -25,7 +26,11 @@ FAMILY = (
 
 
 def compare_trials(
-    trials: TrialTable, *, margin: float = 0.05, relative_margin: float = 0.25, by: Sequence[str] = ()
+    trials: TrialTable,
+    *,
+    margin: float = MARGIN,
+    relative_margin: float = RELATIVE_MARGIN,
+    by: Sequence[str] = (),
 ) -> Comparison:
     """Only the columns `item`, `arm` and `score` are needed. `by` names columns to split the effects by."""
     margins = Margins(margin, relative_margin)

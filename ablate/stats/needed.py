@@ -6,8 +6,9 @@ import numpy as np
 from scipy import special
 
 from ablate.stats.intervals import ALPHA, ROUNDING, Floats
+from ablate.stats.margins import Margins
 from ablate.stats.results import Estimate, Needed
-from ablate.stats.verdicts import Margins, Sample, differs
+from ablate.stats.verdicts import Sample, differs
 
 _POWER = 0.8
 _GROWTH = np.geomspace(1.01, 1000, 300)

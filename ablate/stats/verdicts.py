@@ -6,25 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ablate.errors import InputError
 from ablate.stats.intervals import ALPHA, Codes, Design, Floats
+from ablate.stats.margins import Margins
 from ablate.stats.results import Estimate, Verdict
-
-
-@dataclass(frozen=True)
-class Margins:
-    """A change is negligible when it is within both: in score, and as a share of the effect."""
-
-    absolute: float
-    relative: float
-
-    def __post_init__(self) -> None:
-        for name, value, example in (
-            ("margin", self.absolute, 0.05),
-            ("relative margin", self.relative, 0.25),
-        ):
-            if not 0 < value < 1:
-                raise InputError(f"The {name} is {value}. Give a share between 0 and 1, such as {example}.")
 
 
 @dataclass(frozen=True)
