@@ -79,7 +79,7 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if _carries_a_comparison(span) or (category == "temporal.point" and qualities_of_a_time(span)):
         return False
-    if category == "temporal.frequency" and former_habit(span) is not None:
+    if category == "temporal.frequency" and (former_habit(span) or repeated_deed(span)):
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
@@ -179,6 +179,14 @@ def former_habit(span: "Span") -> "Token | None":
         return None
     is_known = any(word.lower_ == "same" for word in verb.head.lefts) or verb.lower_ in ("saw", "heard")
     return verb if is_known else None
+
+
+def repeated_deed(span: "Span") -> "Token | None":
+    """The verb in "is always losing his keys". Without the cue, it would be happening now."""
+    be, verb = neighbour(span[0], -1), neighbour(span[-1], 1)
+    if span.text.lower() not in ("always", "constantly", "forever", "continually") or not (be and verb):
+        return None
+    return verb if verb.tag_ == "VBG" and be.dep_ == "aux" and be.head == verb else None
 
 
 def _sets_a_record(span: "Span") -> bool:

@@ -37,7 +37,8 @@ class Swaps:
         self._sentence = sentence
         self._fixed = [(cue.start, cue.end) for cue in sentence.cues]
         self._fixed += protected_spans(sentence.text, [*finder.protect, *protected])
-        self._shared = set(words(counterpart.text if counterpart else ""))
+        self._other = counterpart.text if counterpart else ""
+        self._shared = set(words(self._other))
         self._doc = finder.parser.parse([sentence.text])[0]
 
     def by_table(self, earlier_tries: int) -> str:
@@ -54,7 +55,10 @@ class Swaps:
     def by_moving(self) -> str:
         """The sentence with a phrase of time at its other end, for when no word has a synonym."""
         text = self._sentence.text
+        opens_alike = words(text)[:1] == words(self._other)[:1]
         for cue in self._sentence.cues:
+            if opens_alike and cue.text not in self._other:
+                continue  # only this side would get a new opening
             span = self._doc.char_span(cue.start, cue.end)
             if span is not None and cue.plain == "" and (edits := _moved(text, span)):
                 return apply_edits(text, edits)

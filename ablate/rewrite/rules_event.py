@@ -32,6 +32,7 @@ _UNCOUNTED = word_set(
     "chaos confusion applause laughter panic violence fighting rain darkness quiet pain relief music damage "
     "grief excitement publicity criticism traffic weather work paperwork peace unrest destruction"
 )
+_TAKES_NO_PART = word_set("die leave quit withdraw retire resign cancel forfeit abandon flee")
 _PLACES_TO_GO = word_set("bed work school class church practice")
 
 
@@ -185,7 +186,7 @@ def before_noun(text: str, cue: "Span") -> list[Edit] | None:
     link = find_link(text, cue)
     if link is None or link.head.tag_ != "NN" or link.last != link.head or not happened(link.main):
         return None
-    if link.main.tag_ != "VBD" or link.main.pos_ != "VERB" or lemma(link.main) in ("die", "leave", "quit"):
+    if link.main.tag_ != "VBD" or link.main.pos_ != "VERB" or lemma(link.main) in _TAKES_NO_PART:
         return None
     is_own = link.first == link.head and is_animate(link.subject)
     if is_own and link.head.lower_ in _PLACES_TO_GO:

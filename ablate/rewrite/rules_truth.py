@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
 from ablate.cues.inflect import inflect
+from ablate.cues.removal import repeated_deed
 from ablate.cues.syntax import (
     AUXILIARIES,
     NOMINATIVES,
@@ -118,9 +119,19 @@ def _is_comparison(first: "Token") -> bool:
 def against_habit(text: str, cue: "Span") -> list[Edit] | None:
     """rarely complains -> tends not to complain"""
     verb = neighbour(cue[-1], 1)
-    if verb is None or verb.pos_ != "VERB" or verb.tag_ not in FINITE or verb.conjuncts or not cue.start:
+    if verb is None or verb.pos_ != "VERB" or verb.tag_ not in FINITE or not cue.start:
         return None
+    if any(other.i > verb.i and is_bare(other) for other in verb.conjuncts):
+        return None  # "rarely calls or writes"
     return [Edit(cue.start_char, end_of(verb), f"{inflect('tend', verb.tag_)} not to {lemma(verb)}")]
+
+
+def as_a_plain_habit(text: str, cue: "Span") -> list[Edit] | None:
+    """is always losing -> loses"""
+    verb = repeated_deed(cue)
+    if verb is None or verb.conjuncts or (be := cue[0].nbor(-1)).tag_ not in FINITE or not be.i:
+        return None
+    return [Edit(end_of(be.nbor(-1)), end_of(verb), f" {inflect(lemma(verb), be.tag_)}")]
 
 
 def not_as_a_habit(text: str, cue: "Span") -> list[Edit] | None:

@@ -51,6 +51,14 @@ def test_a_word_is_swapped_only_in_its_listed_use(swaps, text, expected):
     assert swaps(text).by_table(0) == expected
 
 
+def test_a_phrase_that_one_side_lacks_does_not_become_its_opening(finder):
+    own, other = (
+        Sentence("text", (0, len(text)), text, tuple(finder.find([text])[0]), "")
+        for text in ("The cat slept for an hour.", "The cat ate a moth.")
+    )
+    assert Swaps(own, other, (), finder).by_moving() == own.text
+
+
 def test_a_protected_word_is_not_swapped(swaps):
     assert swaps("Ana quickly bought a sofa.", "bought").by_table(0) == "Ana quickly bought a couch."
 

@@ -170,6 +170,14 @@ STORIES = """
     The pain was excruciating. => The pain was bad.
     The fence leaned more and more toward the road. => The fence leaned toward the road.
     She began to walk slowly. => She began to walk.
+    My brother is always losing his keys. => My brother loses his keys.
+    They're constantly arguing. => They argue.
+    She seldom dances, but Al pulled her up. => She tends not to dance, but Al pulled her up.
+    It's awfully kind of you to offer. => It's kind of you to offer.
+    Hands down the best pho in town. => The best pho in town.
+    The drums stop at the very instant the stage goes dark. => The drums stop when the stage goes dark.
+    On the last beat of the song, Jo looked up. => Jo looked up.
+    Jo is rewatching an episode. => Jo is watching an episode.
     A lamp flashes at the same moment that a tone sounds. => A lamp flashes as a tone sounds.
     Lightning strikes just as Ines slams the door. => Lightning strikes as Ines slams the door.
     The clerk stamps forms at her normal pace. => The clerk stamps forms.
@@ -255,6 +263,8 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         "She ran at the same pace as her brother.",
         "The man that followed was her uncle.",
         "The sequel starts slowly.",
+        "She rarely calls or writes.",
+        "The champion withdrew before her match.",
         "She left the dye on too long, and it came out orange.",
         "She judges which stayed on the screen longer.",
         "Which tone rang longer?",

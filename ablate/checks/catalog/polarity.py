@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, governing_verb, is_content
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
-from ablate.cues.syntax import NOTICING, is_negated, lemma, word_at
+from ablate.cues.syntax import AUXILIARIES, NOTICING, child, is_negated, lemma, word_at
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Polarity(PieceCheck):
         yield from _contradictions(piece)
         yield from _first_times(piece)
         yield from _unprecedented(piece)
+        yield from _ended_states(piece)
         for old, new in piece.kept:
             before, after = _tensed(old), _tensed(new)
             tags = {before.tag_, after.tag_}
@@ -55,6 +56,20 @@ def _unprecedented(piece: Piece) -> Iterator[str]:
         is_bare = not before.n_rights and lemma(verb) in ("happen", "occur")
         if is_bare and twin is not None and is_negated(verb) and is_negated(twin):
             yield f"'not {verb.text} before' says that it did this time, but the rewrite says that it did not"
+
+
+def _ended_states(piece: Piece) -> Iterator[str]:
+    """ "Formerly staffed" and "refused until" say that it is so no longer."""
+    for formerly in _removed(piece, "formerly", "once"):
+        twin = piece.twin(formerly.head)
+        is_tenseless = twin is not None and twin.tag_ == "VBN" and child(twin, *AUXILIARIES) is None
+        if is_tenseless and formerly.dep_ == "advmod" and formerly.i + 1 == formerly.head.i:
+            yield f"without '{formerly.text}', '{formerly.head.text}' says that it is still so"
+    for until in _removed(piece, "until", "till", "til"):
+        verb = governing_verb(until)
+        refusal = next((t for t in (verb, verb.head) if lemma(t) in ("refuse", "decline")), None)
+        if refusal is not None and piece.twin(refusal) is not None and not any(map(is_content, piece.added)):
+            yield f"'{refusal.text} ... until' says that the refusal ended, but the rewrite does not"
 
 
 def _tensed(verb: "Token") -> "Token":
@@ -160,6 +175,10 @@ def _hedges(piece: Piece) -> Iterator[str]:
     # "Hard to read" answers for both words of "almost too faint to read".
     is_hard = any(form(token) in ("hard", "difficult") for token in piece.added)
     hedges = [hedge for hedge in piece.hedges if not (is_hard and word_at(hedge, 1) == "too")]
+    is_flat_denial = added.isdisjoint(HEDGING) and all(lemma(token) not in HEDGING for token in piece.added)
+    for hedge in hedges[:keeping]:
+        if is_flat_denial and form(hedge) in ("rarely", "seldom"):
+            yield f"'{hedge.text}' does not mean 'not': say that it tends not to happen"
     for hedge in hedges[keeping:]:
         phrase = piece.old[hedge.i : hedge.i + 2].text
         yield f"'{phrase}' does not mean that it is so: say in other words that it is not, or only just"
