@@ -35,6 +35,8 @@ def missing(piece: Piece) -> list["Token"]:
 
 
 def _served_cue(token: "Token", piece: Piece) -> bool:
+    if form(token) in ("abroad", "overseas", "indoors", "outdoors", "underground"):  # "ten years abroad"
+        return False
     if token.head.i in piece.cue_at and token.head.pos_ != "VERB" and token.dep_ in _GRADERS:
         return piece.twin(token.head) is None
     if form(token) in ("whole", "entire", "full") and token.head.i in piece.cue_at:  # "the whole ten minutes"

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
 from ablate.cues.syntax import (
+    ATTRIBUTIVE,
     FINITE_OR_MODAL,
     NOMINATIVES,
     SUBJECTS,
     child,
     first_conjunct,
-    is_negated,
     lemma,
     neighbour,
     opens_sentence,
@@ -20,11 +20,11 @@ from ablate.cues.syntax import (
     word_at,
     word_set,
 )
+from ablate.cues.truth import dates_a_participle, holds_up_the_rest, negation_depends_on
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
-_ATTRIBUTIVE = ("amod", "compound", "nummod", "nmod")
 _ADVERBIAL = ("advmod", "npadvmod", "prep", "advcl", "intj", "dep", "dative", "appos", "neg", "prt")
 _COMPLEMENTS = ("acomp", "attr", "prep", "advmod", "xcomp", "ccomp", "dobj", "oprd", "advcl", "prt")
 _PREPOSITIONS = word_set(
@@ -42,20 +42,14 @@ _DESCRIBE_A_WHOLE = word_set("long short brief slow quick fast speedy prompt rap
 _EMPTY_ALONE = word_set(
     "one thing way side manner pace rate speed basis time condition circumstance fashion degree extent"
 )
-_OF_ORIGIN = word_set("build bear found establish make write create construct invent form record")
 _MEASURE_OUT_TIME = word_set("spend waste take give allow need cost")
 _GOVERN_FOR = word_set(
     "wait ask look ready prepare hope long plan schedule set excited thank thanks pay wish beg grateful "
     "thankful"
 )
-_KEEPS_TRUTH_UNDER_NEGATION = re.compile(
-    r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first|any ?time soon|so far"
-)
-_LOSES_TRUTH_UNDER_NEGATION = re.compile(r"\b(?:until|till|early|late|soon|first|last|sooner|since$)\b")
 _POINTS_BACK = re.compile(
     r"earlier|beforehand|previously|prior|before th|(?:day|night|week|year)s? before(?! [a-z])"
 )
-_HABIT = re.compile(r"(?:on |at )?(?:every|each|most) |(?:always|often|usually|normally|daily|weekly)$")
 # Adverbs whatever the parse says.
 _SET_PHRASES = re.compile(
     r"all of a sudden|all the while|at first|at once|right away|once again|as usual|(?:at|in) .*same \w+",
@@ -75,11 +69,7 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
         return False
     if word_at(span[-1], 1) in ("away", "ahead", "apart", "behind") and span.root.head == after:
         return category != "temporal.duration" or span.root.pos_ != "NOUN"
-    if _sets_a_record(span) or _measures_a_stay(span) or _completes_an_idiom(span, category):
-        return False
-    if _carries_a_comparison(span) or (category == "temporal.point" and qualities_of_a_time(span)):
-        return False
-    if category == "temporal.frequency" and (former_habit(span) or repeated_deed(span)):
+    if holds_up_the_rest(span, category) or (category == "temporal.point" and qualities_of_a_time(span)):
         return False
     if opens_sentence(span[0]) and (after is None or after.text[0] in ".!?"):
         return False
@@ -90,16 +80,16 @@ def can_drop(span: "Span", category: str, in_cue: Container[int]) -> bool:
     root = span.root
     if after is not None and after.text == "," and word_at(after, 1) == word_at(span[0], -1) == '"':
         return False
-    if _SET_PHRASES.fullmatch(span.text) and not _negation_depends_on(span, category):
+    if _SET_PHRASES.fullmatch(span.text) and not negation_depends_on(span, category):
         return word_at(span[0], -1) not in ("is", "was", "be") or word_at(span[-1], 1).isalpha()
-    if _is_set_apart(span, category) and not _negation_depends_on(span, category):
+    if _is_set_apart(span, category) and not negation_depends_on(span, category):
         return True
     if _has_outer_dependents(span, in_cue):
         return False
-    if root.dep_ in _ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
+    if root.dep_ in ATTRIBUTIVE and root.head.i >= span.end and root.head.dep_ != "npadvmod":
         return _modifier_can_go(span)
     is_focus = any(word.lower_ == "only" and word.i < root.head.i for word in root.head.lefts)
-    if _negation_depends_on(span, category) or (is_focus and root.i > root.head.i):
+    if negation_depends_on(span, category) or (is_focus and root.i > root.head.i):
         return False
     if (joined := with_conjunction(span)) != span:
         others = [token for token in root.conjuncts if not span.start <= token.i < span.end]
@@ -172,69 +162,6 @@ def _both_adverbs(token: "Token", step: int) -> bool:
     )
 
 
-def former_habit(span: "Span") -> "Token | None":
-    """The verb in "the same dish that he ordered every week". Without the cue, it would be of this once."""
-    verb = span.root.head
-    if not _HABIT.match(span.text.lower()) or verb.dep_ != "relcl" or verb.tag_ != "VBD" or verb.conjuncts:
-        return None
-    is_known = any(word.lower_ == "same" for word in verb.head.lefts) or verb.lower_ in ("saw", "heard")
-    return verb if is_known else None
-
-
-def repeated_deed(span: "Span") -> "Token | None":
-    """The verb in "is always losing his keys". Without the cue, it would be happening now."""
-    be, verb = neighbour(span[0], -1), neighbour(span[-1], 1)
-    if span.text.lower() not in ("always", "constantly", "forever", "continually") or not (be and verb):
-        return None
-    return verb if verb.tag_ == "VBG" and be.dep_ == "aux" and be.head == verb else None
-
-
-def _sets_a_record(span: "Span") -> bool:
-    """ "I have never laughed so hard" does not say that I have not laughed hard."""
-    if span[0].lower_ not in ("so", "such", "that", "this", "too"):
-        return False
-    earlier = span.doc[max(span.start - 6, 0) : span.start].text.lower()
-    return bool(re.search(r"\bn?ever\b|(?:n't|not) (?:remember|recall)|ha(?:ve|s|d)(?:n't| not)", earlier))
-
-
-def _carries_a_comparison(span: "Span") -> bool:
-    """As in "nothing that I like more", "more on action than on talk" and "little more than a sketch"."""
-    if span.text.lower() == "little" and word_at(span[0], -1) != "a":
-        return word_at(span[0], 1) in ("more", "better", "else")
-    if span[-1].tag_ == "RBR" and _is_asked_about(span.root.head):
-        return True
-    if span[-1].lower_ not in ("more", "less"):
-        return False
-    is_compared = any(token.lower_ == "than" for token in span.doc[span.end : span.end + 12])
-    return is_compared or span.root.head.dep_ == "relcl" or is_negated(span.root)
-
-
-def _is_asked_about(verb: "Token") -> bool:
-    """As in "Which tone rang longer?" and "judged which came sooner"."""
-    subject = subject_of(verb)
-    if subject is None or subject.left_edge.lower_ not in ("which", "who", "whose", "what"):
-        return False
-    before = neighbour(subject.left_edge, -1)
-    return before is None or before.pos_ in ("VERB", "SCONJ") or lemma(before) in ("judge", "guess", "report")
-
-
-def _measures_a_stay(span: "Span") -> bool:
-    """ "After a week in Rome, he flew home" does not say that he flew home in Rome."""
-    is_measured = span[0].lower_ == "after" and len(span) > 1 and span[-1].pos_ == "NOUN"
-    return is_measured and word_at(span[-1], 1) in ("in", "at", "on", "with", "without", "under", "away")
-
-
-def _completes_an_idiom(span: "Span", category: str) -> bool:
-    """Without the cue, "took a week off" and "came in last" say something else."""
-    if word_at(span[0], -1) in ("spend", "spends", "spent", "spending") and category == "temporal.duration":
-        return span[-1].pos_ == "NOUN"
-    if span.text.lower() == "way" and word_at(span[0], 1) == "back":
-        return not word_at(span[0], 2).isalpha()
-    if span.text.lower() in ("first", "last") and word_at(span[0], -1) == "in":
-        return not word_at(span[0], 1).isalpha() or span.root.dep_ not in _ATTRIBUTIVE
-    return category.startswith("temporal") and span[-1].pos_ == "NOUN" and word_at(span[-1], 1) == "off"
-
-
 def _is_not_a_grader(span: "Span", after: "Token") -> bool:
     """A subject, as in "and too much left unsaid", or a link, as in ", so Young tried"."""
     if word_at(span[0], -1) not in ("", ",", "and", "but"):
@@ -302,25 +229,6 @@ def _modifier_can_go(span: "Span") -> bool:
     return not (is_bare and is_predicate and span[-1].lower_ in _DESCRIBE_A_WHOLE)
 
 
-def _negation_depends_on(span: "Span", category: str) -> bool:
-    """ "He did not run quickly" does not say that he did not run."""
-    text = span.text.lower()
-    if word_at(span[0], -1) in ("not", "never") and not word_at(span[-1], 1).isalpha():
-        return True
-    if category == "intensity.degree" or _KEEPS_TRUTH_UNDER_NEGATION.match(text) or not is_negated(span.root):
-        return False
-    if category in ("temporal.point", "temporal.order"):
-        return bool(_LOSES_TRUTH_UNDER_NEGATION.search(text)) and not re.match(r"at first|last \w", text)
-    auxiliary = child(span.root.head, "aux")
-    is_perfect = auxiliary is not None and lemma(auxiliary) in ("have", "'ve")
-    # In "could not work for a month" and "did not speak for days", it is the not doing that lasted.
-    is_unable = auxiliary is not None and auxiliary.lower_ == "could" and not re.search("long|more", text)
-    lasted = (is_unable and text.startswith("for ")) or re.fullmatch(r"for (?:day|week|month|year)s", text)
-    return not (
-        category == "temporal.duration" and (lasted or (is_perfect and text.startswith(("for ", "in "))))
-    )
-
-
 def _is_adjunct(span: "Span", root: "Token") -> bool:
     text, after = span.text.lower(), neighbour(span[-1], 1)
     if opens_sentence(span[0]) and after is not None:
@@ -371,14 +279,8 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         goal = child(verb, "prep", "dobj", "xcomp")
         if is_a_thing and (goal is None or (goal.lower_ == "by" and goal.i + 1 == span.start)):
             return True
-    describes_noun = verb.tag_ == "VBN" and verb.head.dep_ != "ROOT" and verb.dep_ == "acl"
-    describes_noun |= (
-        verb.dep_ == "relcl" and lemma(verb) in _OF_ORIGIN and child(verb, "auxpass") is not None
-    )
-    is_aside = verb.tag_ in ("VBN", "VBD") and word_at(verb, -1) == "," and not verb.n_lefts
-    is_date = category in ("temporal.point", "temporal.order")
-    if is_date and (describes_noun or is_aside) and all(token.i in in_cue for token in verb.rights):
-        return True  # "a film made in 1990"
+    if dates_a_participle(verb, category, in_cue):
+        return True
     if lemma(verb) not in _NEED_A_COMPLEMENT or verb.pos_ not in ("VERB", "AUX"):
         return False
     completing = _COMPLEMENTS if lemma(verb) not in ("take", "last") else ("dobj", "prt")

@@ -17,6 +17,7 @@ WEATHER = word_set(
 NOTICING = word_set("notice see know realize realise spot")
 NOMINATIVES = word_set("i you he she we they it")
 SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
+ATTRIBUTIVE = ("amod", "compound", "nummod", "nmod")
 AUXILIARIES = ("aux", "auxpass")
 FINITE_OR_MODAL = ("VBD", "VBZ", "VBP", "MD")
 _SINGLE_OUT_A_TIME = word_set(

@@ -74,7 +74,8 @@ def _only_cues(job: Job) -> list[str]:
 
 
 def unwrap(reply: str, sentence: str) -> str:
-    """The reply without a label or quotation marks that the sentence lacked."""
+    """The reply without a label, quotation marks or a full stop that the sentence lacked."""
     reply = reply.strip() if _LABEL.match(sentence) else _LABEL.sub("", reply.strip())
     quoted = len(reply) > 1 and reply[0] in '"“' and reply[-1] in '"”'
-    return reply[1:-1].strip() if quoted and sentence[0] not in '"“' else reply
+    reply = reply[1:-1].strip() if quoted and sentence[0] not in '"“' else reply
+    return reply.removesuffix(".") if sentence[-1].isalnum() else reply

@@ -45,9 +45,7 @@ _HARD_TO = {
     }.items()
     for adjective in adjectives.split()
 }
-_END_STATES = word_set(
-    "empty full dry dark dead bald blind deaf asleep extinct broke gone frozen healed flat"
-)
+_END_STATES = word_set("empty full dry dark dead bald asleep extinct broke gone frozen healed flat")
 _MOST = {"everyone": "most people", "everybody": "most people", "everything": "most things"}
 _PLURAL_VERB = {"is": "are", "was": "were", "has": "have", "does": "do"}
 

@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ablate.cues.inflect import inflect
-from ablate.cues.removal import can_drop, former_habit
+from ablate.cues.removal import can_drop
 from ablate.cues.syntax import (
     SUBJECTS,
     WEATHER,
@@ -17,6 +17,7 @@ from ablate.cues.syntax import (
     word_at,
     word_set,
 )
+from ablate.cues.truth import former_habit
 from ablate.rewrite.rules_clause import conjugate, end_of, is_animate, put, tense
 from ablate.rewrite.rules_nouns import EVENTS, names_a_time
 from ablate.rewrite.rules_repair import drop_span, in_case_of, substitute

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
 from ablate.cues.inflect import inflect
-from ablate.cues.removal import repeated_deed
 from ablate.cues.syntax import (
     AUXILIARIES,
     NOMINATIVES,
@@ -17,6 +16,7 @@ from ablate.cues.syntax import (
     word_at,
     word_set,
 )
+from ablate.cues.truth import repeated_deed
 from ablate.rewrite.rules_clause import (
     FINITE,
     as_subject,

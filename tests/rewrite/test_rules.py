@@ -170,6 +170,10 @@ STORIES = """
     The pain was excruciating. => The pain was bad.
     The fence leaned more and more toward the road. => The fence leaned toward the road.
     She began to walk slowly. => She began to walk.
+    The next sound was a buzz. => Another sound was a buzz.
+    The next thing to appear was a crate. => Another thing to appear was a crate.
+    Bo read the next name in the next room. => Bo read another name in the next room.
+    Long time lurker here. => Lurker here.
     My brother is always losing his keys. => My brother loses his keys.
     They're constantly arguing. => They argue.
     She seldom dances, but Al pulled her up. => She tends not to dance, but Al pulled her up.
@@ -263,6 +267,9 @@ def test_rules_remove_the_cues(by_rule, sentence, rewrite):
         "She ran at the same pace as her brother.",
         "The man that followed was her uncle.",
         "The sequel starts slowly.",
+        "The couch was too wide for the stairwell.",
+        "Founded in 1872, the town grew.",
+        "The woman was nearly deaf.",
         "She rarely calls or writes.",
         "The champion withdrew before her match.",
         "She left the dye on too long, and it came out orange.",

@@ -104,6 +104,7 @@ def test_each_category_can_have_an_arm(rewrite):
 
 
 def test_only_a_wrapper_that_the_sentence_lacked_is_removed():
+    assert unwrap("Ana left.", "Ana soon left") == "Ana left"
     assert unwrap('Sentence: "Ana left."', "Ana soon left.") == "Ana left."
     assert unwrap('"Go," he said, "home."', '"Go now," he said, "home."') == '"Go," he said, "home."'
 

@@ -114,7 +114,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     elif len(after) > len(before) + implied_before + optional:
         new = next((token for token in after if piece.source(token) is None), after[0])
         yield f"the negation '{form(new)}' was added"
-    elif untils and len(after) >= len(before) and not any(map(is_content, _kept_after(untils[0], piece))):
+    elif untils and len(after) >= len(before) and not any(map(is_content, piece.added)):
         yield f"'not ... {untils[0].text}' says that it did happen, but the rewrite says that it did not"
     elif unmet and len(after) + implied_after == len(before):
         yield "this 'before' says that it did not happen, but the rewrite says that it did or could"
@@ -159,11 +159,6 @@ def _could_not(before: "Token") -> bool:
     """As in "before she could speak" and "before anyone noticed"."""
     is_unseen = word_at(before, 1) in ("anyone", "anybody") and lemma(before.head) in NOTICING
     return before.dep_ == "mark" and (is_unseen or any(form(token) == "could" for token in before.head.lefts))
-
-
-def _kept_after(token: "Token", piece: Piece) -> list["Token"]:
-    clause = token.head if token.dep_ == "mark" else token
-    return [word for word in clause.subtree if piece.twin(word) is not None]
 
 
 def _hedges(piece: Piece) -> Iterator[str]:

@@ -8,6 +8,7 @@ from ablate.checks.piece import Piece, form, governing_verb, is_content, is_word
 from ablate.checks.vocabulary import ARTICLES, PERSONS
 from ablate.cues.cue import Cue
 from ablate.cues.syntax import SUBJECTS, WEATHER, child, lemma, neighbour, subject_of, word_at, word_set
+from ablate.cues.truth import carries_truth
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token
@@ -45,6 +46,8 @@ class Stumps(PieceCheck):
                 yield f"'{remnant}' is left over from '{cue.text}'"
             elif _only_repeats(cue, span, piece):
                 yield f"without '{cue.text}', the sentence says the same thing twice"
+            elif _was_only_cut(cue, span, piece):
+                yield f"without '{cue.text}', the rest says something else: reword the sentence"
             elif _strands_only(cue, span, piece):
                 yield f"'only' belonged to '{cue.text}', and now says something else"
             elif _leaves_run_on(span, piece):
@@ -216,6 +219,14 @@ def _only_repeats(cue: Cue, span: "Span", piece: Piece) -> bool:
     return said_before and twin is not None and not any(map(is_content, piece.new[twin.i + 1 :]))
 
 
+def _was_only_cut(cue: Cue, span: "Span", piece: Piece) -> bool:
+    """ "She did not tell him right away" can't become "She did not tell him"."""
+    if cue.plain is not None or piece.added or piece.is_reordered:
+        return False
+    is_untouched = all(form(old) == form(new) for old, new in piece.kept) and not piece.lost
+    return is_untouched and carries_truth(span, cue.category, piece.cue_at)
+
+
 def _strands_only(cue: Cue, span: "Span", piece: Piece) -> bool:
     """ "I only saw it once" can't become "I only saw it"."""
     if cue.category not in ("temporal.duration", "temporal.frequency") and form(span[0]) != "once":
@@ -234,11 +245,12 @@ def _leaves_run_on(span: "Span", piece: Piece) -> bool:
         return False
     if any(t.dep_ == "mark" and t.head.dep_ == "advcl" and t.head.i >= span.end for t in span):
         clause = span[-1].head
+        has_subject = any(t.dep_ in SUBJECTS and piece.twin(t) is not None for t in clause.children)
         return (
             piece.twin(clause) is not None
             and piece.twin(clause.head) is not None
             and not piece.filling(span)
-            and any(token.dep_ in SUBJECTS and piece.twin(token) is not None for token in clause.children)
+            and (has_subject or word_at(piece.twin(clause) or clause, -1) == ",")
         )
     before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
     if form(span[0]) != "then" or before is None or after is None or span[0].is_sent_start:
