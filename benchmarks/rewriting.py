@@ -17,6 +17,8 @@ from ablate.rewrite.outcome import Outcome
 from ablate.run_folder import RunFolder
 from ablate.scenarios.gold import demo_pairs, gold_pairs
 
+PASSAGES = Path(__file__).parent / "data" / "passages_model_written.csv"
+
 
 def rewrite(rows: list[dict[str, str]], **options) -> list[Outcome]:
     with tempfile.TemporaryDirectory() as out:
@@ -39,7 +41,7 @@ def show_survival(name: str, rows: list[dict[str, str]], outcomes: list[Outcome]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=["demo", "gold", "llm-only", "stories"])
+    parser.add_argument("--only", nargs="+", choices=["demo", "gold", "llm-only", "passages", "stories"])
     parser.add_argument("--seed", type=int, default=0, help="of the sample to read")
     arguments = parser.parse_args()
     stories = pd.read_csv(arguments.data / "stories.csv").head(60).to_dict("records")
@@ -48,12 +50,13 @@ def main() -> None:
         "llm-only": (demo_pairs(), {"llm_only": True}),
         "gold": (gold_pairs(), {}),
         "stories": (stories, {}),
+        "passages": (pd.read_csv(PASSAGES).to_dict("records"), {}),
     }
     for name in arguments.only or studies:
         rows, options = studies[name]
         outcomes = rewrite(rows, **options)
         show_survival(name, rows, outcomes)
-        if name == "stories":
+        if name in ("stories", "passages"):
             accepted = [outcome for outcome in outcomes if outcome.kept]
             for outcome in random.Random(arguments.seed).sample(accepted, min(50, len(accepted))):
                 print(f"\n{outcome.id}\n  {outcome.original['text']}\n  {outcome.rewrite['text']}")
