@@ -91,6 +91,9 @@ def novel(piece: Piece) -> list["Token"]:
         allowed.add("work")  # "spent weeks on it" -> "worked on it"
     may_repeat = piece.is_reworded or any(form(token) in PERSONS for token in piece.lost)
     said = {stem(form(token)) for token in piece.old_words} if may_repeat else set()
+    # A word may be said again, but not in a noun's place: "missed the deadline" is not "missed the talks".
+    objects = (span for span in piece.removed.values() if len(span) == 1 and span.root.dep_ == "dobj")
+    said -= {stem(form(t)) for span in objects for t in piece.filling(span) if t.pos_ == "NOUN"}
     added = [token for token in piece.added if is_content(token)]
     mending = [t for t in added if lemma(t) in allowed or form(t) in allowed or stem(form(t)) in said]
     return [token for token in added if token not in mending[:_MOST_MENDING_WORDS]]

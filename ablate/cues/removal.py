@@ -273,12 +273,6 @@ def _verb_needs(span: "Span", verb: "Token", category: str, in_cue: Container[in
         and lemma(verb) in _MEASURE_OUT_TIME
     ):
         return True
-    if category == "temporal.speed" and lemma(verb) in ("go", "pass", "start", "begin"):
-        subject = subject_of(verb)
-        is_a_thing = subject is not None and (subject.pos_ == "NOUN" or subject.lower_ == "it")
-        goal = child(verb, "prep", "dobj", "xcomp")
-        if is_a_thing and (goal is None or (goal.lower_ == "by" and goal.i + 1 == span.start)):
-            return True
     if dates_a_participle(verb, category, in_cue):
         return True
     if lemma(verb) not in _NEED_A_COMPLEMENT or verb.pos_ not in ("VERB", "AUX"):

@@ -48,6 +48,7 @@ def holds_up_the_rest(span: "Span", category: str) -> bool:
         or _measures_a_stay(span)
         or _completes_an_idiom(span, category)
         or _carries_a_comparison(span)
+        or (category == "temporal.speed" and _is_all_that_is_told(span))
     )
 
 
@@ -77,6 +78,16 @@ def repeated_deed(span: "Span") -> "Token | None":
     if span.text.lower() not in ("always", "constantly", "forever", "continually") or not (be and verb):
         return None
     return verb if verb.tag_ == "VBG" and be.dep_ == "aux" and be.head == verb else None
+
+
+def _is_all_that_is_told(speed: "Span") -> bool:
+    """As in "The film starts slowly" and "It went by quickly"."""
+    verb = speed.root.head
+    if verb.i >= speed.start or lemma(verb) not in ("go", "pass", "start", "begin"):
+        return False
+    subject, goal = subject_of(verb), child(verb, "prep", "dobj", "xcomp")
+    is_a_thing = subject is not None and (subject.pos_ == "NOUN" or subject.lower_ == "it")
+    return is_a_thing and (goal is None or (goal.lower_ == "by" and goal.i + 1 == speed.start))
 
 
 def _sets_a_record(span: "Span") -> bool:

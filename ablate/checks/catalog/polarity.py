@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, governing_verb, is_content
 from ablate.checks.vocabulary import CAUSES, CONDITIONS, DENYING, HEDGING, MODALS, NEGATIONS
-from ablate.cues.syntax import AUXILIARIES, NOTICING, child, is_negated, lemma, word_at
+from ablate.cues.syntax import AUXILIARIES, NOTICING, child, is_negated, lemma, word_at, word_set
 from ablate.text.edits import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
 _PRESENT = ("VBZ", "VBP")
+_CONTRASTS = word_set("but yet though although however whereas while despite still until")
 
 
 class Polarity(PieceCheck):
@@ -172,8 +173,8 @@ def _hedges(piece: Piece) -> Iterator[str]:
     hedges = [hedge for hedge in piece.hedges if not (is_hard and word_at(hedge, 1) == "too")]
     is_flat_denial = added.isdisjoint(HEDGING) and all(lemma(token) not in HEDGING for token in piece.added)
     for hedge in hedges[:keeping]:
-        if is_flat_denial and form(hedge) in ("rarely", "seldom"):
-            yield f"'{hedge.text}' does not mean 'not': say that it tends not to happen"
+        if is_flat_denial and form(hedge) in ("rarely", "seldom", "barely"):
+            yield f"'{hedge.text}' does not mean 'not': say that it tends not to be so, or only just is"
     for hedge in hedges[keeping:]:
         phrase = piece.old[hedge.i : hedge.i + 2].text
         yield f"'{phrase}' does not mean that it is so: say in other words that it is not, or only just"
@@ -225,5 +226,8 @@ def _links(piece: Piece) -> Iterator[str]:
         for token in piece.added:
             if form(token) in links and before.isdisjoint(links | stand_ins):
                 yield f"'{token.text}' adds a {what}"
+    is_ordered = any(cue.category == "temporal.order" for cue in piece.removed)
+    if is_ordered and "but" in after and before.isdisjoint(_CONTRASTS) and after.isdisjoint(NEGATIONS):
+        yield "'but' adds a contrast"
     if ("unless" in before) != ("unless" in after):
         yield "'unless' can't stand for 'if'"

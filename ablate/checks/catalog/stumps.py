@@ -205,7 +205,8 @@ def _was_the_impression(cue: Cue, span: "Span", piece: Piece) -> bool:
     if not (is_simultaneous or is_a_felt_order or cue.category in ("temporal.speed", "temporal.duration")):
         return False
     is_compared = verb.dep_ != "advcl" or any(form(t) in ("like", "if", "though") for t in verb.lefts)
-    return is_compared and lemma(verb.head) in _IMPRESSIONS and piece.twin(verb.head) is not None
+    still_seems = any(lemma(token) in _IMPRESSIONS for token in piece.new_words)
+    return is_compared and lemma(verb.head) in _IMPRESSIONS and still_seems
 
 
 def _only_repeats(cue: Cue, span: "Span", piece: Piece) -> bool:
