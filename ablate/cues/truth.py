@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Span, Token
 
 _OF_FIT = word_set("big large small little wide narrow tall short long high low heavy thick tight")
+_OF_A_STAY = word_set("in at on with without under away abroad")
 _OF_ORIGIN = word_set("build bear found establish make write create construct invent form record")
 _KEEPS_TRUTH_UNDER_NEGATION = re.compile(
     r"(?:\w+ )?(?:yet|ever|again|before|usual)$|all |for the first|any ?time soon|so far"
@@ -122,16 +123,7 @@ def _is_asked_about(verb: "Token") -> bool:
 def _measures_a_stay(span: "Span") -> bool:
     """ "After a week in Rome, he flew home" does not say that he flew home in Rome."""
     is_measured = span[0].lower_ == "after" and len(span) > 1 and span[-1].pos_ == "NOUN"
-    return is_measured and word_at(span[-1], 1) in (
-        "in",
-        "at",
-        "on",
-        "with",
-        "without",
-        "under",
-        "away",
-        "abroad",
-    )
+    return is_measured and word_at(span[-1], 1) in _OF_A_STAY
 
 
 def _completes_an_idiom(span: "Span", category: str) -> bool:

@@ -70,8 +70,8 @@ def that_followed(text: str, cue: "Span") -> list[Edit] | None:
 
     Merely dropped, the cue would leave "the sound", which is one that was told of before.
     """
-    first, noun, verb = cue.doc[0], cue[0].nbor(-1), neighbour(cue[-1], 1)
-    if verb is None or is_animate(noun):
+    first, noun, verb = cue.doc[0], neighbour(cue[0], -1), neighbour(cue[-1], 1)
+    if noun is None or verb is None or is_animate(noun):
         return None
     if lemma(noun) in _UNCOUNTED:
         return drop_span(text, cue)
