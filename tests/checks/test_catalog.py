@@ -65,6 +65,7 @@ WRONG = [
     ("polarity", "Ada was too young to vote.", "Ada was young to vote.", "too young"),
     ("polarity", "Ada never sang, but she danced.", "Ada sang, but she did not dance.", "moved"),
     ("polarity", "Ada did not leave until noon.", "Ada did not leave.", "until"),
+    ("polarity", "Ada did not come until noon.", "Ada did not arrive.", "until"),
     ("polarity", "It fled before I could catch it.", "It fled, and I could catch it.", "could"),
     ("polarity", "Ada might soon resign.", "Ada will resign.", "'might' is lost"),
     ("polarity", "If it snows again, we stay.", "It snows, and we stay.", "condition"),

@@ -115,7 +115,7 @@ def _negations(piece: Piece) -> Iterator[str]:
     elif len(after) > len(before) + implied_before + optional:
         new = next((token for token in after if piece.source(token) is None), after[0])
         yield f"the negation '{form(new)}' was added"
-    elif untils and len(after) >= len(before) and not any(map(is_content, piece.added)):
+    elif untils and len(after) >= len(before) and not _tells_the_outcome(untils[0], piece):
         yield f"'not ... {untils[0].text}' says that it did happen, but the rewrite says that it did not"
     elif unmet and len(after) + implied_after == len(before):
         yield "this 'before' says that it did not happen, but the rewrite says that it did or could"
@@ -160,6 +160,13 @@ def _could_not(before: "Token") -> bool:
     """As in "before she could speak" and "before anyone noticed"."""
     is_unseen = word_at(before, 1) in ("anyone", "anybody") and lemma(before.head) in NOTICING
     return before.dep_ == "mark" and (is_unseen or any(form(token) == "could" for token in before.head.lefts))
+
+
+def _tells_the_outcome(until: "Token", piece: Piece) -> bool:
+    """A rewrite that keeps the "not" needs both the event that ended the wait, and new words for the rest."""
+    clause = until.head if until.dep_ == "mark" else until
+    keeps_event = any(is_content(word) and piece.twin(word) is not None for word in clause.subtree)
+    return keeps_event and any(map(is_content, piece.added))
 
 
 def _hedges(piece: Piece) -> Iterator[str]:
