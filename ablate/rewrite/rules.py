@@ -30,7 +30,7 @@ _REWORDINGS: tuple[tuple[str, Rewording], ...] = (
     (r"never( ever)?|no longer", rules_truth.negate),
     (r"rarely|seldom|(hardly|barely|scarcely) ever|almost never", rules_truth.against_habit),
     (r"usually|normally|typically|often|ordinarily", rules_truth.not_as_a_habit),
-    (r"always|constantly|forever|continually", rules_truth.as_a_plain_habit),
+    (r".*", rules_truth.as_a_plain_habit),
     (r"yet to", rules_truth.not_done),
     (r".*", rules_time.as_a_former_habit),
     (r"(just |only )?(barely|hardly|scarcely)", rules_near.with_trouble),

@@ -51,10 +51,10 @@ class Link:
             return None
         if dangles(self.first, self.subject):
             return None
-        edits = retense(self.first, tag, self.subject)
         joined = (t for t in self.cue.doc[self.first.i : self.last.i + 1] if word_at(t, -1) == "and")
         if any(t.tag_ == "VBG" and t.head.tag_ != "VBG" for t in joined):
             return None  # "turning to art and opening a studio", where the parser missed the second gerund
+        edits = retense(self.first, tag, self.subject)
         return self.words(self.first, self.last, edits) if is_animate(self.subject) else None
 
 

@@ -55,8 +55,7 @@ def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
         if span is None or (span.start_char, span.end_char) != (cue.start, cue.end):
             continue
         span = with_conjunction(span)
-        gap = text[spans[-1].end_char : span.start_char] if spans else "."
-        if re.fullmatch(r"[\s,]*", gap) and not ("," in gap and _joins_two_events(span, span[0].nbor(-1))):
+        if spans and _go_as_one(text[spans[-1].end_char : span.start_char], span):
             span = doc[spans.pop().start : span.end]
         spans.append(span)
     edits: list[Edit] = []
@@ -65,6 +64,12 @@ def drop(text: str, doc: "Doc", cues: Sequence[Cue]) -> list[Edit]:
         if can_apply(text, [*edits[-1:], *new]):
             edits += new
     return edits
+
+
+def _go_as_one(gap: str, second: "Span") -> bool:
+    """In "shook it briefly, then left", the "then" must become "and" by itself."""
+    touch = re.fullmatch(r"[\s,]*", gap) is not None
+    return touch and not ("," in gap and _joins_two_events(second, second[0].nbor(-1)))
 
 
 def drop_span(text: str, span: "Span") -> list[Edit]:

@@ -170,17 +170,15 @@ def _tells_the_outcome(until: "Token", piece: Piece) -> bool:
 
 
 def _hedges(piece: Piece) -> Iterator[str]:
-    keeping = sum(
-        form(token) in NEGATIONS or lemma(token) in HEDGING or form(token) in HEDGING for token in piece.added
-    )
+    softening = [token for token in piece.added if lemma(token) in HEDGING or form(token) in HEDGING]
+    keeping = sum(form(token) in NEGATIONS or token in softening for token in piece.added)
     added = {form(token) for token in piece.added}
     keeping += {"could", "have"} <= added and "not" not in added and "but" in map(form, piece.new_words)
     # "Hard to read" answers for both words of "almost too faint to read".
     is_hard = any(form(token) in ("hard", "difficult") for token in piece.added)
     hedges = [hedge for hedge in piece.hedges if not (is_hard and word_at(hedge, 1) == "too")]
-    is_flat_denial = added.isdisjoint(HEDGING) and all(lemma(token) not in HEDGING for token in piece.added)
     for hedge in hedges[:keeping]:
-        if is_flat_denial and form(hedge) in ("rarely", "seldom", "barely"):
+        if not softening and form(hedge) in ("rarely", "seldom", "barely"):
             yield f"'{hedge.text}' does not mean 'not': say that it tends not to be so, or only just is"
     for hedge in hedges[keeping:]:
         phrase = piece.old[hedge.i : hedge.i + 2].text

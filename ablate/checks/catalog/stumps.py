@@ -196,7 +196,8 @@ def _was_the_impression(cue: Cue, span: "Span", piece: Piece) -> bool:
     """ "He felt that he was falling slowly" is about the speed. "He felt that he was falling" is not."""
     verb = span.root.head
     if span[-1].dep_ == "mark":  # the parser hangs such a clause on "seemed" or on the verb that follows it
-        verb = child(governing_verb(span[-1]), "xcomp") or governing_verb(span[-1])
+        verb = governing_verb(span[-1])
+        verb = child(verb, "xcomp") or verb
     if verb.pos_ != "VERB" or verb.dep_ not in ("xcomp", "ccomp", "advcl", "acl"):
         return False
     is_simultaneous = any(form(token) in ("same", "simultaneously") for token in span)
@@ -222,9 +223,9 @@ def _only_repeats(cue: Cue, span: "Span", piece: Piece) -> bool:
 
 def _was_only_cut(cue: Cue, span: "Span", piece: Piece) -> bool:
     """ "She did not tell him right away" can't become "She did not tell him"."""
-    if cue.plain is not None or piece.added or piece.is_reordered:
+    if cue.plain is not None or piece.added or piece.lost or piece.is_reordered:
         return False
-    is_untouched = all(form(old) == form(new) for old, new in piece.kept) and not piece.lost
+    is_untouched = all(form(old) == form(new) for old, new in piece.kept)
     return is_untouched and carries_truth(span, cue.category, piece.cue_at)
 
 
@@ -246,12 +247,13 @@ def _leaves_run_on(span: "Span", piece: Piece) -> bool:
         return False
     if any(t.dep_ == "mark" and t.head.dep_ == "advcl" and t.head.i >= span.end for t in span):
         clause = span[-1].head
+        twin = piece.twin(clause)
         has_subject = any(t.dep_ in SUBJECTS and piece.twin(t) is not None for t in clause.children)
         return (
-            piece.twin(clause) is not None
+            twin is not None
             and piece.twin(clause.head) is not None
             and not piece.filling(span)
-            and (has_subject or word_at(piece.twin(clause) or clause, -1) == ",")
+            and (has_subject or word_at(twin, -1) == ",")
         )
     before, after = neighbour(span[0], -1), neighbour(span[-1], 1)
     if form(span[0]) != "then" or before is None or after is None or span[0].is_sent_start:
