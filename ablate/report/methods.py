@@ -99,14 +99,12 @@ def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
 def _writers(run: RunInfo) -> str:
     model, rounds = _rewriter(run), run.settings.get("rounds")
     tries = f", with at most {counted(rounds, 'attempt')} each" if rounds else ""
+    rules = "rules that drop the cue, give its plain form or reword the clause around it"
     if model is None:
-        return "Sentences with a cue were rewritten by rules that drop the cue or give its plain form."
+        return f"Sentences with a cue were rewritten by {rules}."
     if run.settings.get("llm_only"):
         return f"Sentences with a cue were rewritten by {model}{tries}."
-    return (
-        "Sentences with a cue were rewritten by rules that drop the cue or give its plain form, "
-        f"and where those failed by {model}{tries}."
-    )
+    return f"Sentences with a cue were rewritten by {rules}, and where those failed by {model}{tries}."
 
 
 def _checking(funnel: Funnel, run: RunInfo) -> str:
