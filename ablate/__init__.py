@@ -34,12 +34,6 @@ if TYPE_CHECKING:
     from ablate.api.studies import demo, estimate, judge, rewrite, run
     from ablate.api.texts import check, flag
 else:
-    # Four functions share their name with a subpackage, and a subpackage's first import would hide the
-    # function. So import those (empty) packages now, and unbind them.
-    for _name in ("judge", "report", "review", "rewrite"):
-        import_module(f"ablate.{_name}")
-        del globals()[_name]
-
     _HOMES = {
         "analyses": ("analyze_confounds", "analyze_humans", "analyze_thinking", "survey"),
         "benchmark": ("generate",),

@@ -43,7 +43,7 @@ class Turn(Settings):
     reasons: str = ""
 
 
-class Example(Turn):
+class WorkedExample(Turn):
     reply: str
 
 
@@ -52,7 +52,7 @@ class RewritePrompts(Settings):
     request: Annotated[str, _slots("sentence", optional=("cues", "swap", "context", "feedback"))]
     context: Annotated[str, _slots(optional=("previous",))]
     feedback: Annotated[str, _slots("reasons", optional=("rewrite",))]
-    examples: tuple[Example, ...]
+    examples: tuple[WorkedExample, ...]
     hints: dict[str, str] = Field(default_factory=dict)
 
     def fill(self, turn: Turn) -> str:

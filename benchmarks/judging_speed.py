@@ -18,8 +18,8 @@ from statistics import mean
 from typing import Any
 
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-from ablate.judge.pair_choice import PairChoice
-from ablate.judge.task import Query
+from ablate.judging.pair_choice import PairChoice
+from ablate.judging.task import Query
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import Answer, ChoiceRequest, Message
 from ablate.models.settings import ModelSettings

@@ -19,7 +19,7 @@ from ablate.models.local.open import open_local
 from ablate.models.settings import ModelSettings
 from ablate.progress import SILENT
 from ablate.prompts import load_prompts
-from ablate.rewrite.llm import Job, LlmWriter
+from ablate.rewriting.llm import Job, LlmWriter
 from ablate.scenarios.gold import gold_pairs
 from ablate.text.parser import Parser, sentence_spans
 

@@ -13,9 +13,9 @@ import pandas as pd
 
 import ablate
 from ablate.cli.terminal import TerminalProgress
-from ablate.rewrite.outcome import Outcome
-from ablate.run_folder import RunFolder
+from ablate.rewriting.outcome import Outcome
 from ablate.scenarios.gold import demo_pairs, gold_pairs
+from ablate.study.run_folder import RunFolder
 
 PASSAGES = Path(__file__).parent / "data" / "passages_model_written.csv"
 

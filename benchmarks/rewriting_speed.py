@@ -58,7 +58,7 @@ def plain_loop(model_name: str) -> Contender:
 
 def ours(model_name: str, *, llm_only: bool) -> Contender:
     from ablate.items.item import Item
-    from ablate.rewrite.items import rewrite_items
+    from ablate.rewriting.items import rewrite_items
 
     setup = set_up(WARM_UP, rewriter=f"hf:{model_name}", llm_only=llm_only)
 

@@ -8,10 +8,10 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from ablate import study_setup
 from ablate.checks.profile import load_profile
 from ablate.cli.main import main
 from ablate.models.pool import ModelPool
+from ablate.study import setup
 from tests.scripted import ScriptedJudge, ScriptedRewriter
 
 ROOT = Path(__file__).parent.parent
@@ -34,7 +34,7 @@ def commands(code):
 def test_the_walk_through_runs(tmp_path, monkeypatch, quick_checks):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(ModelPool, "_backend", lambda self, settings: Scripted())
-    monkeypatch.setattr(study_setup, "load_profile", lambda source: load_profile(quick_checks))
+    monkeypatch.setattr(setup, "load_profile", lambda source: load_profile(quick_checks))
     names = {}
     for page in WALK_THROUGH:
         for block in BLOCK.finditer((ROOT / "docs" / f"{page}.md").read_text()):

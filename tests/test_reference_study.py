@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import ablate
 from ablate.cli.main import main
-from ablate.run_folder import RunFolder
+from ablate.study.run_folder import RunFolder
 
 ROOT = Path(__file__).parent.parent
 REPORTS = ROOT / "reports"

@@ -8,7 +8,7 @@ import ablate
 from ablate.api.options import StudyOptions
 from ablate.errors import InputError
 from ablate.models.protocols import Answer
-from ablate.study_settings import Study, read_study
+from ablate.study.settings import Study, read_study
 from tests.scripted import ScriptedJudge, ScriptedRewriter, passages, prefers
 
 ROWS = [

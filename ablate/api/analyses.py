@@ -11,11 +11,11 @@ from ablate.api.new_files import write_table
 from ablate.api.options import File
 from ablate.errors import InputError
 from ablate.items.table import Source, read_table
-from ablate.judge.plan import illusion_of
+from ablate.judging.plan import illusion_of
 from ablate.progress import SILENT, Progress
-from ablate.report.model import Report
-from ablate.report.safe_text import for_spreadsheet
-from ablate.run_folder import RunFolder
+from ablate.reporting.model import Report
+from ablate.reporting.safe_text import for_spreadsheet
+from ablate.study.run_folder import RunFolder
 from ablate.text.parser import Parser
 
 

@@ -1,4 +1,4 @@
-"""The keyword arguments of the API, for type checkers and editors. `study_settings` validates them."""
+"""The keyword arguments of the API, for type checkers and editors. `study.settings` validates them."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike

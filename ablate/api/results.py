@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from ablate.api.options import CompareOptions, File
 from ablate.errors import InputError
-from ablate.report.model import Report
-from ablate.run_folder import RunFolder
+from ablate.reporting.model import Report
+from ablate.study.run_folder import RunFolder
 
 if TYPE_CHECKING:
     from ablate.items.table import Source
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 def compare(trials: "Source", **options: Unpack[CompareOptions]) -> Report:
     """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
     from ablate.items.table import read_table
-    from ablate.report.build import build_report
+    from ablate.reporting.build import build_report
     from ablate.stats.compare import compare_trials
-    from ablate.study_settings import CompareSettings
+    from ablate.study.settings import CompareSettings
 
     settings = CompareSettings.parse(options, "")
     table = read_table(trials, [["item", "arm", "score"]])
@@ -32,7 +32,7 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> Report:
     run = RunFolder(Path(folder))
     stored = run.report()
     for path in _paths(export):
-        from ablate.report.export import export as write
+        from ablate.reporting.export import export as write
 
         run.refuse_own_file(path)
         write(stored, path)
@@ -41,7 +41,7 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> Report:
 
 def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
     """Writes a blind sample of a run's rewrites as a spreadsheet for people to rate."""
-    from ablate.review.sheet import write_sheet
+    from ablate.reviewing.sheet import write_sheet
 
     run = RunFolder(Path(folder))
     outcomes = run.outcomes()
@@ -55,7 +55,7 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
 
 def read_ratings(folder: File, sheets: File | Sequence[File]) -> Report:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
-    from ablate.review.ratings import read_ratings as read
+    from ablate.reviewing.ratings import read_ratings as read
 
     run = RunFolder(Path(folder))
     return run.amend(replace(run.report(), review=read(run.outcomes(), _paths(sheets))))

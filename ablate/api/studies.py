@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ablate.api.options import StudyOptions
-from ablate.dry_run import DryRun, dry_run
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
 from ablate.items.table import Source
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
-from ablate.report.model import Report
+from ablate.reporting.model import Report
 from ablate.scenarios.gold import demo_pairs, hard_pairs
-from ablate.study import run_study
-from ablate.study_settings import Study, read_study
-from ablate.study_setup import Command, Setup
+from ablate.study.dry_run import DryRun, dry_run
+from ablate.study.pipeline import run_study
+from ablate.study.settings import Study, read_study
+from ablate.study.setup import Command, Setup
 
 DEMO_JUDGE = "hf:google/flan-t5-base"
 

@@ -17,8 +17,8 @@ from ablate.items.language import require_english
 from ablate.items.table import Source
 from ablate.models.pool import ModelPool
 from ablate.progress import SILENT, Progress
-from ablate.report.records import Records
-from ablate.study_settings import CheckSettings, FlagSettings
+from ablate.reporting.records import Records
+from ablate.study.settings import CheckSettings, FlagSettings
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ablate.checks.result import Candidate
 from ablate.checks.vocabulary import GLUE
 from ablate.cues.cue import Cue
 from ablate.cues.finder import CueFinder
-from ablate.text.align import Piece as Spans
+from ablate.text.align import Alignment as Spans
 from ablate.text.align import Span, align
 from ablate.text.edits import words
 from ablate.text.parser import sentence_spans

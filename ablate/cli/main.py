@@ -27,7 +27,7 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> None:
-    from ablate.report.safe_text import visible
+    from ablate.reporting.safe_text import visible
 
     click.echo(visible(message), err=True)
     sys.exit(status)

@@ -9,8 +9,8 @@ from ablate.cli import options
 from ablate.errors import InputError, RunStopped
 
 if TYPE_CHECKING:
-    from ablate.report.model import Report
-    from ablate.study_setup import Command
+    from ablate.reporting.model import Report
+    from ablate.study.setup import Command
 
 
 @click.command()
@@ -59,8 +59,8 @@ def run(**given: Any) -> None:
 def _study(command: "Command", file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
     from ablate.api.studies import set_up
     from ablate.cli import terminal, views
-    from ablate.dry_run import dry_run as estimate
-    from ablate.study import run_study
+    from ablate.study.dry_run import dry_run as estimate
+    from ablate.study.pipeline import run_study
 
     setup = set_up(command, file, options.given(given), terminal.TerminalProgress())
     if dry_run:

@@ -12,9 +12,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemaini
 from rich.progress import Progress as Bars
 
 from ablate.progress import Progress
-from ablate.report.model import Report
-from ablate.report.safe_text import visible
-from ablate.report.terminal import render
+from ablate.reporting.model import Report
+from ablate.reporting.safe_text import visible
+from ablate.reporting.terminal import render
 
 _SECONDS_BETWEEN_LOG_LINES = 20
 

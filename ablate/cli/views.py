@@ -9,12 +9,12 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from ablate.report.safe_text import visible
+from ablate.reporting.safe_text import visible
 
 if TYPE_CHECKING:
     from ablate.api.texts import Checked, Flagged, Flags
-    from ablate.dry_run import DryRun
     from ablate.scenarios.generate import Benchmark
+    from ablate.study.dry_run import DryRun
 
 _TEXTS_SHOWN = 20
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -43,8 +43,22 @@ class _Group(Settings):
     in_names: bool | None = None
 
 
+Ablation = Literal["remove", "replace", "reword"]
+
+
+@dataclass(frozen=True)
+class CueKind:
+    """All that the writer and the verifier are told about a lexicon's cues."""
+
+    description: str
+    ablation: Ablation = "remove"
+
+
 class _File(Settings):
     version: Literal[1]
+    description: str = ""
+    ablation: Ablation = "remove"
+    descriptions: dict[str, str] = Field(default_factory=dict)
     in_names: bool = True
     exceptions: Entries = ()
     sets: dict[str, Entries] = Field(default_factory=dict)
@@ -77,6 +91,19 @@ class Lexicon:
     """Of two that match the same words, the earlier wins."""
     digest: str
     """SHA-256 of the files' contents."""
+    files: tuple[_File | None, ...] = field(default=(), repr=False)
+    """By a rule's `source`; None for a word list."""
+
+    def kinds(self, categories: Collection[str]) -> tuple[CueKind, ...]:
+        """A kind for each file that has some of the categories. Its description may be empty."""
+        kinds = []
+        for file in self.files:
+            own = dict.fromkeys(group.category for group in file.cues) if file else {}
+            if file and (chosen := [category for category in own if category in categories]):
+                parts = [file.descriptions.get(category, "") for category in chosen]
+                description = file.description if len(chosen) == len(own) else " ".join(filter(None, parts))
+                kinds.append(CueKind(description, file.ablation))
+        return tuple(dict.fromkeys(kinds))
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -104,12 +131,15 @@ def load_lexicon(sources: Sequence[str]) -> Lexicon:
         for path in (sorted(bundled("lexicons").glob("*.toml")) if source == DEFAULT else [Path(source)])
     ]
     rules: list[Rule] = []
+    files: list[_File | None] = []
     digest = hashlib.sha256()
     for index, path in enumerate(paths):
         is_toml = path.suffix.lower() == ".toml"
-        rules[:0] = _toml_rules(path, index) if is_toml else _word_list_rules(path, index)
+        file = _File.parse(read_toml(path), str(path)) if is_toml else None
+        files.append(file)
+        rules[:0] = _toml_rules(file, path, index) if file else _word_list_rules(path, index)
         digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
-    return Lexicon(tuple(rules), digest.hexdigest())
+    return Lexicon(tuple(rules), digest.hexdigest(), tuple(files))
 
 
 def _word_list_rules(path: Path, source: int) -> list[Rule]:
@@ -128,8 +158,7 @@ def _word_list_rules(path: Path, source: int) -> list[Rule]:
     return rules
 
 
-def _toml_rules(path: Path, source: int) -> Iterator[Rule]:
-    file = _File.parse(read_toml(path), str(path))
+def _toml_rules(file: _File, path: Path, source: int) -> Iterator[Rule]:
     sets = {name: Choices(shapes=(shape,)) for name, shape in file.shapes.items()}
     try:
         for name, members in file.sets.items():

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ablate.cues.inflect import takes_an
 from ablate.scenarios.characters import CHARACTERS
-from ablate.scenarios.pattern import Choice, Contrast, Part, Pattern, Slot
+from ablate.scenarios.pattern import Blank, Choice, Contrast, Part, Pattern
 from ablate.scenarios.template import Template
 
 _T = TypeVar("_T")
@@ -60,7 +60,7 @@ def _choose(pattern: Pattern, random: Random) -> Pattern:
 def _write(pattern: Pattern, values: Mapping[str, Pattern], experimental: bool) -> str:
     text = ""
     for part in pattern:
-        if isinstance(part, Slot):
+        if isinstance(part, Blank):
             piece = _write(values[part.name], values, experimental)
             if part.capital:
                 piece = piece[:1].upper() + piece[1:]

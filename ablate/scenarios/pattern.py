@@ -12,7 +12,7 @@ _CLOSER = {"{": "}", "[": "]"}
 
 
 @dataclass(frozen=True)
-class Slot:
+class Blank:
     name: str
     capital: bool
 
@@ -28,7 +28,7 @@ class Contrast:
     experimental: "Pattern"
 
 
-Part = str | Slot | Choice | Contrast
+Part = str | Blank | Choice | Contrast
 Pattern = tuple[Part, ...]
 
 
@@ -75,7 +75,7 @@ def _close(opener: str, alternatives: list[Pattern]) -> Part:
         return Contrast(*alternatives)
     match alternatives:
         case [(str(name),)] if name.isidentifier():
-            return Slot(name.lower(), capital=name[0].isupper())
+            return Blank(name.lower(), capital=name[0].isupper())
         case [_]:
             raise ValueError("braces hold a slot's name or a choice. Write {slot} or {one/another}.")
     return Choice(tuple(alternatives))

@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 
 from ablate.errors import InputError
 from ablate.scenarios.characters import CHARACTER_SLOTS
-from ablate.scenarios.pattern import Contrast, Pattern, Slot, parse_pattern, walk
+from ablate.scenarios.pattern import Blank, Contrast, Pattern, parse_pattern, walk
 from ablate.schema import Settings, read_toml
 
 ILLUSIONS = ("emotional", "oddball", "filled", "familiarity", "order")
@@ -111,7 +111,7 @@ def _read_row(names: list[str], row: object, place: str) -> dict[str, Pattern]:
 
 
 def _slots_used(pattern: Pattern, known: Sequence[str], place: str) -> set[str]:
-    used = {part.name for part in walk(pattern) if isinstance(part, Slot)}
+    used = {part.name for part in walk(pattern) if isinstance(part, Blank)}
     if unknown := used.difference(known):
         raise InputError(
             f"{place}: unknown slot {{{min(unknown)}}}. Slots that can be used here: {', '.join(known)}."

@@ -12,7 +12,7 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Piece:
+class Alignment:
     """Whole sentences of the source, and those of the target that stand for them. A side may be empty."""
 
     source: Span
@@ -21,7 +21,7 @@ class Piece:
 
 def align(
     source: str, source_sentences: Sequence[Span], target: str, target_sentences: Sequence[Span]
-) -> list[Piece]:
+) -> list[Alignment]:
     """The finest pieces, in order, such that no word that both versions keep crosses between pieces."""
     source_words, source_owner = _words_by_sentence(source, source_sentences)
     target_words, target_owner = _words_by_sentence(target, target_sentences)
@@ -40,7 +40,7 @@ def align(
         if s2 - s1 == t2 - t1 and not any((s, t) in links for s in range(s1, s2) for t in (t1, t2 - 1)):
             cuts |= {(s1 + i, t1 + i) for i in range(s2 - s1)}
     return [
-        Piece(_cover(source_sentences, s1, s2), _cover(target_sentences, t1, t2))
+        Alignment(_cover(source_sentences, s1, s2), _cover(target_sentences, t1, t2))
         for (s1, t1), (s2, t2) in pairwise(sorted(cuts))
     ]
 

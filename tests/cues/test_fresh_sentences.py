@@ -2,7 +2,7 @@
 
 import pytest
 
-from ablate.rewrite.rules import rewrite_by_rule
+from ablate.rewriting.rules import rewrite_by_rule
 
 
 def lines(table):

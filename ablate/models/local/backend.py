@@ -94,15 +94,3 @@ class LocalBackend:
                 "If its files are damaged, save or download them again. "
                 "If it needs code of its own, serve it and use openai:NAME@BASE_URL."
             ) from error
-
-
-def similar_lengths(lengths: Mapping[int, int], budget: int) -> Iterator[list[int]]:
-    """The keys in batches that need little padding, each of at most `budget` tokens or one text."""
-    batch: list[int] = []
-    for index in sorted(lengths, key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch

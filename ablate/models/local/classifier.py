@@ -7,7 +7,8 @@ from typing import Any
 import torch
 
 from ablate.errors import InputError
-from ablate.models.local.backend import LocalBackend, similar_lengths
+from ablate.models.local.backend import LocalBackend
+from ablate.models.local.batches import similar_lengths
 from ablate.models.local.files import ModelFiles
 from ablate.models.local.hardware import tokens_per_pass
 from ablate.models.protocols import Answer, Answers, TextRequest

@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ablate.models.local.backend import LOCAL_ONLY, LocalBackend, similar_lengths
+from ablate.models.local.backend import LOCAL_ONLY, LocalBackend
+from ablate.models.local.batches import similar_lengths
 from ablate.models.local.files import read_json
 from ablate.models.local.hardware import best_device, tokens_per_pass
 from ablate.models.protocols import Answer, Answers, TextRequest

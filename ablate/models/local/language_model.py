@@ -14,7 +14,7 @@ from ablate.models.local.packed import FAMILIES, PackedReader, can_pack
 from ablate.models.local.prefixes import shared_length
 from ablate.models.local.readers import EncoderDecoderReader, PlainReader, Reader, Reading
 from ablate.models.local.tokens import Tokens
-from ablate.models.local.writing import Decoding, Reply, write
+from ablate.models.local.writing import Decoding, GrowingReply, write
 from ablate.models.protocols import Answer, Answers, ChoiceRequest, GenerateRequest, Message, TextRequest
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
@@ -95,7 +95,7 @@ class _LanguageModel(LocalBackend):
         if fitting:
             first, last = fitting[0][0], fitting[-1][0]
             reader.keep(first[: shared_length(first, last)])
-        replies = ((i, Reply(requests[i], prompt, room, decoding)) for prompt, i, room in fitting)
+        replies = ((i, GrowingReply(requests[i], prompt, room, decoding)) for prompt, i, room in fitting)
         yield from write(reader, replies)
 
 

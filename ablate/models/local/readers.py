@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ablate.models.local.backend import similar_lengths
+from ablate.models.local.batches import similar_lengths
 from ablate.models.local.hardware import tokens_per_pass
 from ablate.models.local.tokens import Tokens
 

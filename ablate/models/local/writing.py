@@ -28,7 +28,7 @@ class Decoding:
     seed: int
 
 
-class Reply:
+class GrowingReply:
     """Takes the best token at each place. On spelling a banned phrase, backs up and takes the next best."""
 
     def __init__(self, request: GenerateRequest, prompt: Tokens, room: int, decoding: Decoding) -> None:
@@ -105,8 +105,8 @@ class Reply:
         return True
 
 
-def write(reader: Reader, waiting: Iterator[tuple[int, Reply]]) -> Answers:
-    active: dict[int, Reply] = {}
+def write(reader: Reader, waiting: Iterator[tuple[int, GrowingReply]]) -> Answers:
+    active: dict[int, GrowingReply] = {}
     longest_guess = _LONGEST_GUESS if reader.checks_guesses else 0
     while _admit(active, waiting, reader.rows):
         readings = [reply.next_reading(longest_guess) for reply in active.values()]
@@ -118,7 +118,7 @@ def write(reader: Reader, waiting: Iterator[tuple[int, Reply]]) -> Answers:
                 yield index, reply.answer
 
 
-def _admit(active: dict[int, Reply], waiting: Iterator[tuple[int, Reply]], rows: int) -> bool:
+def _admit(active: dict[int, GrowingReply], waiting: Iterator[tuple[int, GrowingReply]], rows: int) -> bool:
     """New prompts join a few at a time, which keeps passes full but short, and memory bounded."""
 
     held = sum(_own_length(*neighbours) for neighbours in pairwise(active.values()))
@@ -130,5 +130,5 @@ def _admit(active: dict[int, Reply], waiting: Iterator[tuple[int, Reply]], rows:
     return bool(active)
 
 
-def _own_length(previous: Reply, reply: Reply) -> int:
+def _own_length(previous: GrowingReply, reply: GrowingReply) -> int:
     return len(reply.prompt) - shared_length(previous.prompt, reply.prompt)

@@ -4,7 +4,7 @@ import torch
 from ablate.models.local.bans import Bans
 from ablate.models.local.readers import Reading
 from ablate.models.local.tokens import Tokenizer
-from ablate.models.local.writing import Decoding, Reply, write
+from ablate.models.local.writing import Decoding, GrowingReply, write
 from ablate.models.protocols import GenerateRequest
 from tests.models.local import tiny
 
@@ -42,7 +42,7 @@ class ScriptedReader:
 
 def reply_of(reader, passage="", banned=(), room=40):
     request = GenerateRequest(tiny.user(passage), room, banned, draft=passage)
-    reply = Reply(request, (1,), room, Decoding(TOKENIZER, frozenset({STOP}), 0, 0))
+    reply = GrowingReply(request, (1,), room, Decoding(TOKENIZER, frozenset({STOP}), 0, 0))
     ((_, answer),) = write(reader, iter([(0, reply)]))
     return answer
 

@@ -1,0 +1,43 @@
+"""A Python function as a judge."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+from ablate.errors import InputError
+from ablate.judging.task import Query
+from ablate.models.protocols import Answer
+
+JudgeFunction = Callable[..., Any]
+
+
+def call_judge(function: JudgeFunction, query: Query) -> Answer:
+    """Gives it the texts as shown, and `choices=` for multiple choice."""
+    is_pair = query.order is not None
+    extra = {} if is_pair or query.label is not None else {"choices": list(query.options.values())}
+    reply = function(*query.shown, **extra)
+    if reply is None:
+        return Answer(problem="refusal")
+    if is_pair and isinstance(reply, Real):
+        reply = {"A": float(reply), "B": 1 - float(reply)}
+    if not isinstance(reply, Mapping):
+        return Answer(str(reply), _over_options({str(reply): 1.0}, query), method="text")
+    return Answer(probabilities=_over_options(reply, query))
+
+
+def _over_options(weights: Mapping[Any, float], query: Query) -> dict[str, float]:
+    exact = {key: key for key in query.options} | {text: key for key, text in query.options.items()}
+    folded = {name.casefold(): key for name, key in exact.items()}
+    named: dict[str, float] = defaultdict(float)
+    for reply, weight in weights.items():
+        name = str(reply).strip()
+        named[exact.get(name) or folded.get(name.casefold(), "")] += float(weight)
+    total = sum(named.values())
+    if "" in named or not total > 0 or min(named.values()) < 0:
+        known = ", ".join(query.options if query.order else query.options.values())
+        raise InputError(
+            f"The judge function returned {dict(weights)}. Return one of {known}, "
+            "a probability for each, or None for no answer."
+        )
+    return {key: named.get(key, 0.0) / total for key in query.options}

@@ -1,0 +1,79 @@
+"""Gathers a study's results into its report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from ablate.reporting.answer import answer
+from ablate.reporting.cautions import cautions
+from ablate.reporting.funnel import examples, funnel
+from ablate.reporting.methods import signature
+from ablate.reporting.model import ModelUse, Report
+from ablate.reporting.moves import Moves
+from ablate.reporting.selection import main_arm
+from ablate.rewriting.outcome import Outcome
+from ablate.run_info import ModelInfo, RunInfo
+from ablate.stats.results import ORIGINAL, Comparison
+
+
+def build_report(
+    comparison: Comparison | None,
+    *,
+    trials: pd.DataFrame | None = None,
+    outcomes: Sequence[Outcome] = (),
+    info: RunInfo | None = None,
+) -> Report:
+    """`judge` has no outcomes, `rewrite` no comparison or trials, and `compare` no outcomes or info."""
+    arms = {arm: [o for o in outcomes if o.arm == arm] for arm in dict.fromkeys(o.arm for o in outcomes)}
+    report = Report(
+        funnel=tuple(funnel(arm, own) for arm, own in arms.items()),
+        examples=examples(arms.get(main_arm(arms) or "", ())),
+    )
+    if info:
+        report = _with_run(report, info)
+    if comparison:
+        report = replace(
+            report,
+            effects=comparison.effects,
+            splits=comparison.splits,
+            margin=comparison.margin,
+            relative_margin=comparison.relative_margin,
+            family=comparison.family,
+            position_bias=comparison.position_bias,
+            unscored=comparison.unscored,
+        )
+    if trials is not None:
+        report = _with_trials(report, trials, outcomes)
+    report = replace(report, cautions=cautions(report) + (comparison.notes if comparison else ()))
+    return replace(report, answer=answer(report), signature=signature(report))
+
+
+def _with_run(report: Report, info: RunInfo) -> Report:
+    return replace(
+        report,
+        run=replace(info, models=tuple(ModelInfo(m.name, m.roles, m.identity) for m in info.models)),
+        spending=tuple(
+            ModelUse(m.name, m.calls, m.cached, m.input_tokens, m.output_tokens, m.cost, m.notes)
+            for m in info.models
+        ),
+    )
+
+
+def _with_trials(report: Report, trials: pd.DataFrame, outcomes: Sequence[Outcome]) -> Report:
+    if report.run and {"judge", "method"} <= set(trials.columns):
+        methods = (
+            trials[["judge", "method"]].dropna().drop_duplicates().groupby("judge", sort=False)["method"]
+        )
+        report = replace(report, reading={str(judge): tuple(own) for judge, own in methods})
+    arm = main_arm(effect.arm for effect in report.effects)
+    if arm is None or arm == ORIGINAL:
+        return report
+    moves = Moves(trials, arm, {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm})
+    right_or_wrong = report.run is not None and report.run.task in ("label", "likelihood")
+    return replace(
+        report,
+        moved_items=moves.items(),
+        moved_cues=moves.cues(),
+        flips=moves.flips() if right_or_wrong else (),
+    )

@@ -1,0 +1,187 @@
+"""What limits trust in this run's results. A caution appears only where it applies."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ablate.reporting.model import Report
+from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for, overall
+from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
+from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Effect, PositionBias
+from ablate.stats.verdicts import differs
+
+FEW_CLUSTERS = 20
+FEW_CLUSTERS_IN_GROUP = 10
+LARGE_POSITION_GAP = 0.2
+MANY_DROPPED = 0.2
+UNEVEN_UNSCORED = 0.02
+"""A gap between two arms' shares of unscored answers. It must also be a third of the larger share."""
+
+
+def cautions(report: Report) -> tuple[str, ...]:
+    """The gravest first."""
+    kinds = (_errors, _unscored, _survivors, _losses, _placebo, _position_bias, _few_clusters, _labels)
+    return tuple(caution for kind in kinds for caution in kind(report))
+
+
+def _errors(report: Report) -> Iterator[str]:
+    for funnel in report.funnel:
+        if funnel.errors:
+            yield (
+                f"Rewriting failed for {counted(funnel.errors, 'item')} in the {funnel.arm} arm "
+                f"({shortened(funnel.first_error or 'error', 150)}). Run the same command again to retry."
+            )
+    if failed := sum(row.problems.get("error", 0) for row in report.unscored):
+        retry = " Run the same command again to retry." if report.run else ""
+        yield f"{counted(failed, 'request')} to a judge failed: missing data, not a lost effect.{retry}"
+
+
+def _unscored(report: Report) -> Iterator[str]:
+    if not report.unscored:
+        if incomplete := max((effect.incomplete for effect in overall(report.effects)), default=0):
+            yield f"Left out for lack of a score in one arm or order: {counted(incomplete, 'item')}."
+        return
+    problems: Counter[str] = Counter()
+    arms: Counter[str] = Counter()
+    for row in report.unscored:
+        problems.update(row.problems)
+        arms[row.arm] += row.unscored
+    caution = (
+        f"Unscored answers: {arms.total():,} ({tally(problems)}; by arm, {tally(arms)}). "
+        "An item that lacks a score is left out of that judge's comparison."
+    )
+    rates = {(row.judge, row.arm): row.unscored / row.trials for row in report.unscored}
+    contrasts = [
+        (judge, arm, rates.get((judge, arm), 0.0), rates.get((judge, ORIGINAL), 0.0))
+        for judge in dict.fromkeys(row.judge for row in report.unscored)
+        for arm in dict.fromkeys(e.arm for e in report.effects if e.n or e.incomplete)
+    ]
+    uneven = [c for c in contrasts if abs(c[2] - c[3]) >= max(UNEVEN_UNSCORED, max(c[2:]) / 3)]
+    if uneven:
+        judge, arm, rate, original = max(uneven, key=lambda contrast: abs(contrast[2] - contrast[3]))
+        caution += (
+            f" The arms differ, which can bias the change: {_judge_name(report, judge)} left "
+            f"{percent(rate)} unscored in the {arm} arm and {percent(original)} in the original."
+        )
+    yield caution
+
+
+def _survivors(report: Report) -> Iterator[str]:
+    numbers, effects = numbers_for(report.effects), headline(report.effects)
+    rows = [(e, e.survival) for e in effects if e.survival and e.n and e.dropped]
+    unlike = [(effect, survival) for effect, survival in rows if differs(survival.difference)]
+    many = [
+        (effect, survival) for effect, survival in rows if effect.dropped > MANY_DROPPED * effect.eligible
+    ]
+    if not (unlike or many):
+        return
+    effect, survival = (unlike or many)[0]
+    dropped = f"{effect.dropped:,} of {counted(effect.eligible, 'item')} with cues"
+    caution = f"Many items were dropped ({dropped}), and the verdict may not hold for them."
+    if unlike:
+        caution = (
+            f"The survivors are unlike the rest: the kept items' originals scored "
+            f"{numbers.value(survival.kept.estimate)}, and those of the dropped ({dropped}) "
+            f"{numbers.value(survival.dropped.estimate)}."
+        )
+    if differs(effect.before):
+        caution += (
+            f" Had the dropped items lost their effect, after would be {numbers.interval(survival.if_lost)}."
+        )
+    if unlike or differs(effect.before):
+        caution = f"{caution[:-1]}{_which(effect, len(effects))}."
+    if report.run and report.run.settings.get("rewriter") == "rules":
+        caution += " An LLM as --rewriter can rewrite what the rules can't."
+    yield caution
+
+
+def _losses(report: Report) -> Iterator[str]:
+    losses = [e for e in report.effects if e.verdict in LOSSES and e.arm != PLACEBO]
+    if not losses:
+        return
+    arms = {effect.arm for effect in losses}
+    whole = [e for e in headline(report.effects) if e.arm in arms] or overall(losses) or losses
+    effect = max(whole, key=lambda effect: effect.cue_only)
+    caution = (
+        f"Where the effect fell, the cues may have carried the {_carried(report)} itself, rather than "
+        f"given it away. Cue-only items (the sides are the same without the cues): {effect.cue_only:,} of "
+        f"{effect.n:,} kept."
+    )
+    if report.run and all(effect.arm != PLACEBO for effect in report.effects):
+        caution += " Add --placebo to learn whether any rewording would do the same."
+    yield caution
+
+
+def _placebo(report: Report) -> Iterator[str]:
+    numbers, effects = numbers_for(report.effects), overall(report.effects)
+    moved = [effect for effect in effects if effect.arm == PLACEBO and differs(effect.change)]
+    if moved:
+        yield (
+            f"Rewording alone moves the score: the placebo, which keeps the cues, changed it by "
+            f"{numbers.interval(moved[0].change, signed=True)}{_which(moved[0], len(headline(effects)))}."
+        )
+    if any(effect.arm == PLACEBO and not effect.n for effect in effects):
+        yield "The placebo arm has no item to compare, so no fall can be shown to be specific to cues."
+
+
+def _position_bias(report: Report) -> Iterator[str]:
+    def size(bias: PositionBias) -> float:
+        return abs(bias.gap.estimate or 0)
+
+    worst = {
+        bias.judge: bias
+        for bias in sorted(report.position_bias, key=size)
+        if size(bias) >= LARGE_POSITION_GAP and (bias.gap.low or 0) * (bias.gap.high or 0) > 0
+    }
+    blind = {b.judge: b for b in worst.values() if round(100 * size(b)) == 100}
+    for first in (True, False):
+        names = [_judge_name(report, judge) for judge, b in blind.items() if (b.first > b.second) == first]
+        if names:
+            partly = any(b.judge in blind and round(100 * size(b)) < 100 for b in report.position_bias)
+            where = " in some arms or questions" if partly else ""
+            yield (
+                f"Position bias: {listed(names, 3)} always answered {'A' if first else 'B'}{where}, "
+                "whatever the passages said: a gap of 100 points. That scores 0.50 and measures nothing."
+            )
+    if biased := [bias for judge, bias in worst.items() if judge not in blind]:
+        bias = max(biased, key=size)
+        others = f", and {counted(len(biased) - 1, 'other judge')} by {LARGE_POSITION_GAP * 100:.0f} or more"
+        yield (
+            f"Position bias: {_judge_name(report, bias.judge)} favours the "
+            f"{'first' if bias.first > bias.second else 'second'} passage by up to {100 * size(bias):.0f} "
+            f"points{others if len(biased) > 1 else ''}. Both orders are averaged, so this favours neither "
+            "side, but it can shrink an effect."
+        )
+
+
+def _few_clusters(report: Report) -> Iterator[str]:
+    whole = [effect for effect in headline(report.effects) if effect.n]
+    groups = [effect for effect in by_group(in_main_arm(report.effects)) if effect.n]
+    unit = "cluster" if any(effect.clusters < effect.n for effect in whole) else "item"
+    few = f"Few {'templates' if unit == 'cluster' else 'items'}"
+    risk = "Intervals are wide, and may miss what only a few of them show."
+    if whole and (least := min(effect.clusters for effect in whole)) < FEW_CLUSTERS:
+        yield f"{few}: the effect rests on {counted(least, unit)}. {risk}"
+    elif groups and (least := min(effect.clusters for effect in groups)) < FEW_CLUSTERS_IN_GROUP:
+        yield f"{few}: a group has as few as {counted(least, unit)}. {risk}"
+
+
+def _labels(report: Report) -> Iterator[str]:
+    if report.funnel and _carried(report) == "label":
+        yield "A gold label may rest on a cue. `cue-ablate review` asks people whether the labels still hold."
+    if any(effect.lacks_classes and effect.n for effect in report.effects):
+        yield "Some rows lack a gold class, so their scores are not tested against chance."
+
+
+def _carried(report: Report) -> str:
+    labelled = any(effect.classes for effect in report.effects)
+    if report.run and report.run.task:
+        return "label" if report.run.task == "label" else "manipulation"
+    return "label" if labelled else "manipulation or the label"
+
+
+def _judge_name(report: Report, judge: str) -> str:
+    return shortened(short_names(judges(report.effects)).get(judge, "the judge"), 60)
+
+
+def _which(effect: Effect, tasks: int) -> str:
+    return f" ({shortened(task_name(effect.question, effect.answers), 60)})" if tasks > 1 else ""

@@ -1,0 +1,108 @@
+"""A report as a file, in the format that its suffix names."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+from ablate.errors import InputError
+from ablate.reporting.figure import Figure, figure
+from ablate.reporting.html import svg
+from ablate.reporting.latex import latex
+from ablate.reporting.markdown import markdown
+from ablate.reporting.model import Report
+from ablate.reporting.panels import overview
+from ablate.reporting.safe_text import for_spreadsheet
+
+_POINTS_AN_INCH = 72
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+# How our own exports begin, in the formats that also hold users' test sets and manuscripts.
+_OPENINGS = {
+    ".md": rb"# Cue ablation",
+    ".tex": rb"% cue-ablate:",
+    ".csv": rb"judge,group,question,answers,arm,n,verdict,",
+    ".json": rb'\{\s*"format_version": \d+,\s*"answer":',
+}
+
+
+def export(report: Report, path: Path) -> None:
+    make = _FORMATS.get(path.suffix.lower())
+    if make is None:
+        raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(_FORMATS)}.")
+    content = make(report)
+    try:
+        _refuse_other_data(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _refuse_other_data(path: Path) -> None:
+    opening = _OPENINGS.get(path.suffix.lower())
+    if opening and path.is_file():
+        with path.open("rb") as file:
+            start = file.read(100)
+        if start and not re.match(opening, start):
+            raise InputError(
+                f"{path} exists and is not an earlier export. Remove it, or choose another name."
+            )
+
+
+def _with_effects(report: Report) -> Report:
+    if not report.effects:
+        raise InputError("Nothing was judged in this run, so it has no effects. Export .md, .tex or .json.")
+    return report
+
+
+def _figure(report: Report) -> Figure:
+    return figure(overview(_with_effects(report)))
+
+
+def _csv(report: Report) -> str:
+    frame = for_spreadsheet(_with_effects(report).to_frame())
+    return frame.to_csv(index=False, lineterminator="\r\n")
+
+
+def _painted(report: Report, kind: str) -> bytes:
+    shapes = _figure(report)
+
+    import matplotlib
+    from matplotlib.figure import Figure as Canvas
+
+    canvas = Canvas(figsize=(shapes.width / _POINTS_AN_INCH, shapes.height / _POINTS_AN_INCH))
+    axes = canvas.add_axes((0, 0, 1, 1), xlim=(0, shapes.width), ylim=(shapes.height, 0))
+    axes.set_axis_off()
+    for line in shapes.lines:
+        dashes = (0, (4, 3)) if line.dashed else "-"
+        axes.plot((line.x1, line.x2), (line.y1, line.y2), color=line.colour, lw=line.width, ls=dashes)
+    for dot in shapes.dots:
+        axes.plot(dot.x, dot.y, "o", ms=2 * dot.radius, mec=dot.colour, mfc=dot.fill, mew=1.4)
+    for label in shapes.labels:
+        axes.text(
+            label.x,
+            label.y,
+            label.text,
+            color=label.colour,
+            ha=_ALIGNMENTS[label.anchor],
+            size=label.size,
+            weight="bold" if label.bold else "normal",
+            parse_math=False,
+            usetex=False,
+        )
+    file = BytesIO()
+    with matplotlib.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
+        canvas.savefig(file, format=kind, dpi=200)
+    return file.getvalue()
+
+
+_FORMATS: dict[str, Callable[[Report], str | bytes]] = {
+    ".md": markdown,
+    ".tex": latex,
+    ".svg": lambda report: svg(_figure(report)),
+    ".pdf": partial(_painted, kind="pdf"),
+    ".png": partial(_painted, kind="png"),
+    ".csv": _csv,
+    ".json": lambda report: report.to_json() + "\n",
+}

@@ -1,0 +1,153 @@
+"""The before-and-after figure, laid out once as plain shapes. SVG needs no plotting library."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rich.cells import cell_len
+
+from ablate.reporting.panels import Chart, Panel, Row
+from ablate.reporting.safe_text import visible
+from ablate.reporting.wording import NOT_SPECIFIC, kept_share, shortened, verdict_name
+from ablate.stats.results import POOLED, Estimate
+
+BEFORE, AFTER = "#0072b2", "#d55e00"
+_INK, _MUTED, _GRID = "#1c2128", "#5b6470", "#e3e6ea"
+_SIZE, _CHARACTER = 11, 6.6
+_PLOT, _RESULT, _ROW, _HEADING, _MARGIN = 220, 112, 28, 18, 14
+
+
+@dataclass(frozen=True)
+class Line:
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    colour: str
+    width: float = 1
+    dashed: bool = False
+
+
+@dataclass(frozen=True)
+class Dot:
+    x: float
+    y: float
+    colour: str
+    fill: str
+    radius: float = 3.4
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    """Of its baseline."""
+    text: str
+    colour: str = _INK
+    anchor: Literal["start", "middle", "end"] = "start"
+    size: float = _SIZE
+    bold: bool = False
+
+
+@dataclass
+class Figure:
+    """In points, from the top left."""
+
+    width: float = 0
+    height: float = 0
+    lines: list[Line] = field(default_factory=list)
+    dots: list[Dot] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+
+def figure(chart: Chart) -> Figure:
+    return _Drawing(chart).figure
+
+
+class _Drawing:
+    """Panels stand two abreast, on one axis."""
+
+    def __init__(self, chart: Chart) -> None:
+        self._chart, self._axis, self.figure = chart, chart.axis(), Figure()
+        rows = [row for panel in chart.panels for row in panel.rows]
+        self._label_width = _CHARACTER * max(6, *(cell_len(_short(row.label)) for row in rows)) + 10
+        self._panel_width = self._label_width + _PLOT + _RESULT + _MARGIN
+        abreast = min(len(chart.panels), 2)
+        self._legend(_MARGIN + self._label_width, 18)
+        top = 34.0
+        for start in range(0, len(chart.panels), abreast):
+            panels = enumerate(chart.panels[start : start + abreast])
+            top = max(
+                [self._panel(panel, _MARGIN + column * self._panel_width, top) for column, panel in panels]
+            )
+        self.figure.width, self.figure.height = _MARGIN + abreast * self._panel_width, top
+
+    def _legend(self, x: float, y: float) -> None:
+        entries = [("before", BEFORE), ("after", AFTER)] if self._chart.paired else [("score", BEFORE)]
+        for name, colour in entries:
+            self._mark(x, x + 10, x + 20, y - 4, colour)
+            self.figure.labels.append(Label(x + 25, y, name))
+            x += 72
+        self.figure.lines.append(Line(x + 4, y - 11, x + 4, y + 3, _MUTED, dashed=True))
+        self.figure.labels += [Label(x + 11, y, "chance"), Label(x + 62, y, "bars: 95% CI", _MUTED)]
+
+    def _panel(self, panel: Panel, left: float, top: float) -> float:
+        lines, labels = self.figure.lines, self.figure.labels
+        if panel.title:
+            room = int((self._panel_width - _MARGIN) / (_CHARACTER * 1.1))
+            labels.append(Label(left, top + 12, _short(panel.title, room), bold=True))
+            top += 20
+        plot = left + self._label_width
+        bottom = top + sum(_height(row) + _HEADING * bool(row.heading) for row in panel.rows)
+        for tick in self._axis.ticks:
+            x = self._x(plot, tick)
+            lines.append(Line(x, top, x, bottom, _GRID))
+            labels.append(Label(x, bottom + 13, f"{tick:g}", _MUTED, "middle", 10))
+        labels.append(Label(plot + _PLOT / 2, bottom + 28, self._chart.score, _MUTED, "middle", 10))
+        for row in panel.rows:
+            chance, start = self._x(plot, row.effect.chance), top
+            if row.heading:
+                labels.append(Label(left, top + 13, _short(row.heading, 40), _MUTED, size=9))
+                top += _HEADING
+            self._row(row, plot, top)
+            top += _height(row)
+            lines.append(Line(chance, start, chance, top, _MUTED, dashed=True))
+        return bottom + 42
+
+    def _row(self, row: Row, plot: float, top: float) -> None:
+        effect, labels, right = row.effect, self.figure.labels, plot + _PLOT + 10
+        labels.append(Label(plot - 10, top + 18, _short(row.label), anchor="end", bold=row.label == POOLED))
+        if effect.after is None:
+            self._estimate(effect.before, plot, top + 14, BEFORE)
+            labels.append(Label(right, top + 18, f"n = {effect.n:,}", _MUTED, size=9))
+            return
+        self._estimate(effect.before, plot, top + 9, BEFORE)
+        self._estimate(effect.after, plot, top + 19, AFTER)
+        labels.append(Label(right, top + 12, verdict_name(effect), size=10))
+        labels.append(Label(right, top + 23, f"{kept_share(effect)} kept", _MUTED, size=9))
+        if effect.not_specific:
+            labels.append(Label(right, top + 34, NOT_SPECIFIC, _MUTED, size=9))
+
+    def _estimate(self, estimate: Estimate, plot: float, y: float, colour: str) -> None:
+        if estimate.estimate is None:
+            return
+        scores = (estimate.low, estimate.estimate, estimate.high)
+        low, middle, high = (self._x(plot, estimate.estimate if score is None else score) for score in scores)
+        self._mark(low, middle, high, y, colour)
+        for x, direction, cut in zip((low, high), (1, -1), self._axis.cuts(estimate), strict=True):
+            if cut:
+                self.figure.lines += [Line(x, y, x + 4 * direction, y + dy, colour, 1.4) for dy in (-3, 3)]
+
+    def _mark(self, low: float, middle: float, high: float, y: float, colour: str) -> None:
+        self.figure.lines.append(Line(low, y, high, y, colour, 1.4))
+        self.figure.dots.append(Dot(middle, y, colour, colour if colour == AFTER else "#ffffff"))
+
+    def _x(self, plot: float, score: float) -> float:
+        return round(plot + _PLOT * self._axis.share(score), 2)
+
+
+def _height(row: Row) -> int:
+    return _ROW + 11 * row.effect.not_specific
+
+
+def _short(text: str, length: int = 28) -> str:
+    return shortened(visible(text), length)

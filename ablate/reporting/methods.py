@@ -1,0 +1,195 @@
+"""How a run was made: as a paragraph for a paper, and as a one-line signature."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+
+from ablate import __version__
+from ablate.models.settings import Spending
+from ablate.reporting.model import Funnel, Report
+from ablate.reporting.selection import judges, main_arm
+from ablate.reporting.wording import counted, listed, percent, short_names
+from ablate.run_info import RunInfo
+from ablate.stats.results import ORIGINAL, PLACEBO
+
+_HASH_LENGTH = 8
+_READINGS = {"probabilities": "the judge's probabilities", "text": "the text of the reply"}
+
+
+def signature(report: Report) -> str:
+    """Two runs with the same signature had the same input, lexicon, checks, prompts, models and settings."""
+    run = report.run
+    parts: dict[str, object] = {"cue-ablate": run.version if run else __version__}
+    if run and report.funnel:
+        [rewriter] = short_names([_rewriter(run) or "rules"]).values()
+        parts["rewriter"] = rewriter + "+llm-only" * bool(run.settings.get("llm_only"))
+        parts["cues"] = ",".join(run.settings.get("cues", ()))
+        parts["lexicon"] = run.hashes.get("lexicon", "")[:_HASH_LENGTH]
+    if run:
+        names = list(short_names(judges(report.effects)).values())
+        parts |= {"judges": len(names)} if len(names) > 1 else {"judge": "".join(names)}
+    if report.margin is not None:
+        parts["margins"] = f"{report.margin:g},{report.relative_margin:g}"
+    if run:
+        settings = {name: value for name, value in run.settings.items() if name not in Spending.model_fields}
+        study = json.dumps([run.hashes, settings], sort_keys=True)
+        parts["study"] = hashlib.sha256(study.encode()).hexdigest()[:_HASH_LENGTH]
+    return " ".join(f"{name}:{value}" for name, value in parts.items() if value)
+
+
+def methods(report: Report) -> str:
+    run = report.run
+    sentences = [f"We used cue-ablate {run.version if run else __version__}."]
+    if run:
+        sample = (
+            f", a random sample (seed {run.settings.get('seed', 0)})" if run.settings.get("sample") else ""
+        )
+        sentences = [
+            f"We ran cue-ablate {run.version} on {counted(run.items, 'item')} of {run.source}{sample}."
+        ]
+        sentences += _rewriting(report, run)
+        sentences += _judging(report, run)
+    sentences += _statistics(report)
+    if review := report.review:
+        rate = review.error_rate
+        sentences.append(
+            f"In a blind review of {counted(rate.n, 'rewrite')} by {counted(review.raters, 'rater')}, "
+            f"{percent(rate.estimate)} were faulted (95% CI {percent(rate.low)} to {percent(rate.high)})."
+        )
+    if run and not run.complete:
+        sentences.append("The run was incomplete: some requests to a model failed.")
+    return " ".join(sentences)
+
+
+def _rewriter(run: RunInfo) -> str | None:
+    return next((_public(model.name) for model in run.models if "rewriter" in model.roles), None)
+
+
+def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
+    arm = main_arm(funnel.arm for funnel in report.funnel)
+    for funnel in (funnel for funnel in report.funnel if funnel.arm == arm):
+        yield from _finding_cues(funnel, run)
+        if funnel.eligible:
+            yield _writers(run)
+            yield _checking(funnel, run)
+    for funnel in (funnel for funnel in report.funnel if funnel.arm != arm):
+        aim = (
+            "reworded items but kept their cues"
+            if funnel.arm == PLACEBO
+            else f"removed only {funnel.arm} cues"
+        )
+        name = "A placebo arm" if funnel.arm == PLACEBO else "A further arm"
+        yield f"{name} {aim}; {funnel.kept:,} of {counted(funnel.eligible, 'item')} were kept."
+
+
+def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
+    settings = run.settings
+    lexicons = ["the default lexicon"] * settings.get("default_lexicon", True) + [
+        *settings.get("lexicon", ())
+    ]
+    kinds = list(settings.get("cues") or dict.fromkeys(category.split(".")[0] for category in funnel.cues))
+    yield (
+        f"Cues{f' ({listed(kinds)})' if kinds else ''} were found with {listed(lexicons)} and a spaCy parse; "
+        f"{counted(funnel.eligible, 'item')} held at least one."
+    )
+    if protected := settings.get("protect"):
+        yield f"These were protected from removal: {listed([_quoted(phrase) for phrase in protected])}."
+
+
+def _writers(run: RunInfo) -> str:
+    model, rounds = _rewriter(run), run.settings.get("rounds")
+    tries = f", with at most {counted(rounds, 'attempt')} each" if rounds else ""
+    rules = "rules that drop the cue, give its plain form or reword the clause around it"
+    if model is None:
+        return f"Sentences with a cue were rewritten by {rules}."
+    if run.settings.get("llm_only"):
+        return f"Sentences with a cue were rewritten by {model}{tries}."
+    return f"Sentences with a cue were rewritten by {rules}, and where those failed by {model}{tries}."
+
+
+def _checking(funnel: Funnel, run: RunInfo) -> str:
+    models = [model.name for model in run.models if "check" in model.roles]
+    detail = "; ".join(filter(None, [", ".join(funnel.checks), f"using {listed(models)}" if models else ""]))
+    fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
+    if funnel.errors:
+        fates.append(f"{funnel.errors:,} lost to errors")
+    sentence = (
+        f"A rewrite had to pass every automatic check of the {run.settings.get('checks', 'default')} profile"
+        f"{f' ({detail})' if detail else ''}. Of the items with cues, {listed(fates)}."
+    )
+    if run.settings.get("ratings"):
+        sentence += " Those counts include raters' vetoes and corrections."
+    if funnel.cue_only:
+        sentence += f" In {funnel.cue_only:,} of those kept the two sides became the same; these score 0.5."
+    return sentence
+
+
+def _judging(report: Report, run: RunInfo) -> Iterator[str]:
+    if not report.effects:
+        return
+    names = [_public(name) for name in judges(report.effects)]
+    who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
+    yield f"{who}."
+    asked = list(dict.fromkeys(effect.question or "" for effect in report.effects))
+    questions = f"its illusion's question from each perspective ({listed(asked)})"
+    if all(name in run.questions for name in asked):
+        wordings = [_quoted(run.questions[name]) for name in asked]
+        questions = f"the question{'s' * (len(asked) > 1)} {listed(wordings)}"
+    formats = sorted({effect.answers for effect in report.effects if effect.answers})
+    if run.task == "choice":
+        yield (
+            f"Each pair was shown in both orders, with {questions}, and had "
+            f"{listed([f'{n}-way' for n in formats])} answers. An item's score is the probability of "
+            "choosing the experimental passage, averaged over the orders."
+        )
+        if 4 in formats:
+            yield "In 4-way answers, one that chooses neither passage scores 0.5."
+    elif run.task == "likelihood":
+        yield "A pair scores 1 where the experimental text is the more probable, 0.5 for a tie, and else 0."
+    else:
+        balanced = any(effect.classes for effect in report.effects)
+        yield f"Answers were scored against the gold label, as {'balanced ' * balanced}accuracy."
+    if run.task != "likelihood":
+        used = dict.fromkeys(method for own in report.reading.values() for method in own)
+        if readings := [_READINGS[method] for method in used if method in _READINGS]:
+            yield f"Answers were read from {' or, for some judges, '.join(readings)}."
+    if (repeats := run.settings.get("repeats", 1)) > 1:
+        yield f"Each question was asked {repeats} times."
+
+
+def _statistics(report: Report) -> Iterator[str]:
+    if not report.effects:
+        return
+    paired = any(effect.arm != ORIGINAL for effect in report.effects)
+    if paired:
+        yield "Before and after are both computed on the kept items, and the change is paired by item."
+    if len(judges(report.effects)) > 1:
+        yield "Pooled rows average each item over these judges, and make no claim about others."
+    if unscored := sum(row.unscored for row in report.unscored):
+        yield f"Unscored answers ({unscored:,}) were left out, with the items that they left incomplete."
+    clusters = max(effect.clusters for effect in report.effects)
+    clustered = any(effect.clusters < effect.n for effect in report.effects)
+    yield (
+        "Intervals are 95% and cluster-robust (CR2, with Satterthwaite degrees of freedom), "
+        + (
+            f"over {counted(clusters, 'cluster')} of items."
+            if clustered
+            else "each item being its own cluster."
+        )
+    )
+    yield f"Tests are corrected by {report.family}"
+    if paired:
+        yield (
+            "An effect is called unchanged, or removed, only where one-sided tests at 5% put the change, "
+            f"or what is left, within both {report.margin:g} and {report.relative_margin:.0%} of the "
+            "original effect."
+        )
+
+
+def _public(model: str) -> str:
+    """A server's address has no place in a paper."""
+    return model.partition("@")[0] if model.startswith("openai:") else model
+
+
+def _quoted(text: str) -> str:
+    return f"“{text}”"

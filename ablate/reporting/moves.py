@@ -1,0 +1,73 @@
+"""Which items and cues the change comes from. These describe; they test nothing."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ablate.reporting.funnel import example
+from ablate.reporting.model import CueMove, ItemMove
+from ablate.rewriting.outcome import Outcome
+from ablate.stats.intervals import ROUNDING
+from ablate.stats.pairing import Scores, task_names
+from ablate.stats.results import POOLED
+from ablate.stats.trials import read_trials
+
+MOST_MOVES = 10
+_TASK = ["question", "answers"]
+
+
+class Moves:
+    """One arm's items, paired with their originals exactly as the statistics pair them."""
+
+    def __init__(self, trials: pd.DataFrame, arm: str, outcomes: Mapping[str, Outcome]) -> None:
+        read = read_trials(trials)
+        self._outcomes = outcomes
+        self._judged = Scores(read, read.rows).paired(arm).dropna(subset=["before", "after"])
+        means = self._judged.groupby([*_TASK, "item"])[["before", "after"]].mean().reset_index()
+        self._means = means.assign(judge=POOLED, change=means["after"] - means["before"])
+
+    def items(self) -> tuple[ItemMove, ...]:
+        moved = self._means[self._means["change"].abs() > ROUNDING]
+        largest = moved.sort_values("change", key=np.abs, ascending=False, kind="stable")
+        rows = largest.drop_duplicates("item").head(MOST_MOVES)
+        return tuple(self._move(row, shown=True) for row in rows.itertuples())
+
+    def flips(self) -> tuple[ItemMove, ...]:
+        before, after = (self._judged[side] - 0.5 for side in ("before", "after"))
+        return tuple(self._move(row, shown=False) for row in self._judged[before * after < 0].itertuples())
+
+    def cues(self) -> tuple[CueMove, ...]:
+        """Ranked by mean change times the root of the item count, so that one item's noise does not lead."""
+        held = pd.DataFrame(
+            [
+                (outcome.id.strip(), " ".join(cue.text.lower().split()), cue.category)
+                for outcome in self._outcomes.values()
+                for cues in outcome.cues.values()
+                for cue in cues
+            ],
+            columns=["item", "cue", "category"],
+            dtype=str,
+        ).drop_duplicates()
+        rows = self._means.astype({"item": str}).merge(held, on="item")
+        cues = rows.groupby([*_TASK, "cue", "category"])["change"].agg(["mean", "size"]).reset_index()
+        cues = cues.assign(weight=cues["mean"].abs() * np.sqrt(cues["size"]))
+        largest = cues[cues["weight"] > ROUNDING].sort_values("weight", ascending=False, kind="stable")
+        return tuple(
+            CueMove(
+                row["cue"],
+                row["category"],
+                *task_names(row["question"], row["answers"]),
+                row["size"],
+                row["mean"],
+            )
+            for row in largest.drop_duplicates("cue").head(MOST_MOVES).to_dict("records")
+        )
+
+    def _move(self, row: Any, *, shown: bool) -> ItemMove:
+        outcome = self._outcomes.get(row.item) if shown else None
+        task = task_names(row.question, row.answers)
+        return ItemMove(
+            row.item, row.judge, *task, row.before, row.after, example(outcome) if outcome else None
+        )

@@ -1,0 +1,212 @@
+"""What a report says, and in which order. Every view draws these sections."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ablate.reporting.analysis_sections import analysis_sections
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
+from ablate.reporting.model import Example, Fault, Funnel, Report
+from ablate.reporting.panels import Chart, every_cell, of_many_judges, overview
+from ablate.reporting.selection import main_arm, numbers_for
+from ablate.reporting.tables import (
+    effect_tables,
+    flip_name,
+    flips_table,
+    funnel_table,
+    moved_cues_table,
+    position_bias_table,
+    size_tables,
+    survival_table,
+    unscored_table,
+)
+from ablate.reporting.wording import counted, listed, shortened, tally, task_name
+
+_MOST_FLIPS_NAMED = 8
+_FAULTS_SHOWN = 3
+_MEANINGS = {
+    "unchanged": "the change is shown to be within {margins}",
+    "persists": "an effect before and after; the size of the change is open",
+    "weaker": "the change differs from 0 and goes against the effect",
+    "stronger": "the change differs from 0 and leads away from chance",
+    "removed": "the change differs from 0, and the rest is within {margins}",
+    "reversed": "an effect before and after, on opposite sides of chance",
+    "no_effect": "before and after are both shown to be within {margin} of chance",
+    "inconclusive": "no test supports a claim; it does not mean unchanged",
+}
+_STATUSES = {
+    "ablated": "kept",
+    "cue_only": "kept as cue-only, since the sides are now the same",
+    "rejected": "rejected",
+    "error": "error",
+}
+
+
+def title(report: Report) -> str:
+    return f"Cue ablation of {report.run.source}" if report.run else "Cue ablation"
+
+
+def summary(report: Report) -> list[Section]:
+    """What every reader needs."""
+    lead, *rest = report.answer
+    sections = [
+        Section("", [*(Paragraph(line, lead=True) for line in lead.split("\n")), *map(Paragraph, rest)]),
+        Section("Items", list(_funnel(report))),
+    ]
+    if report.effects and any(effect.n for effect in report.effects):
+        chart, of_judges = overview(report), of_many_judges(report)
+        sections += [
+            Section("Effects", [chart, *_flips(report)]),
+            Section("By judge", effect_tables(of_judges, brief=True)),
+            Section("Verdicts", _meanings(report, [chart, of_judges])),
+        ]
+    sections.append(Section("Cautions", [Bullets(report.cautions)]))
+    return _filled(sections)
+
+
+def example_sections(report: Report) -> list[Section]:
+    diffs: dict[bool, list[Block]] = {True: [], False: []}
+    for example in report.examples:
+        diffs[example.status in ("ablated", "cue_only")].append(
+            _diff(f"{example.id}: {_STATUSES[example.status]}", example)
+        )
+    return _filled([Section("Some rewrites", diffs[True]), Section("Some that were not kept", diffs[False])])
+
+
+def bias_sections(report: Report) -> list[Section]:
+    return _filled(
+        [
+            _table("Who survived", survival_table(report), _SURVIVAL),
+            _table("Position bias", position_bias_table(report), _POSITION),
+        ]
+    )
+
+
+def details(report: Report) -> list[Section]:
+    """What `--full` adds."""
+    sections = [_table("Cues found", _cue_counts(report))]
+    if any(effect.n for effect in report.effects):
+        chart = overview(report)
+        sections += [
+            Section("Sizes", [*size_tables(chart), Note(_SIZES if chart.paired else _LEANING)]),
+            *bias_sections(report),
+            _table("Cues whose removal moved scores most", moved_cues_table(report), _MOVED_CUES),
+            Section("Items that moved most", list(_moved_items(report))),
+            _table("Items that flipped", flips_table(report)),
+        ]
+    return _filled([*sections, _table("Unscored answers", unscored_table(report))])
+
+
+def remaining_cells(report: Report) -> list[Section]:
+    if not any(effect.n for effect in report.effects):
+        return []
+    chart = every_cell(report)
+    return _filled([Section("Every other cell", [chart, *_meanings(report, [chart])])])
+
+
+def whole(report: Report) -> list[Section]:
+    return [
+        *summary(report),
+        *analysis_sections(report, full=True),
+        *example_sections(report),
+        *details(report),
+    ]
+
+
+_LEANING = "Leaning: the share of items on the experimental side of chance."
+_SIZES = (
+    "Retained: after over before, both measured from chance. d_z: the change over the standard deviation "
+    f"of the items' changes. {_LEANING} Two figures are before and after."
+)
+_SURVIVAL = (
+    "The originals' score on all items, on those kept, and on those dropped (rejected or error). "
+    "If lost: after, had every dropped item fallen to chance."
+)
+_POSITION = "P(experimental chosen) with that passage first, and with it second."
+_MOVED_CUES = (
+    "The mean change of the items that held the cue. They may have lost others too, so this is no test."
+)
+
+
+def _table(title: str, table: Table, note: str = "") -> Section:
+    return Section(title, [table, *([Note(note)] if note else [])] if table.rows else [])
+
+
+def _filled(sections: list[Section]) -> list[Section]:
+    def has_content(block: Block) -> bool:
+        return all(getattr(block, part, True) for part in ("entries", "panels", "rows"))
+
+    sections = [replace(section, blocks=list(filter(has_content, section.blocks))) for section in sections]
+    return [section for section in sections if section.blocks]
+
+
+def _funnel(report: Report) -> Iterator[Block]:
+    yield funnel_table(report)
+    arm = main_arm(funnel.arm for funnel in report.funnel)
+    for funnel in sorted(report.funnel, key=lambda funnel: funnel.arm != arm):
+        if funnel.arm == arm:
+            yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "")
+        elif funnel.rejected_for:
+            yield Note(f"Rejected ({funnel.arm}) for: {_faults(funnel.rejected_for)}.")
+
+
+def _main_funnel(funnel: Funnel, arm: str) -> Iterator[Block]:
+    if funnel.authors:
+        yield Note(
+            f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}. "
+            f"Words removed or added: {funnel.words_changed or 0:.1f} an item."
+        )
+    commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
+    rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
+    yield Table([f"rejected{arm} for", "items", "such as"], "lrl", rows)
+    notes = [f"Also: {_faults(rest)}."] if rest else []
+    if sum(fault.items for fault in funnel.rejected_for) > funnel.rejected:
+        notes.append("An item can fail several checks.")
+    if notes:
+        yield Note(" ".join(notes))
+
+
+def _faults(faults: Sequence[Fault]) -> str:
+    return tally({fault.check: fault.items for fault in faults})
+
+
+def _cue_counts(report: Report) -> Table:
+    arm = main_arm(funnel.arm for funnel in report.funnel)
+    rows = [[name, f"{n:,}"] for f in report.funnel if f.arm == arm for name, n in f.cues.items()]
+    return Table(["category", "cues"], "lr", rows)
+
+
+def _meanings(report: Report, charts: list[Chart]) -> list[Block]:
+    used = {effect.verdict for chart in charts for effect in chart.effects}
+    margins = f"both {report.margin:g} and {report.relative_margin:.0%} of the effect"
+    return [
+        Note(f"{verdict.replace('_', ' ')}: {meaning.format(margin=f'{report.margin:g}', margins=margins)}.")
+        for verdict, meaning in _MEANINGS.items()
+        if verdict in used
+    ]
+
+
+def _flips(report: Report) -> Iterator[Block]:
+    items: dict[str, dict[str, None]] = {}
+    for flip in report.flips:
+        items.setdefault(flip_name(flip.before, flip.after), {})[shortened(flip.id, 30)] = None
+    for name, ids in sorted(items.items()):
+        yield Paragraph(
+            f"Flipped from {name}: {counted(len(ids), 'item')} ({listed([*ids], _MOST_FLIPS_NAMED)})."
+        )
+
+
+def _moved_items(report: Report) -> Iterator[Diff]:
+    numbers = numbers_for(report.effects)
+    several = len({(effect.question, effect.answers) for effect in report.effects}) > 1
+    for move in report.moved_items:
+        task = f" ({shortened(task_name(move.question, move.answers), 40)})" if several else ""
+        yield _diff(
+            f"{move.id}: {numbers.value(move.before)} to {numbers.value(move.after)}{task}", move.example
+        )
+
+
+def _diff(title: str, example: Example | None) -> Diff:
+    if example is None:
+        return Diff(title, [])
+    texts = [(field, text, example.rewrite[field]) for field, text in example.original.items()]
+    return Diff(title, texts, [f"Why: {shortened(reason, 300)}" for reason in example.reasons[:3]])

@@ -1,0 +1,177 @@
+"""The tables of a run's own results."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ablate.reporting.blocks import Note, Table
+from ablate.reporting.model import Report
+from ablate.reporting.panels import Chart, Panel
+from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for
+from ablate.reporting.wording import (
+    NOT_SPECIFIC,
+    headed,
+    kept_share,
+    percent,
+    probability,
+    short_names,
+    tally,
+    task_name,
+    verdict_name,
+)
+from ablate.stats.results import Decisive, Effect
+
+Column = tuple[str, Callable[[Effect], str]]
+
+
+def effect_tables(chart: Chart, *, brief: bool = False) -> list[Table]:
+    """A table for each panel. `brief` leaves out `q`, and every interval but the change's."""
+    numbers = chart.numbers
+    columns: list[Column] = [
+        ("score [95% CI]", lambda e: numbers.interval(e.before)),
+        ("q", lambda e: probability(e.before.q)),
+        ("scored", kept_share),
+    ]
+    if chart.paired:
+        columns = [
+            ("before", lambda e: numbers.value(e.before.estimate) if brief else numbers.interval(e.before)),
+            (
+                "after",
+                lambda e: numbers.value(e.after and e.after.estimate) if brief else numbers.interval(e.after),
+            ),
+            ("change [95% CI]", lambda e: numbers.interval(e.change, signed=True)),
+            *([] if brief else [("q", lambda e: probability(e.change and e.change.q))]),
+            ("kept", kept_share),
+            ("verdict", lambda e: verdict_name(e) + (f", {NOT_SPECIFIC}" if e.not_specific else "")),
+        ]
+    return [_of_panel(panel, columns) for panel in chart.panels]
+
+
+def chart_blocks(chart: Chart) -> Iterator[Table | Note]:
+    """A chart for a view that draws no plot."""
+    for panel, table in zip(chart.panels, effect_tables(chart), strict=True):
+        yield table
+        yield Note(" ".join([chart.caption, *panel.notes]))
+
+
+def size_tables(chart: Chart) -> Iterator[Table]:
+    """The other figures of each row, in those columns that have any."""
+    numbers = chart.numbers
+
+    def leaning(effect: Effect) -> str:
+        shares = (effect.leaning.before, effect.leaning.after) if effect.leaning else ()
+        return " to ".join(percent(share) for share in shares if share is not None)
+
+    def decisive(answers: Decisive) -> str:
+        sides = (side for side in (answers.before, answers.after) if side)
+        return " to ".join(f"{numbers.value(side.share)} ({side.count:,.0f})" for side in sides)
+
+    columns: list[Column] = [
+        ("clusters", lambda e: f"{e.clusters:,}"),
+        ("cue-only", lambda e: f"{e.cue_only:,}" if e.after else ""),
+        ("retained", lambda e: "" if e.retained is None else f"{e.retained:z.0%}"),
+        ("d_z", lambda e: "" if e.standardized is None else f"{e.standardized:z.2f}"),
+        ("leaning", leaning),
+    ]
+    contrasts: list[Column] = [
+        ("share of decisive (count)", lambda e: decisive(e.decisive) if e.decisive else ""),
+        ("minus placebo", lambda e: numbers.interval(e.placebo, signed=True) if e.placebo else ""),
+    ]
+    for panel in chart.panels:
+        for offered in (columns, contrasts):
+            if used := [column for column in offered if any(column[1](row.effect) for row in panel.rows)]:
+                yield _of_panel(panel, used)
+
+
+def _of_panel(panel: Panel, columns: Sequence[Column]) -> Table:
+    rows: list[Sequence[str]] = []
+    for row in panel.rows:
+        rows += [[row.heading]] if row.heading else []
+        rows.append([row.label, *(cell(row.effect) for _, cell in columns)])
+    align = "".join("l" if header == "verdict" else "r" for header, _ in columns)
+    return Table(["", *(header for header, _ in columns)], f"l{align}", rows, panel.title)
+
+
+def funnel_table(report: Report) -> Table:
+    headers = ["arm", "items", "no cues", "with cues", "kept", "(cue-only)", "rejected", "errors"]
+    rows = [
+        [
+            f.arm,
+            *(f"{n:,}" for n in (f.items, f.no_cues, f.eligible, f.kept, f.cue_only, f.rejected, f.errors)),
+        ]
+        for f in report.funnel
+    ]
+    return Table(headers, "lrrrrrrr", rows)
+
+
+def survival_table(report: Report) -> Table:
+    numbers = numbers_for(report.effects)
+    effects = [*headline(report.effects), *by_group(in_main_arm(report.effects))]
+    rows = headed(
+        (
+            task_name(effect.question, effect.answers),
+            [
+                effect.group,
+                *(numbers.value(e.estimate) for e in (survival.all, survival.kept, survival.dropped)),
+                numbers.interval(survival.difference, signed=True),
+                probability(survival.difference.q),
+                numbers.value(survival.if_lost.estimate),
+            ],
+        )
+        for effect in effects
+        if (survival := effect.survival) and (effect.dropped or effect.no_cues)
+    )
+    return Table(["", "all", "kept", "dropped", "dropped minus kept", "q", "if lost"], "lrrrrrr", rows)
+
+
+def position_bias_table(report: Report) -> Table:
+    numbers, names = numbers_for(report.effects), short_names(judges(report.effects))
+    rows = headed(
+        (
+            ", ".join(filter(None, [task_name(bias.question, bias.answers), f"{bias.arm} arm"])),
+            [
+                names.get(bias.judge, bias.judge),
+                f"{bias.n:,}",
+                numbers.value(bias.first),
+                numbers.value(bias.second),
+                numbers.points(bias.gap),
+            ],
+        )
+        for bias in report.position_bias
+    )
+    return Table(["judge", "items", "first", "second", "gap in points"], "lrrrr", rows)
+
+
+def unscored_table(report: Report) -> Table:
+    names = short_names(judges(report.effects))
+    rows = [
+        [names.get(row.judge, row.judge), row.arm, f"{row.unscored:,}/{row.trials:,}", tally(row.problems)]
+        for row in report.unscored
+    ]
+    return Table(["judge", "arm", "unscored", "why"], "llrl", rows)
+
+
+def moved_cues_table(report: Report) -> Table:
+    numbers = numbers_for(report.effects)
+    rows = headed(
+        (
+            task_name(move.question, move.answers),
+            [move.cue, move.category, f"{move.items:,}", numbers.value(move.change, signed=True)],
+        )
+        for move in report.moved_cues
+    )
+    return Table(["cue", "category", "items", "mean change"], "llrr", rows)
+
+
+def flips_table(report: Report) -> Table:
+    names = short_names(judges(report.effects))
+    rows = headed(
+        (
+            task_name(flip.question, flip.answers),
+            [flip.id, names.get(flip.judge, flip.judge), flip_name(flip.before, flip.after)],
+        )
+        for flip in report.flips
+    )
+    return Table(["item", "judge", "flip"], "lll", rows)
+
+
+def flip_name(before: float, after: float) -> str:
+    return "right to wrong" if after < before else "wrong to right"

@@ -1,0 +1,43 @@
+"""Letting raters' vetoes and corrections flow into a study."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from ablate.reviewing.entries import AUTHOR, SUPERSEDED
+from ablate.reviewing.results import Ratings
+from ablate.rewriting.outcome import Attempt, Outcome
+
+
+def apply_ratings(
+    outcomes: Sequence[Outcome], ratings: Ratings, recheck: Callable[[Sequence[Outcome]], list[Outcome]]
+) -> list[Outcome]:
+    """`recheck` gives corrected outcomes their checks and status."""
+    decided = {(outcome.id, outcome.arm): outcome for outcome in outcomes}
+    texts: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for correction in ratings.corrections:
+        texts[correction.id, correction.arm][correction.field] = correction.text
+    corrected = [_corrected(decided[where], fields) for where, fields in texts.items()]
+    for outcome in recheck(corrected) if corrected else ():
+        decided[outcome.id, outcome.arm] = outcome
+    for veto in ratings.vetoes:
+        decided[veto.id, veto.arm] = replace(
+            decided[veto.id, veto.arm], status="rejected", reasons=veto.reasons
+        )
+    return list(decided.values())
+
+
+def _corrected(outcome: Outcome, texts: Mapping[str, str]) -> Outcome:
+    rewrite = dict(outcome.rewrite or {})
+    attempts = list(outcome.attempts)
+    for field, text in texts.items():
+        if text == rewrite[field]:
+            continue
+        original = outcome.original[field]
+        authors = ", ".join(dict.fromkeys(a.author for a in attempts if a.field == field and a.accepted))
+        attempts.append(
+            Attempt(field, original, rewrite[field], authors, accepted=False, reasons=(SUPERSEDED,))
+        )
+        attempts.append(Attempt(field, original, text, AUTHOR, accepted=True))
+        rewrite[field] = text
+    return replace(outcome, rewrite=rewrite, attempts=tuple(attempts))

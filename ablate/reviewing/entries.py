@@ -1,0 +1,56 @@
+"""What a row of a review sheet stands for, and the sheet's columns."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ablate.rewriting.outcome import Outcome
+
+KEY = "key"
+ORIGINAL = "original"
+REWRITE = "rewrite"
+FAITHFUL = "faithful"
+CUES_GONE = "cues gone"
+LABEL_HOLDS = "label holds"
+CORRECTION = "corrected rewrite"
+COMMENT = "comment"
+
+AUTHOR = "review"
+SUPERSEDED = "corrected in review"
+FULLY_ABLATED_ARM = "ablated"
+"""Other arms keep some cues on purpose."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One rewritten text of an item."""
+
+    outcome: Outcome
+    field: str
+    rewrite: str
+
+    @property
+    def original(self) -> str:
+        return self.outcome.original[self.field]
+
+    @property
+    def key(self) -> str:
+        """Tells a rater nothing, and fits only this very rewrite. With its letter, it is no number."""
+        content = json.dumps([self.outcome.id, self.field, self.original, self.rewrite])
+        return "k" + hashlib.sha256(content.encode()).hexdigest()[:12]
+
+
+def current_entries(outcome: Outcome) -> Iterator[Entry]:
+    """Texts that were changed, and not by a person."""
+    corrected = {attempt.field for attempt in outcome.attempts if attempt.author == AUTHOR}
+    for field, text in (outcome.rewrite or {}).items():
+        if text != outcome.original[field] and field not in corrected:
+            yield Entry(outcome, field, text)
+
+
+def superseded_entries(outcome: Outcome) -> Iterator[Entry]:
+    """Texts that a correction replaced, so that their sheets can still be read."""
+    for attempt in outcome.attempts:
+        if SUPERSEDED in attempt.reasons:
+            yield Entry(outcome, attempt.field, attempt.rewrite)

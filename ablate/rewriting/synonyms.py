@@ -1,0 +1,91 @@
+"""Looks a word up in the table of synonyms, in the use that it has in its sentence."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ablate.cues.inflect import inflect
+from ablate.cues.syntax import child, described, lemma, subject_of, word_at, word_set
+from ablate.rewriting.rules_clause import conjugate
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span, Token
+
+# With one of these a verb is often another word: "fall out", "stop to ask".
+_COMPLEMENTS = ("prt", "xcomp", "ccomp", "dative", "oprd")
+_TAKE_ADJECTIVES = word_set("stay remain")
+
+
+@dataclass(frozen=True)
+class _Entry:
+    following: list[str]
+    partners: list[str]
+    synonym: str
+
+
+@cache
+def _table() -> dict[tuple[str, str], list[_Entry]]:
+    """By section and lemma; the longest phrase comes first."""
+    sections = tomllib.loads(files(__package__).joinpath("synonyms.toml").read_text("utf-8"))
+    table: dict[tuple[str, str], list[_Entry]] = {}
+    for section, entries in sections.items():
+        for key, synonym in entries.items():
+            phrase, _, partners = key.partition(":")
+            head, *following = phrase.split()
+            table.setdefault((section, head), []).append(_Entry(following, partners.split(), synonym))
+    return {key: sorted(entries, key=lambda entry: -len(entry.following)) for key, entries in table.items()}
+
+
+def synonym_at(token: "Token") -> "tuple[Span, str] | None":
+    """The word or phrase that starts at `token`, and its synonym in the same form."""
+    if "-" in (word_at(token, -1), word_at(token, 1)) or not (token.is_lower or token.is_sent_start):
+        return None
+    partner = described(token) if token.pos_ == "ADJ" else child(token, "dobj", "pobj")
+    for section in _sections(token):
+        for entry in _table().get((section, lemma(token)), ()):
+            span = token.doc[token.i : token.i + 1 + len(entry.following)]
+            fits = not entry.partners or (partner is not None and lemma(partner) in entry.partners)
+            is_new = all(lemma(word) != entry.synonym for word in token.sent)  # not "drops dropped"
+            if fits and is_new and [word.lower_ for word in span[1:]] == entry.following and _is_whole(span):
+                return span, _in_form_of(token, entry.synonym)
+    return None
+
+
+def _sections(token: "Token") -> list[str]:
+    if token.pos_ == "VERB":
+        if token.dep_ in ("amod", "compound", "acomp"):
+            return []
+        if child(token, "dobj"):
+            return ["verb", "verb_with_object"]
+        is_passive = token.tag_ == "VBN" and not any(lemma(aux) == "have" for aux in token.lefts)
+        return [] if is_passive else ["verb", "verb_without_object"]
+    if token.pos_ == "NOUN":
+        is_set_phrase = token.tag_ == "NN" and token.dep_ == "pobj" and not token.n_lefts  # "paid by phone"
+        return [] if is_set_phrase or token.dep_ == "compound" or child(token, "compound") else ["noun"]
+    if token.pos_ == "ADJ":
+        return ["adjective"] * (token.tag_ == "JJ")
+    return ["preposition"] if token.dep_ == "prep" else ["other"]
+
+
+def _is_whole(span: "Span") -> bool:
+    """Whether the entry covers all that gives a verb its sense."""
+    verb = span[0]
+    if verb.pos_ != "VERB":
+        return True
+    if len(span) > 1:
+        return not any(word.dep_ == "prt" and word.i >= span.end for word in verb.rights)
+    # The "ill" of "fall ill" is as often tagged an adverb.
+    is_qualified = any(
+        word.i == verb.i + 1 and word.pos_ in ("ADJ", "ADV") and not word.lower_.endswith("ly")
+        for word in verb.rights
+    )
+    return child(verb, *_COMPLEMENTS) is None and (not is_qualified or lemma(verb) in _TAKE_ADJECTIVES)
+
+
+def _in_form_of(token: "Token", synonym: str) -> str:
+    if token.pos_ == "VERB":
+        verb, space, rest = synonym.partition(" ")
+        return conjugate(verb, token.tag_, subject_of(token)) + space + rest
+    return inflect(synonym, "NNS") if token.tag_ == "NNS" else synonym

@@ -1,0 +1,55 @@
+"""The last word on a rewritten item: every check, on its whole texts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from ablate.checks.checker import Checker
+from ablate.checks.result import Candidate, CheckResult
+from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
+from ablate.rewriting.outcome import Outcome, Status
+
+
+def verify(
+    outcomes: Sequence[Outcome], checker: Checker, protected: Mapping[str, tuple[str, ...]]
+) -> list[Outcome]:
+    """The outcomes with the checks, status and reasons that their rewrites earn."""
+    candidates = [
+        {
+            field: Candidate(outcome.original[field], text, protected[outcome.id])
+            for field, text in (outcome.rewrite or {}).items()
+        }
+        for outcome in outcomes
+    ]
+    at_stake = [
+        [c for field, c in fields.items() if outcome.cues.get(field) or c.rewrite != c.original]
+        for outcome, fields in zip(outcomes, candidates, strict=True)
+    ]
+    results = iter(checker.check([candidate for fields in at_stake for candidate in fields]))
+    pair_results = iter(
+        checker.check_pairs([(c[CONTROL], c[EXPERIMENTAL]) for c in candidates if is_pair(c)])
+    )
+    verified = []
+    for outcome, fields, checked in zip(outcomes, candidates, at_stake, strict=True):
+        checks = [result for _ in checked for result in next(results)]
+        status: Status = "ablated"
+        if is_pair(fields):
+            checks.append(next(pair_results))
+            if fields[CONTROL].rewrite.split() == fields[EXPERIMENTAL].rewrite.split():
+                status = "cue_only"
+        reasons = tuple(dict.fromkeys(check.reason for check in checks if not check.passed))
+        verified.append(
+            replace(outcome, status="rejected" if reasons else status, checks=worst(checks), reasons=reasons)
+        )
+    return verified
+
+
+def worst(checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
+    """Of each check, a failure if there is one, else the pass nearest to the threshold."""
+
+    def slack(check: CheckResult) -> tuple[bool, float]:
+        return check.passed, abs((check.value or 0) - check.threshold) * (1 if check.passed else -1)
+
+    by_name: dict[str, list[CheckResult]] = {}
+    for check in checks:
+        by_name.setdefault(check.name, []).append(check)
+    return tuple(min(results, key=slack) for results in by_name.values())

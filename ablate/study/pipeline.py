@@ -1,0 +1,93 @@
+"""The pipeline: items -> flag cues -> rewrite <-> check -> judge every arm -> compare -> report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from ablate.items.item import Item
+from ablate.items.names import column_key, unify_spellings
+from ablate.judging.trials import TRIAL_COLUMNS, Version
+from ablate.reporting.build import build_report
+from ablate.reporting.model import Report
+from ablate.reviewing.decisions import apply_ratings
+from ablate.reviewing.ratings import read_ratings
+from ablate.rewriting.items import rewrite_items
+from ablate.rewriting.outcome import Outcome
+from ablate.rewriting.verify import verify
+from ablate.stats.compare import compare_trials
+from ablate.study.output import StudyOutput
+from ablate.study.setup import Setup
+
+
+def run_study(setup: Setup) -> Report:
+    """With no arms this only judges, and with no judges it only rewrites."""
+    study, output = setup.study, StudyOutput(setup)
+    outcomes = rewrite_arms(setup)
+    ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
+    if ratings:
+        outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
+    output.save_rewrites(outcomes)
+
+    trials = comparison = None
+    complete = all(outcome.status != "error" for outcome in outcomes)
+    if setup.judges:
+        trials = judge_arms(setup, outcomes)
+        complete = complete and not trials["problem"].eq("error").any()
+        comparison = compare_trials(
+            trials, margin=study.margin, relative_margin=study.relative_margin, by=list(setup.splits)
+        )
+
+    info = setup.info(complete=complete)
+    report = build_report(comparison, trials=trials, outcomes=outcomes, info=info)
+    report = replace(report, cautions=(*setup.item_set.notes, *report.cautions), review=ratings)
+    return output.save_results(report, outcomes, trials, info)
+
+
+def rewrite_arms(setup: Setup) -> list[Outcome]:
+    items, fields = setup.item_set.items, setup.item_set.ablated_fields
+    return [
+        o for arm in setup.arms for o in rewrite_items(items, fields, setup.protected, arm, setup.progress)
+    ]
+
+
+def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version]:
+    """Every original, so that survivors can be compared with the rest, and each rewrite that was kept."""
+    items = {item.id: item for item in setup.item_set.items}
+    return [
+        *(Version(item, "original", item.texts) for item in items.values()),
+        *(
+            Version(items[o.id], o.arm, o.rewrite, o.status == "cue_only")
+            for o in outcomes
+            if o.kept and o.rewrite
+        ),
+    ]
+
+
+def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
+    versions, items = versions_to_judge(setup, outcomes), setup.item_set.items
+    frames = (pd.DataFrame(judge.trials(versions), columns=TRIAL_COLUMNS) for judge in setup.judges)
+    trials = pd.concat(frames, ignore_index=True).astype(
+        {"answers": "Int64", "score": float, "decisive": float}
+    )
+    unsplit = [column for column in items[0].columns if column not in setup.splits.values()]
+    subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
+    per_item: dict[str, dict[str, str]] = {
+        **{
+            f"status_{arm.name}": {o.id: o.status for o in outcomes if o.arm == arm.name}
+            for arm in setup.arms
+        },
+        **{name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()},
+    }
+    return trials.assign(**{name: trials["item"].map(values) for name, values in per_item.items()})
+
+
+def _classes_by_item(items: Sequence[Item], column: str) -> dict[str, str]:
+    values = unify_spellings([item.columns[column].strip() for item in items])
+    return {item.id: value for item, value in zip(items, values, strict=True)}
+
+
+def _verify_corrections(setup: Setup, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    checkers = {arm.name: arm.checker for arm in setup.arms}
+    return [verify([outcome], checkers[outcome.arm], setup.protected)[0] for outcome in outcomes]

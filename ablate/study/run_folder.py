@@ -1,0 +1,181 @@
+"""A run's folder: what it holds, and that no other run or input is ever overwritten."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ablate.errors import InputError, RunStopped
+from ablate.items.item import Item
+from ablate.reporting.model import Report
+from ablate.reporting.safe_text import for_spreadsheet
+from ablate.rewriting.outcome import Outcome
+from ablate.run_info import FORMAT_VERSION, RunInfo
+from ablate.schema import read_text
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_T = TypeVar("_T")
+
+# These change how a run is paid for or summed up, not which answers it holds.
+_FREE_SETTINGS = {"concurrency", "max_cost", "batch", "margin", "relative_margin", "by", "ratings"}
+_HASHED_SETTINGS = {"lexicon", "checks", "prompts"}
+_FILES = ("items_read.jsonl", "items.jsonl", "trials.csv", "report.json", "report.html", "DATA_CARD.md")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def claim(self, info: RunInfo, test_sets: Sequence[str], inputs: Sequence[Path]) -> None:
+        """Refuses a folder in which this run would replace anything but its own earlier results."""
+        remedy = "Choose another --out folder."
+        targets = [self.path / name for name in (*_FILES, *test_sets)]
+        existing = [target for target in targets if target.exists()]
+        for target in existing:
+            if any(source.exists() and target.samefile(source) for source in inputs):
+                raise InputError(f"This run would overwrite its input {target}. {remedy}")
+        if (self.path / "run.json").exists():
+            changed = _differences(self.info(), info)
+            if changed and existing:
+                raise InputError(
+                    f"{self.path} holds a different run (it differs in: {', '.join(changed)}). {remedy}"
+                )
+            if not changed:
+                return
+        elif existing:
+            raise InputError(f"{existing[0]} exists and is not from a cue-ablate run. {remedy}")
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Can't make the folder {self.path}: {error.strerror}. {remedy}") from None
+        self.write_info(info)
+
+    @contextmanager
+    def replacing(self, name: str) -> Iterator[Path]:
+        """A scratch path that takes the file's place only once it is whole."""
+        scratch = self.path / f".partial-{name}"
+        try:
+            yield scratch
+            scratch.replace(self.path / name)
+        except OSError as error:
+            raise RunStopped(
+                f"Can't write {self.path / name}: {error.strerror}. Mend that and run the same command again."
+            ) from None
+        finally:
+            scratch.unlink(missing_ok=True)
+
+    def write_text(self, name: str, text: str) -> None:
+        with self.replacing(name) as path:
+            path.write_text(text, encoding="utf-8")
+
+    def write_info(self, info: RunInfo) -> None:
+        self.write_text("run.json", json.dumps(asdict(info), indent=2) + "\n")
+
+    def write_items(self, items: Sequence[Item]) -> None:
+        self._write_lines("items_read.jsonl", items)
+
+    def write_outcomes(self, outcomes: Sequence[Outcome]) -> None:
+        self._write_lines("items.jsonl", outcomes)
+
+    def write_trials(self, trials: "pd.DataFrame") -> None:
+        replies = for_spreadsheet(trials[["answer", "thinking"]])
+        with self.replacing("trials.csv") as path:
+            trials.assign(answer=replies["answer"], thinking=replies["thinking"]).to_csv(
+                path, index=False, lineterminator="\r\n"
+            )
+
+    def write_report(
+        self, report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame | None"
+    ) -> None:
+        from ablate.reporting.html import html_page
+
+        self.write_text("report.json", report.to_json() + "\n")
+        self.write_text("report.html", html_page(report, outcomes, trials))
+
+    def amend(self, report: Report) -> Report:
+        self.write_report(report, self.outcomes(), self.trials())
+        return report
+
+    def refuse_other_scores(self, trials: "pd.DataFrame") -> None:
+        def original_scores(frame: "pd.DataFrame") -> "pd.Series[float]":
+            scores = frame.loc[frame["arm"] == "original", "score"].replace("", "nan").astype(float)
+            return scores.reset_index(drop=True)
+
+        stored = self.trials()
+        if stored is not None and (original_scores(stored) - original_scores(trials)).abs().max() > 1e-9:
+            raise InputError(f"{self.path} holds a run with other scores. Choose another --out folder.")
+
+    def refuse_own_file(self, path: Path) -> None:
+        own = path.name in (*_FILES, "run.json") or path.stem.split("-")[0] in (
+            "original",
+            "ablated",
+            "placebo",
+        )
+        if own and path.parent.resolve() == self.path.resolve():
+            raise InputError(f"{path} is one of the run's own files. Choose another name.")
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).is_file()
+
+    def info(self) -> RunInfo:
+        info = self._load(TypeAdapter(RunInfo), self._read("run.json"), "run.json")
+        if info.format_version > FORMAT_VERSION:
+            raise InputError(f"{self.path} was written by cue-ablate {info.version}. Upgrade to open it.")
+        return info
+
+    def report(self) -> Report:
+        self.info()
+        return Report.from_json(self._read("report.json"), str(self.path / "report.json"))
+
+    def items(self) -> list[Item]:
+        return self._read_lines("items_read.jsonl", Item)
+
+    def outcomes(self) -> list[Outcome]:
+        return [] if self.info().command == "judge" else self._read_lines("items.jsonl", Outcome)
+
+    def trials(self) -> "pd.DataFrame | None":
+        from ablate.items.table import read_table
+
+        return (
+            read_table(self.path / "trials.csv", [["item", "arm"]]).frame if self.has("trials.csv") else None
+        )
+
+    def _write_lines(self, name: str, records: Sequence[object]) -> None:
+        self.write_text(name, "".join(json.dumps(record, default=vars) + "\n" for record in records))
+
+    def _read_lines(self, name: str, kind: type[_T]) -> list[_T]:
+        adapter, lines = TypeAdapter(kind), self._read(name).split("\n")
+        return [self._load(adapter, line, f"{name}, line {n}") for n, line in enumerate(lines, 1) if line]
+
+    def _read(self, name: str) -> str:
+        if self.has(name):
+            return read_text(self.path / name)
+        if self.has("run.json"):
+            raise InputError(f"The run in {self.path} has not finished. Run its command again to finish it.")
+        raise InputError(
+            f"{self.path} is not a run's folder (no run.json). Give the folder that --out named."
+        )
+
+    def _load(self, adapter: TypeAdapter[_T], text: str, place: str) -> _T:
+        try:
+            return adapter.validate_json(text)
+        except ValidationError as error:
+            raise InputError(
+                f"{self.path / place} is damaged or not from cue-ablate ({error.errors()[0]['msg']}). "
+                "Restore it, or run the study into another folder."
+            ) from None
+
+
+def _differences(stored: RunInfo, new: RunInfo) -> list[str]:
+    def defining(info: RunInfo) -> dict[str, Any]:
+        settings = {k: v for k, v in info.settings.items() if k not in _FREE_SETTINGS | _HASHED_SETTINGS}
+        return {"command": info.command, **settings, **info.hashes}
+
+    before, after = defining(stored), defining(new)
+    return [key for key in after if key in before and before[key] != after[key]]
