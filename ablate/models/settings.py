@@ -15,7 +15,7 @@ class ModelSettings(Settings):
     model: str
     name: str | None = None
     """What reports call it, if not `model`."""
-    precision: Literal["auto", "fp32", "bf16", "int8"] = "auto"
+    precision: Literal["auto", "fastest", "fp32", "bf16", "int8"] = "auto"
     temperature: float | None = Field(default=None, ge=0)
     seed: int | None = None
     max_tokens: int | None = Field(default=None, gt=0)

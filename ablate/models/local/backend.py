@@ -11,7 +11,7 @@ import torch
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import ModelFiles
-from ablate.models.local.hardware import Precision, pick_precision
+from ablate.models.local.hardware import Precision, pick_precision, release_memory
 from ablate.models.local.tokens import Tokenizer
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
@@ -31,7 +31,19 @@ class LocalBackend:
         self._files = files
         self._settings = settings
         self._progress = progress
-        self._precision = pick_precision(settings)
+        preferred = self._quick_formats if settings.precision == "fastest" else ()
+        self._precision = pick_precision(settings, *preferred)
+        self._held: dict[Precision, Any] = {}
+
+    @property
+    def _quick_formats(self) -> tuple[Precision, ...]:
+        """The formats smaller than fp32 that are safe for this model, quickest first."""
+        return ("bf16",)
+
+    def unload(self) -> None:
+        """Frees the weights, unless another back end holds them. The next request loads them again."""
+        self._held.clear()
+        release_memory()
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -65,6 +77,8 @@ class LocalBackend:
                     'Name a smaller model, or set CUDA_VISIBLE_DEVICES="" to use the CPU.'
                 ) from None
             _networks[key] = network
+            release_memory()
+        self._held[precision] = network
         return network
 
     def _load(self, transformers: Any, folder: str, dtype: str) -> Any:

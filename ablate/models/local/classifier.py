@@ -1,8 +1,6 @@
 """Text classifiers, among them those of two texts, such as entailment cross-encoders."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
 
 import torch
 
@@ -30,13 +28,9 @@ class LocalClassifier(LocalBackend):
                 f"{settings.model} doesn't choose one of several distinct labels. Name one that does."
             )
 
-    @cached_property
-    def _classifier(self) -> Any:
-        return self._network(self._precision)
-
     @torch.inference_mode()  # type: ignore[untyped-decorator]
     def classify(self, requests: Sequence[TextRequest]) -> Answers:
-        tokenizer, network = self._tokenizer, self._classifier
+        tokenizer, network = self._tokenizer, self._network(self._precision)
         limit = tokenizer.limit(network.config)
         encoded = {}
         for index, request in enumerate(requests):

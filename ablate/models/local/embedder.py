@@ -1,7 +1,6 @@
 """Sentence embeddings."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +21,8 @@ class LocalEmbedder(LocalBackend):
 
         return SentenceTransformer(folder, device=best_device(), model_kwargs={"dtype": dtype}, **LOCAL_ONLY)
 
-    @cached_property
-    def _embedder(self) -> Any:
-        return self._network(self._precision)
-
     def embed(self, requests: Sequence[TextRequest]) -> Answers:
-        tokenizer, network = self._tokenizer, self._embedder
+        tokenizer, network = self._tokenizer, self._network(self._precision)
         prompt = network.prompts.get(network.default_prompt_name, "")
         texts = [tokenizer.defuse(request.text) for request in requests]
         lengths = {}

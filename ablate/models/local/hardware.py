@@ -1,6 +1,9 @@
 """Which device runs a model, and in which number format."""
 
+import ctypes
+import gc
 import os
+import sys
 from typing import Literal
 
 import torch
@@ -45,7 +48,7 @@ def pick_precision(settings: ModelSettings, *preferred: Precision) -> Precision:
     """What the user set; otherwise the first preferred format that this computer has, or fp32."""
     if settings.precision == "int8" and not has_int8():
         raise InputError(f"{settings.model}: int8 runs only on x86 processors. Remove 'precision'.")
-    if settings.precision != "auto":
+    if settings.precision != "auto" and settings.precision != "fastest":
         return settings.precision
     available = {"bf16": has_bf16(), "int8": has_int8()}
     return next((precision for precision in preferred if available[precision]), "fp32")
@@ -54,3 +57,11 @@ def pick_precision(settings: ModelSettings, *preferred: Precision) -> Precision:
 def tokens_per_pass() -> int:
     """Enough to keep the device busy; on a CPU, few enough that answers come every few seconds."""
     return 512 if best_device() == "cpu" else 2048
+
+
+def release_memory() -> None:
+    """Hands what no model holds any longer back to the system."""
+    gc.collect()
+    torch.cuda.empty_cache()
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)  # glibc keeps freed blocks of a layer's size for itself

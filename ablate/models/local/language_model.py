@@ -34,6 +34,10 @@ class _LanguageModel(LocalBackend):
         decoding = self._settings.model_dump(include={"temperature", "seed", "max_tokens"}, exclude_none=True)
         return {**super().identity, "writing_precision": self._writing_precision, **decoding}
 
+    def unload(self) -> None:
+        self._readers.clear()
+        super().unload()
+
     def _prompt(self, messages: Sequence[Message]) -> Tokens:
         raise NotImplementedError
 
@@ -51,8 +55,8 @@ class _LanguageModel(LocalBackend):
         return self._readers[precision], network
 
     def choose(self, requests: Sequence[ChoiceRequest]) -> Answers:
-        if self._writing_precision != self._precision:
-            self._readers.pop(self._writing_precision, None)  # a study has done its rewriting by now
+        if self._writing_precision != self._precision and self._writing_precision in self._readers:
+            self.unload()  # a study has done its rewriting by now
         for start in range(0, len(requests), _PROMPTS_AT_ONCE):
             for index, answer in self._choose(requests[start : start + _PROMPTS_AT_ONCE]):
                 yield start + index, answer
@@ -104,9 +108,12 @@ class CausalModel(_LanguageModel):
 
     def __init__(self, files: ModelFiles, settings: ModelSettings, progress: Progress) -> None:
         super().__init__(files, settings, progress)
-        if files.config.get("model_type") in FAMILIES:
-            # These formats move scores too far to judge in, but every rewrite is checked.
-            self._writing_precision = pick_precision(settings, "bf16", "int8")
+        # These formats move scores too far to judge in, but every rewrite is checked.
+        self._writing_precision = pick_precision(settings, *self._quick_formats)
+
+    @property
+    def _quick_formats(self) -> tuple[Precision, ...]:
+        return ("bf16", "int8") if self._files.config.get("model_type") in FAMILIES else ()
 
     def _prompt(self, messages: Sequence[Message]) -> Tokens:
         return self._tokenizer.chat(messages)

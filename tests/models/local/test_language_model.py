@@ -1,13 +1,14 @@
+import weakref
 from dataclasses import replace
 
 import pytest
 import torch
 from transformers import AutoTokenizer
 
-from ablate.models.local import language_model, packed
+from ablate.models.local import hardware, language_model, packed
 from ablate.models.local.hardware import has_int8
 from ablate.models.protocols import ChoiceRequest, GenerateRequest, TextRequest
-from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, user
+from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, save, user
 
 CAUSAL = [*packed.FAMILIES, "gemma2", "gpt_neox", "mamba"]
 PROMPTS = [
@@ -182,3 +183,27 @@ def test_back_ends_with_other_settings_share_one_network(saved):
     folder, _ = saved("llama")
     judge, rewriter = open_folder(folder), open_folder(folder, temperature=0.5, name="rewriter")
     assert judge._reader("fp32")[1] is rewriter._reader("fp32")[1]
+
+
+@pytest.mark.parametrize(
+    ("bf16", "int8", "expected"), [(True, True, "bf16"), (False, True, "int8"), (False, False, "fp32")]
+)
+def test_the_fastest_format_shares_its_answers_with_the_same_format_by_name(
+    saved, monkeypatch, bf16, int8, expected
+):
+    monkeypatch.setattr(hardware, "has_bf16", lambda: bf16)
+    monkeypatch.setattr(hardware, "has_int8", lambda: int8)
+    folder, _ = saved("llama")
+    assert open_folder(folder, "fastest").identity == open_folder(folder, expected).identity
+    assert open_folder(saved("bert")[0], "fastest").identity["precision"] == ("bf16" if bf16 else "fp32")
+
+
+def test_unloading_frees_the_network_and_the_next_request_loads_it_again(tmp_path):
+    save("llama", tmp_path)
+    backend = open_folder(tmp_path, "fastest")
+    requests = [ChoiceRequest(user(PROMPTS[0]), ("A", "B"))]
+    before = in_order(backend.choose(requests))
+    network = weakref.ref(backend._network(backend.identity["precision"]))
+    backend.unload()
+    assert network() is None
+    assert in_order(backend.choose(requests)) == before
