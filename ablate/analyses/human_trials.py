@@ -5,7 +5,7 @@ import pandas as pd
 
 from ablate.errors import InputError
 from ablate.items.names import listed
-from ablate.stats.columns import Columns, TrialTable
+from ablate.stats.columns import TrialColumns, TrialTable
 from ablate.stats.intervals import Floats
 from ablate.stats.results import ORIGINAL
 from ablate.stats.trials import Order, read_answers, read_decisive, read_order
@@ -20,7 +20,7 @@ _ANSWERS = {
 
 def read_human_trials(source: TrialTable, run: pd.DataFrame) -> pd.DataFrame:
     """The scored trials. `run` is the models' rows, which supply whatever the people's leave no doubt of."""
-    columns = Columns(source)
+    columns = TrialColumns(source)
     columns.require(["item", "participant"])
     scores = columns.shares("score") if "score" in columns.names else _scores(columns)
     scored = ~np.isnan(scores)
@@ -63,7 +63,7 @@ def read_human_trials(source: TrialTable, run: pd.DataFrame) -> pd.DataFrame:
     return trials[scored].merge(items, on="item")
 
 
-def _scores(columns: Columns) -> Floats:
+def _scores(columns: TrialColumns) -> Floats:
     columns.require(["answer", "order"])
     answer = columns.choice("answer", _ANSWERS, "Give A, B, same or cannot tell, or leave it empty.")
     order = read_order(columns)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ablate.analyses.extra import require
-from ablate.analyses.results import Measure
+from ablate.analyses.results import SurfaceMeasure
 from ablate.errors import RunStopped
 from ablate.progress import Progress
 from ablate.stats.intervals import Floats
@@ -77,7 +77,7 @@ _MEASURES: tuple[tuple[str, str, str, Callable[[_Passage], float]], ...] = (
 
 def measure_texts(
     texts: Sequence[str], parser: Parser, norms: Mapping[str, float] | None, progress: Progress
-) -> tuple[tuple[Measure, ...], Floats]:
+) -> tuple[tuple[SurfaceMeasure, ...], Floats]:
     """The measures, and a row of their values for each text: NaN where it has no word to take a mean over."""
     zipf_frequency = require("wordfreq").zipf_frequency
     vader = require("vaderSentiment.vaderSentiment").SentimentIntensityAnalyzer()
@@ -102,7 +102,7 @@ def measure_texts(
             )
             rows.append([compute(passage) for *_, compute in _MEASURES])
     values = np.array(rows, dtype=float).reshape(len(texts), len(_MEASURES))
-    measures = [Measure(name, family, description) for name, family, description, _ in _MEASURES]
+    measures = [SurfaceMeasure(name, family, description) for name, family, description, _ in _MEASURES]
     for index in np.flatnonzero(np.isnan(values).all(axis=0)):
         reason = "No passage has a word that it applies to."
         if measures[index].name == "concreteness" and norms is None:

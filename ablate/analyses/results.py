@@ -6,7 +6,7 @@ from ablate.stats.results import Estimate
 
 
 @dataclass(frozen=True)
-class Measure:
+class SurfaceMeasure:
     name: str
     family: str
     """Which of the ten groups of measures it belongs to."""
@@ -53,7 +53,7 @@ class Shift:
 
 @dataclass(frozen=True)
 class Confounds:
-    measures: tuple[Measure, ...]
+    measures: tuple[SurfaceMeasure, ...]
     effects: tuple[AdjustedEffect, ...]
     shifts: tuple[Shift, ...]
 

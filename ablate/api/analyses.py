@@ -9,17 +9,19 @@ from ablate.analyses import confounds, humans, thinking
 from ablate.analyses.survey import survey_lists
 from ablate.api.new_files import write_table
 from ablate.api.options import File
+from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.items.table import Source, read_table
 from ablate.judging.plan import illusion_of
 from ablate.progress import SILENT, Progress
-from ablate.reporting.model import Report
 from ablate.reporting.safe_text import for_spreadsheet
 from ablate.study.run_folder import RunFolder
 from ablate.text.parser import Parser
 
 
-def analyze_confounds(folder: File, *, norms: File | None = None, progress: Progress = SILENT) -> Report:
+def analyze_confounds(
+    folder: File, *, norms: File | None = None, progress: Progress = SILENT
+) -> ViewableReport:
     """The effect adjusted for surface differences between the sides. `norms` holds concreteness ratings."""
     run, trials = _judged(folder)
     texts = {"original": {item.id: item.texts for item in run.items()}}
@@ -28,7 +30,7 @@ def analyze_confounds(folder: File, *, norms: File | None = None, progress: Prog
             texts.setdefault(outcome.arm, {})[outcome.id] = outcome.rewrite
     parser = Parser(run.info().settings.get("spacy"), progress)
     found = confounds.analyze_confounds(trials, texts, parser, Path(norms) if norms else None, progress)
-    return run.amend(replace(run.report(), confounds=found))
+    return viewable(run.amend(replace(run.report(), confounds=found)))
 
 
 def survey(folder: File, *, out: File | None = None, lists: int | None = None, seed: int = 0) -> pd.DataFrame:
@@ -50,17 +52,17 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
     return frame
 
 
-def analyze_humans(folder: File, trials: Source) -> Report:
+def analyze_humans(folder: File, trials: Source) -> ViewableReport:
     """People's `trials` and the run's judges in one mixed-effects logistic model."""
     run, own = _judged(folder)
     found = humans.analyze_humans(own, read_table(trials, [["item", "participant"]]))
-    return run.amend(replace(run.report(), humans=found))
+    return viewable(run.amend(replace(run.report(), humans=found)))
 
 
-def analyze_thinking(folder: File) -> Report:
+def analyze_thinking(folder: File) -> ViewableReport:
     """The commonest words in the judges' stored thinking."""
     run, trials = _judged(folder)
-    return run.amend(replace(run.report(), thinking=thinking.analyze_thinking(trials)))
+    return viewable(run.amend(replace(run.report(), thinking=thinking.analyze_thinking(trials))))
 
 
 def _judged(folder: File) -> tuple[RunFolder, pd.DataFrame]:

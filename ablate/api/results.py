@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from ablate.api.options import CompareOptions, File
+from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
-from ablate.reporting.model import Report
 from ablate.study.run_folder import RunFolder
 
 if TYPE_CHECKING:
     from ablate.items.table import Source
 
 
-def compare(trials: "Source", **options: Unpack[CompareOptions]) -> Report:
+def compare(trials: "Source", **options: Unpack[CompareOptions]) -> ViewableReport:
     """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
     from ablate.items.table import read_table
     from ablate.reporting.build import build_report
@@ -24,10 +24,10 @@ def compare(trials: "Source", **options: Unpack[CompareOptions]) -> Report:
 
     settings = CompareSettings.parse(options, "")
     table = read_table(trials, [["item", "arm", "score"]])
-    return build_report(compare_trials(table, **settings.model_dump()), trials=table.frame)
+    return viewable(build_report(compare_trials(table, **settings.model_dump()), trials=table.frame))
 
 
-def report(folder: File, *, export: File | Sequence[File] = ()) -> Report:
+def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableReport:
     """A finished run's report, also written to each `export` file in the format of its suffix."""
     run = RunFolder(Path(folder))
     stored = run.report()
@@ -36,7 +36,7 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> Report:
 
         run.refuse_own_file(path)
         write(stored, path)
-    return stored
+    return viewable(stored)
 
 
 def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
@@ -53,12 +53,12 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
     return path
 
 
-def read_ratings(folder: File, sheets: File | Sequence[File]) -> Report:
+def read_ratings(folder: File, sheets: File | Sequence[File]) -> ViewableReport:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
     from ablate.reviewing.ratings import read_ratings as read
 
     run = RunFolder(Path(folder))
-    return run.amend(replace(run.report(), review=read(run.outcomes(), _paths(sheets))))
+    return viewable(run.amend(replace(run.report(), review=read(run.outcomes(), _paths(sheets)))))
 
 
 def _paths(files: File | Sequence[File]) -> list[Path]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ablate.api.options import StudyOptions
+from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
 from ablate.items.table import Source
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
-from ablate.reporting.model import Report
 from ablate.scenarios.gold import demo_pairs, hard_pairs
 from ablate.study.dry_run import DryRun, dry_run
 from ablate.study.pipeline import run_study
@@ -22,29 +22,31 @@ from ablate.study.setup import Command, Setup
 DEMO_JUDGE = "hf:google/flan-t5-base"
 
 
-def run(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+def run(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
     """The whole study, on a test set or a `study.toml`, whose settings `options` override."""
-    return run_study(set_up("run", source, options, progress))
+    return viewable(run_study(set_up("run", source, options, progress)))
 
 
-def rewrite(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+def rewrite(
+    source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]
+) -> ViewableReport:
     """Writes the ablated test set to the folder `out`."""
     setup = set_up("rewrite", source, options, progress)
     if not setup.study.out:
         raise InputError("The ablated test set needs a folder. Name one with --out (in Python, `out=`).")
-    return run_study(setup)
+    return viewable(run_study(setup))
 
 
-def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
     """Measures the effect on a test set as it is."""
-    return run_study(set_up("judge", source, options, progress))
+    return viewable(run_study(set_up("judge", source, options, progress)))
 
 
-def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Report:
+def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
     """A small study on bundled, model-written pairs."""
     setup = set_up("run", demo_pairs() + hard_pairs(), {"judge": DEMO_JUDGE, **options}, progress)
     setup.item_set = replace(setup.item_set, name="the demo's model-written pairs")
-    return run_study(setup)
+    return viewable(run_study(setup))
 
 
 def estimate(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ablate.items.item import Item
 from ablate.items.names import value_key
-from ablate.judging.task import Query, Reading, choice_request, lettered
+from ablate.judging.task import Query, TrialScore, choice_request, lettered
 from ablate.models.model import Ability
 from ablate.models.protocols import Answer, TextRequest
 from ablate.prompts import JudgePrompts
@@ -50,7 +50,7 @@ class Labelled:
             for repeat in range(self.repeats)
         ]
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> Reading:
+    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
         return _read_top(query, answers[0])
 
 
@@ -72,14 +72,14 @@ class Classified:
             for name in self.questions
         ]
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> Reading:
+    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
         return _read_top(query, answers[0])
 
 
-def _read_top(query: Query, answer: Answer) -> Reading:
+def _read_top(query: Query, answer: Answer) -> TrialScore:
     """A tie is shared, so that the order of the options decides nothing. Equal options are one answer."""
     shares: dict[str, float] = defaultdict(float)
     for key, probability in (answer.probabilities or {}).items():
         shares[query.options.get(key, key)] += probability
     top = [option for option, share in shares.items() if share == max(shares.values())]
-    return Reading((query.options.get(query.right, query.right) in top) / len(top))
+    return TrialScore((query.options.get(query.right, query.right) in top) / len(top))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-from ablate.judging.task import Query, Reading
+from ablate.judging.task import Query, TrialScore
 from ablate.models.model import Ability
 from ablate.models.protocols import Answer, TextRequest
 from ablate.text.edits import diff, words
@@ -22,9 +22,9 @@ class Likelihood:
         shown = (texts[EXPERIMENTAL], texts[CONTROL])
         return [Query("likelihood", 0.5, shown, tuple(map(TextRequest, shown)))]
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> Reading:
+    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
         experimental, control = (math.fsum(answer.values) for answer in answers)
-        return Reading(0.5 if experimental == control else float(experimental > control))
+        return TrialScore(0.5 if experimental == control else float(experimental > control))
 
 
 def contrast_words(item: Item) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-from ablate.judging.task import Query, Reading, choice_request, lettered
+from ablate.judging.task import Query, TrialScore, choice_request, lettered
 from ablate.models.model import Ability
 from ablate.models.protocols import Answer
 from ablate.prompts import JudgePrompts
@@ -38,8 +38,8 @@ class PairChoice:
             )
         return queries
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> Reading:
+    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
         probabilities = answers[0].probabilities or {}
         undecided = min(1.0, probabilities.get("C", 0.0) + probabilities.get("D", 0.0))
         score = min(1.0, probabilities.get(query.right, 0.0) + undecided / 2)
-        return Reading(score, 1 - undecided if query.answers == 4 else None)
+        return TrialScore(score, 1 - undecided if query.answers == 4 else None)

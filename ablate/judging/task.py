@@ -30,7 +30,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Reading:
+class TrialScore:
     score: float
     decisive: float | None = None
 
@@ -42,7 +42,7 @@ class Task(Protocol):
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         """`texts` are the item's in one arm."""
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> Reading:
+    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
         """Given only usable answers, one for each of the query's requests."""
 
 

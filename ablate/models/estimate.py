@@ -12,7 +12,7 @@ TOKENS_OF_A_CHOICE = 2
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CostEstimate:
     model: str
     calls: int
     """Distinct requests that the cache doesn't hold. Tokens and cost are for these."""
@@ -24,14 +24,14 @@ class Estimate:
     """In US dollars; None where the price is unknown."""
 
 
-def estimate(model: Model, ability: Ability, requests: Sequence[Request]) -> Estimate:
+def estimate(model: Model, ability: Ability, requests: Sequence[Request]) -> CostEstimate:
     """Tokens are reckoned from the texts' lengths."""
     calls = [_tokens(request) for request in model.uncached(ability, requests)]
     cost: float | None = 0.0
     if isinstance(model.backend, HostedModel):
         prices = [model.backend.price(*tokens) for tokens in calls]
         cost = None if None in prices else sum(filter(None, prices), 0.0)
-    return Estimate(
+    return CostEstimate(
         model=model.name,
         calls=len(calls),
         cached=model.count_cached(ability, requests),

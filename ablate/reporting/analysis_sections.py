@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablate.analyses.results import AdjustedEffect, Confounds, Humans, Thinking
-from ablate.reporting.blocks import Block, Note, Paragraph, Section, Table
+from ablate.reporting.blocks import Block, Note, Paragraph, Section, TableBlock
 from ablate.reporting.model import Report
 from ablate.reporting.selection import numbers_for
 from ablate.reporting.wording import (
@@ -86,7 +86,7 @@ def _confounds(confounds: Confounds, numbers: Numbers, full: bool) -> Iterator[B
         )
         for e in effects
     )
-    yield Table(["", "pairs", "unadjusted", "adjusted", "measures"], "lrrrr", rows)
+    yield TableBlock(["", "pairs", "unadjusted", "adjusted", "measures"], "lrrrr", rows)
     yield Note(
         "Adjusted: the score expected of a pair whose sides differ in none of the surface measures. "
         "Measures: how many were adjusted for, of those that vary; a small cell can't carry them all."
@@ -128,7 +128,7 @@ def _shifts(confounds: Confounds, full: bool) -> Iterator[Block]:
     )
     if rows:
         title = "How rewriting shifted each measure (experimental minus control)"
-        yield Table(["measure", "before", "after", "change [95% CI]"], "lrrr", rows, title)
+        yield TableBlock(["measure", "before", "after", "change [95% CI]"], "lrrr", rows, title)
 
 
 def _humans(humans: Humans, full: bool) -> Iterator[Block]:
@@ -144,7 +144,7 @@ def _humans(humans: Humans, full: bool) -> Iterator[Block]:
         )
         for c in humans.contrasts
     )
-    yield Table(["", "people", "models", "difference, log odds"], "lrrr", rows)
+    yield TableBlock(["", "people", "models", "difference, log odds"], "lrrr", rows)
     yield Note(
         f"P(experimental chosen) for a typical item, from one mixed model of "
         f"{counted(humans.participants, 'participant')}, {counted(humans.judges, 'judge')} and "
@@ -156,7 +156,7 @@ def _humans(humans: Humans, full: bool) -> Iterator[Block]:
             [t.name, numbers.interval(t.estimate, signed=True), probability(t.estimate.p)]
             for t in humans.terms
         ]
-        yield Table(["term", "log odds [95% CI]", "p"], "lrr", terms, "Fixed effects")
+        yield TableBlock(["term", "log odds [95% CI]", "p"], "lrr", terms, "Fixed effects")
         spreads = ", ".join(f"{factor} {sd:.2f}" for factor, sd in humans.random_sd.items())
         yield Note(f"Standard deviations of the random intercepts: {spreads or MISSING}.")
 
@@ -176,4 +176,4 @@ def _thinking(thinking: Thinking, full: bool) -> Iterator[Block]:
         for cell in thinking.cells
         if full or cell.arm == ORIGINAL
     )
-    yield Table(["", "traces", "cite research", "commonest words"], "lrrl", rows)
+    yield TableBlock(["", "traces", "cite research", "commonest words"], "lrrl", rows)

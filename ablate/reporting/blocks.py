@@ -25,7 +25,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     headers: Sequence[str]
     align: str
     """A letter for each column: `l` for words, `r` for figures."""
@@ -42,7 +42,7 @@ class Diff:
     notes: Sequence[str] = ()
 
 
-Block = Paragraph | Note | Bullets | Table | Diff | Chart
+Block = Paragraph | Note | Bullets | TableBlock | Diff | Chart
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ablate.reporting.analysis_sections import analysis_sections
-from ablate.reporting.blocks import Note, Section, Table
+from ablate.reporting.blocks import Note, Section, TableBlock
 from ablate.reporting.methods import methods
 from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart
@@ -58,10 +58,10 @@ def _tables(section: Section) -> Iterator[str]:
         b for block in section.blocks for b in (chart_blocks(block) if isinstance(block, Chart) else [block])
     ]
     for index, table in enumerate(blocks):
-        if isinstance(table, Table):
+        if isinstance(table, TableBlock):
             caption = [f"{section.title}{': ' * bool(table.title)}{table.title}".rstrip(".") + "."]
             for block in blocks[index + 1 :]:
-                if isinstance(block, Table):
+                if isinstance(block, TableBlock):
                     break
                 caption += [block.text] if isinstance(block, Note) else []
             for start in range(0, len(table.rows), _ROWS_A_PAGE):
@@ -69,7 +69,7 @@ def _tables(section: Section) -> Iterator[str]:
                 yield _float(table, table.rows[start : start + _ROWS_A_PAGE], text)
 
 
-def _float(table: Table, rows: Sequence[Sequence[str]], caption: str) -> str:
+def _float(table: TableBlock, rows: Sequence[Sequence[str]], caption: str) -> str:
     def line(row: Sequence[str]) -> str:
         if len(row) == 1:
             return f"\\multicolumn{{{len(table.align)}}}{{l}}{{\\emph{{{_text(row[0])}}}}} \\\\"

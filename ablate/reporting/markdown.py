@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, TableBlock
 from ablate.reporting.methods import methods
 from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart
@@ -38,7 +38,7 @@ def _draw(block: Block) -> Iterator[str]:
             yield _text(text)
         case Bullets(entries):
             yield "\n".join(f"- {_text(entry)}" for entry in entries)
-        case Table():
+        case TableBlock():
             yield from _table(block)
         case Diff():
             yield f"### {_text(block.title)}"
@@ -50,7 +50,7 @@ def _draw(block: Block) -> Iterator[str]:
             yield from (part for table in chart_blocks(block) for part in _draw(table))
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: TableBlock) -> Iterator[str]:
     def line(cells: Sequence[str]) -> str:
         return f"| {' | '.join([*cells, *[''] * (len(table.headers) - len(cells))])} |"
 

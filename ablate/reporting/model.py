@@ -190,11 +190,6 @@ class Report:
     def __repr__(self) -> str:
         return f"<Report: {' '.join(self.answer)}>"
 
-    def _repr_html_(self) -> str:
-        from ablate.reporting.html import html_fragment
-
-        return html_fragment(self)
-
 
 @cache
 def _adapter() -> TypeAdapter[Report]:

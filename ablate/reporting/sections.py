@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ablate.reporting.analysis_sections import analysis_sections
-from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, TableBlock
 from ablate.reporting.model import Example, Fault, Funnel, Report
 from ablate.reporting.panels import Chart, every_cell, of_many_judges, overview
 from ablate.reporting.selection import main_arm, numbers_for
@@ -127,7 +127,7 @@ _MOVED_CUES = (
 )
 
 
-def _table(title: str, table: Table, note: str = "") -> Section:
+def _table(title: str, table: TableBlock, note: str = "") -> Section:
     return Section(title, [table, *([Note(note)] if note else [])] if table.rows else [])
 
 
@@ -157,7 +157,7 @@ def _main_funnel(funnel: Funnel, arm: str) -> Iterator[Block]:
         )
     commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
     rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
-    yield Table([f"rejected{arm} for", "items", "such as"], "lrl", rows)
+    yield TableBlock([f"rejected{arm} for", "items", "such as"], "lrl", rows)
     notes = [f"Also: {_faults(rest)}."] if rest else []
     if sum(fault.items for fault in funnel.rejected_for) > funnel.rejected:
         notes.append("An item can fail several checks.")
@@ -169,10 +169,10 @@ def _faults(faults: Sequence[Fault]) -> str:
     return tally({fault.check: fault.items for fault in faults})
 
 
-def _cue_counts(report: Report) -> Table:
+def _cue_counts(report: Report) -> TableBlock:
     arm = main_arm(funnel.arm for funnel in report.funnel)
     rows = [[name, f"{n:,}"] for f in report.funnel if f.arm == arm for name, n in f.cues.items()]
-    return Table(["category", "cues"], "lr", rows)
+    return TableBlock(["category", "cues"], "lr", rows)
 
 
 def _meanings(report: Report, charts: list[Chart]) -> list[Block]:

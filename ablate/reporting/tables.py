@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from ablate.reporting.blocks import Note, Table
+from ablate.reporting.blocks import Note, TableBlock
 from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart, Panel
 from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for
@@ -22,7 +22,7 @@ from ablate.stats.results import Decisive, Effect
 Column = tuple[str, Callable[[Effect], str]]
 
 
-def effect_tables(chart: Chart, *, brief: bool = False) -> list[Table]:
+def effect_tables(chart: Chart, *, brief: bool = False) -> list[TableBlock]:
     """A table for each panel. `brief` leaves out `q`, and every interval but the change's."""
     numbers = chart.numbers
     columns: list[Column] = [
@@ -45,14 +45,14 @@ def effect_tables(chart: Chart, *, brief: bool = False) -> list[Table]:
     return [_of_panel(panel, columns) for panel in chart.panels]
 
 
-def chart_blocks(chart: Chart) -> Iterator[Table | Note]:
+def chart_blocks(chart: Chart) -> Iterator[TableBlock | Note]:
     """A chart for a view that draws no plot."""
     for panel, table in zip(chart.panels, effect_tables(chart), strict=True):
         yield table
         yield Note(" ".join([chart.caption, *panel.notes]))
 
 
-def size_tables(chart: Chart) -> Iterator[Table]:
+def size_tables(chart: Chart) -> Iterator[TableBlock]:
     """The other figures of each row, in those columns that have any."""
     numbers = chart.numbers
 
@@ -81,16 +81,16 @@ def size_tables(chart: Chart) -> Iterator[Table]:
                 yield _of_panel(panel, used)
 
 
-def _of_panel(panel: Panel, columns: Sequence[Column]) -> Table:
+def _of_panel(panel: Panel, columns: Sequence[Column]) -> TableBlock:
     rows: list[Sequence[str]] = []
     for row in panel.rows:
         rows += [[row.heading]] if row.heading else []
         rows.append([row.label, *(cell(row.effect) for _, cell in columns)])
     align = "".join("l" if header == "verdict" else "r" for header, _ in columns)
-    return Table(["", *(header for header, _ in columns)], f"l{align}", rows, panel.title)
+    return TableBlock(["", *(header for header, _ in columns)], f"l{align}", rows, panel.title)
 
 
-def funnel_table(report: Report) -> Table:
+def funnel_table(report: Report) -> TableBlock:
     headers = ["arm", "items", "no cues", "with cues", "kept", "(cue-only)", "rejected", "errors"]
     rows = [
         [
@@ -99,10 +99,10 @@ def funnel_table(report: Report) -> Table:
         ]
         for f in report.funnel
     ]
-    return Table(headers, "lrrrrrrr", rows)
+    return TableBlock(headers, "lrrrrrrr", rows)
 
 
-def survival_table(report: Report) -> Table:
+def survival_table(report: Report) -> TableBlock:
     numbers = numbers_for(report.effects)
     effects = [*headline(report.effects), *by_group(in_main_arm(report.effects))]
     rows = headed(
@@ -119,10 +119,10 @@ def survival_table(report: Report) -> Table:
         for effect in effects
         if (survival := effect.survival) and (effect.dropped or effect.no_cues)
     )
-    return Table(["", "all", "kept", "dropped", "dropped minus kept", "q", "if lost"], "lrrrrrr", rows)
+    return TableBlock(["", "all", "kept", "dropped", "dropped minus kept", "q", "if lost"], "lrrrrrr", rows)
 
 
-def position_bias_table(report: Report) -> Table:
+def position_bias_table(report: Report) -> TableBlock:
     numbers, names = numbers_for(report.effects), short_names(judges(report.effects))
     rows = headed(
         (
@@ -137,19 +137,19 @@ def position_bias_table(report: Report) -> Table:
         )
         for bias in report.position_bias
     )
-    return Table(["judge", "items", "first", "second", "gap in points"], "lrrrr", rows)
+    return TableBlock(["judge", "items", "first", "second", "gap in points"], "lrrrr", rows)
 
 
-def unscored_table(report: Report) -> Table:
+def unscored_table(report: Report) -> TableBlock:
     names = short_names(judges(report.effects))
     rows = [
         [names.get(row.judge, row.judge), row.arm, f"{row.unscored:,}/{row.trials:,}", tally(row.problems)]
         for row in report.unscored
     ]
-    return Table(["judge", "arm", "unscored", "why"], "llrl", rows)
+    return TableBlock(["judge", "arm", "unscored", "why"], "llrl", rows)
 
 
-def moved_cues_table(report: Report) -> Table:
+def moved_cues_table(report: Report) -> TableBlock:
     numbers = numbers_for(report.effects)
     rows = headed(
         (
@@ -158,10 +158,10 @@ def moved_cues_table(report: Report) -> Table:
         )
         for move in report.moved_cues
     )
-    return Table(["cue", "category", "items", "mean change"], "llrr", rows)
+    return TableBlock(["cue", "category", "items", "mean change"], "llrr", rows)
 
 
-def flips_table(report: Report) -> Table:
+def flips_table(report: Report) -> TableBlock:
     names = short_names(judges(report.effects))
     rows = headed(
         (
@@ -170,7 +170,7 @@ def flips_table(report: Report) -> Table:
         )
         for flip in report.flips
     )
-    return Table(["item", "judge", "flip"], "lll", rows)
+    return TableBlock(["item", "judge", "flip"], "lll", rows)
 
 
 def flip_name(before: float, after: float) -> str:

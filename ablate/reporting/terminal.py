@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from ablate.reporting.analysis_sections import analysis_sections
-from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Table
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, TableBlock
 from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart
 from ablate.reporting.safe_text import visible
@@ -30,7 +30,7 @@ def render(report: Report, *, full: bool = False, examples: bool = False) -> Ren
     for section in sections:
         parts += [Text(section.title, "bold underline")] if section.title else []
         for index, block in enumerate(section.blocks):
-            parts += [Text()] if index and isinstance(block, Table) else []
+            parts += [Text()] if index and isinstance(block, TableBlock) else []
             parts += _draw(block)
         parts.append(Text())
     parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report)]
@@ -45,7 +45,7 @@ def _draw(block: Block) -> Iterator[RenderableType]:
             yield Wrapped(Text(visible(text), "dim"))
         case Bullets(entries):
             yield from (Wrapped(Text(visible(entry)), Text("! ", "bold yellow")) for entry in entries)
-        case Table():
+        case TableBlock():
             yield from _table(block)
         case Diff():
             yield from _diff(block)
@@ -53,7 +53,7 @@ def _draw(block: Block) -> Iterator[RenderableType]:
             yield TerminalChart(block)
 
 
-def _table(block: Table) -> Iterator[RenderableType]:
+def _table(block: TableBlock) -> Iterator[RenderableType]:
     def cell(header: str, text: str) -> Text:
         return Text(visible(text), VERDICT_STYLES.get(text.split(",")[0], "") if header == "verdict" else "")
 

@@ -18,7 +18,7 @@ TrialTable: TypeAlias = pd.DataFrame | Table
 """A `Table` lets errors name the file and line. A frame's rows are counted from 1."""
 
 
-class Columns:
+class TrialColumns:
     """Headers match whatever their case. An absent column reads as blanks."""
 
     def __init__(self, source: TrialTable) -> None:

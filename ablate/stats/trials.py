@@ -8,7 +8,7 @@ import pandas as pd
 
 from ablate.errors import InputError
 from ablate.items.names import listed, value_key
-from ablate.stats.columns import Columns, TrialTable
+from ablate.stats.columns import TrialColumns, TrialTable
 from ablate.stats.intervals import Codes, Floats
 from ablate.stats.results import ORIGINAL, PLACEBO, POOLED
 
@@ -53,12 +53,12 @@ class Trials:
     """Rewritten arm -> each item's `Fate`, by the item's code."""
     both_orders: bool
     """Whether items are judged in both orders, so that one order alone is incomplete."""
-    columns: Columns
+    columns: TrialColumns
     notes: tuple[str, ...]
 
 
 def read_trials(source: TrialTable) -> Trials:
-    columns = Columns(source)
+    columns = TrialColumns(source)
     columns.require(["item", "arm", "score"])
     items, arms = columns.filled("item"), _arms(columns)
     item = items.codes.astype(np.int64)
@@ -101,17 +101,17 @@ def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[~copies] if copies.any() else rows
 
 
-def read_answers(columns: Columns) -> Codes:
+def read_answers(columns: TrialColumns) -> Codes:
     remedy = "Give 2 or 4 for a choice between a pair's sides, and nothing for other tasks."
     return columns.choice("answers", {"2": 2, "4": 4, "2.0": 2, "4.0": 4}, remedy)
 
 
-def read_order(columns: Columns) -> Codes:
+def read_order(columns: TrialColumns) -> Codes:
     remedy = "Give the experimental passage's place, first or second, or nothing."
     return columns.choice("order", {"first": Order.FIRST, "second": Order.SECOND}, remedy)
 
 
-def read_decisive(columns: Columns, scores: Floats) -> Floats:
+def read_decisive(columns: TrialColumns, scores: Floats) -> Floats:
     decisive = columns.shares("decisive")
     columns.refuse(
         np.abs(scores - 0.5) > decisive / 2 + 1e-3,
@@ -121,7 +121,7 @@ def read_decisive(columns: Columns, scores: Floats) -> Floats:
     return np.where(np.isnan(decisive), scores != 0.5, decisive)
 
 
-def _arms(columns: Columns) -> pd.Categorical:
+def _arms(columns: TrialColumns) -> pd.Categorical:
     arms = columns.filled(
         "arm", lambda arm: arm.lower() if arm.lower() in (ORIGINAL, "ablated", PLACEBO) else arm
     )
@@ -139,7 +139,7 @@ def _arms(columns: Columns) -> pd.Categorical:
     return arms
 
 
-def _of_item(columns: Columns, name: str, item: Codes) -> pd.Categorical:
+def _of_item(columns: TrialColumns, name: str, item: Codes) -> pd.Categorical:
     """A column that describes the item, which need be filled in on only one of its rows."""
     values = columns.kinds(name) if name == "group" else columns.text(name)
     if "" not in values.categories:
@@ -148,7 +148,7 @@ def _of_item(columns: Columns, name: str, item: Codes) -> pd.Categorical:
     return pd.Categorical.from_codes(codes[item], values.categories).fillna("").remove_unused_categories()
 
 
-def _clusters(columns: Columns, item: Codes) -> Codes:
+def _clusters(columns: TrialColumns, item: Codes) -> Codes:
     name = "template" if "cluster" not in columns.names else "cluster"
     clusters = _of_item(columns, name, item)
     return np.where(clusters == "", len(clusters.categories) + item, clusters.codes)
@@ -165,7 +165,7 @@ def _apart_from_pooled(values: pd.Categorical) -> pd.Categorical:
     return values
 
 
-def _labels(columns: Columns, item: Codes, question: Codes) -> Codes:
+def _labels(columns: TrialColumns, item: Codes, question: Codes) -> Codes:
     values = columns.text("label", value_key)
     given = np.asarray(values != "")
     owner = pd.factorize(item * (question.max() + 1) + question)[0]
@@ -178,14 +178,14 @@ def _labels(columns: Columns, item: Codes, question: Codes) -> Codes:
     return labels
 
 
-def _chances(columns: Columns, rows: pd.DataFrame) -> Floats:
+def _chances(columns: TrialColumns, rows: pd.DataFrame) -> Floats:
     chances = columns.shares("chance")
     columns.refuse(chances == 1, "chance", "Give the score of a judge that guesses, such as 0.5.")
     stated = pd.Series(chances).groupby([rows["question"], rows["answers"], rows["item"]]).transform("mean")
     return stated.fillna(1 / rows["classes"].clip(lower=2)).to_numpy()
 
 
-def _fates(columns: Columns, item: Codes, arms: pd.Categorical) -> dict[str, Codes]:
+def _fates(columns: TrialColumns, item: Codes, arms: pd.Categorical) -> dict[str, Codes]:
     statuses = ", ".join(_FATES)
     known = {**{arm.lower(): 0 for arm in arms.categories}, **_FATES}
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ablate.models.estimate import Estimate, estimate
+from ablate.models.estimate import CostEstimate, estimate
 from ablate.models.model import Model
 from ablate.models.protocols import Answer, GenerateRequest, Request
 from ablate.study.pipeline import rewrite_arms, versions_to_judge
@@ -12,15 +12,15 @@ from ablate.study.setup import Setup
 
 @dataclass(frozen=True)
 class DryRun:
-    rewriter: Estimate | None
+    rewriter: CostEstimate | None
     """The next try at each sentence that needs the LLM. Repairs come on top."""
-    judges: tuple[Estimate, ...]
+    judges: tuple[CostEstimate, ...]
     """As if every item that still awaits its rewrite survives."""
     requests: tuple[Request, ...]
     """Each distinct request to a judge, cached or not."""
 
     @property
-    def estimates(self) -> tuple[Estimate, ...]:
+    def estimates(self) -> tuple[CostEstimate, ...]:
         return (self.rewriter, *self.judges) if self.rewriter else self.judges
 
 

@@ -40,7 +40,7 @@ def large():
     )
     level, task = Estimate(0.61, 0.52, 0.7, p=0.01), ("all", "Which is longer?", 2, "original")
     adjusted = found.AdjustedEffect("all", *task, 50, 50, 0.5, level, level, ("tokens",), ("characters",), ())
-    measures = (found.Measure("concreteness", "words", "", "Give --norms."),)
+    measures = (found.SurfaceMeasure("concreteness", "words", "", "Give --norms."),)
     contrast = found.HumanContrast(*task, 100, 200, level, level, level)
     traces = found.ThinkingCell(
         "m1", "oddball", 2, "original", 8, (found.WordCount("dilation", 5, 4),), 2, 0.25

@@ -5,7 +5,7 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ablate.reporting.html import html_page
+from ablate.reporting.html import html_fragment, html_page
 from ablate.reporting.latex import latex
 from ablate.reporting.markdown import markdown
 from ablate.reporting.model import Report
@@ -30,7 +30,7 @@ def test_every_view_of_any_study(statuses, scores, **options):
     )
     report = made.report
     assert Report.from_json(report.to_json()) == report
-    views = [prose(report, full=True), markdown(report), latex(report), report._repr_html_()]
+    views = [prose(report, full=True), markdown(report), latex(report), html_fragment(report)]
     assert all(report.signature in view and " nan" not in view and "None" not in view for view in views)
     assert report.signature in html_page(report, made.outcomes, made.trials)
     assert all(" ".join(caution.split()) in views[0] for caution in report.cautions)

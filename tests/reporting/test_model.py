@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+import ablate
 from ablate.errors import InputError
 from ablate.reporting.model import Report
 from ablate.reporting.records import Records
@@ -65,6 +66,14 @@ def test_tables_become_frames(large):
     assert report.to_frame("confounds")["adjusted_estimate"].tolist() == [0.61]
     with pytest.raises(InputError, match="position_bias"):
         report.to_frame("bias")
+
+
+def test_the_api_gives_a_report_that_shows_and_exports_itself(tmp_path):
+    report = ablate.compare(study(by_arm(0.8, 0.6), items=10).trials)
+    assert Report.from_json(report.to_json()) == report
+    assert report.signature in report._repr_html_()
+    report.export(tmp_path / "report.md")
+    assert report.signature in (tmp_path / "report.md").read_text()
 
 
 def test_records_show_as_a_table_of_text():

@@ -6,7 +6,7 @@ import pytest
 from markupsafe import Markup
 
 from ablate.reporting.build import build_report
-from ablate.reporting.html import html_page
+from ablate.reporting.html import html_fragment, html_page
 from ablate.reporting.page_data import page_data
 from tests.reporting.studies import HOSTILE, by_arm, outcome, run_info, study
 
@@ -87,7 +87,7 @@ def test_search_and_filters_in_a_browser(browse):
 
 
 def test_the_page_loads_nothing_and_escapes_everything(hostile):
-    for page in (html_page(hostile.report, hostile.outcomes, hostile.trials), hostile.report._repr_html_()):
+    for page in (html_page(hostile.report, hostile.outcomes, hostile.trials), html_fragment(hostile.report)):
         assert "<svg" in page
         assert "&lt;img src=x&gt;" in page
         assert not re.search(r'<img|<link|<script src|url\(|href="[^#]|\x1b', page)
