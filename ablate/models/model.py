@@ -6,7 +6,8 @@ from typing import Literal
 
 from ablate.errors import InputError
 from ablate.models.cache import Cache, answer_key
-from ablate.models.protocols import Answer, Backend, Request
+from ablate.models.protocols import Answer, Backend, ChoiceRequest, Request
+from ablate.models.reading import read_again
 from ablate.progress import SILENT, Progress
 
 Ability = Literal["generate", "choose", "likelihood", "classify", "embed"]
@@ -67,7 +68,10 @@ class Model:
                     answers[key] = self._cache.put(key, answer) if is_kept else answer
                     self.usage.add(answer)
                     advance(1)
-        return [answers[key] for key in keys]
+        return [
+            read_again(answers[key], request) if isinstance(request, ChoiceRequest) else answers[key]
+            for key, request in zip(keys, requests, strict=True)
+        ]
 
     def _look_up(
         self, ability: Ability, requests: Sequence[Request]

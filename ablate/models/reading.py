@@ -1,10 +1,43 @@
-"""One way of reading for all of a judge's answers."""
+"""Turns the text of replies into answers, with one way of reading for all of a judge's."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ablate.models.hosted.letters import read_letter
-from ablate.models.protocols import Answer
+from ablate.models.letters import read_letter
+from ablate.models.protocols import Answer, ChoiceRequest
+from ablate.models.thinking import split_thinking
+
+_DECLINES = re.compile(
+    r"(?:I['’]m |I am )?sorry\b|I (?:can['’]?t|cannot|won['’]t) (?:help|assist|comply)", re.I
+)
+
+
+def read_text(answer: Answer, request: ChoiceRequest) -> Answer:
+    """The answer with all the probability on the letter that its text gives, or with the reason for none."""
+    thinking, text, is_unfinished = split_thinking(answer.text)
+    answer = replace(
+        answer, text=text, thinking=answer.thinking or thinking, method="text", probabilities=None
+    )
+    if is_unfinished:
+        return replace(answer, problem="cut_off")
+    letter = read_letter(text, request.choices, request.messages[-1].content)
+    if letter is None:
+        return replace(answer, problem="refusal" if _DECLINES.match(text) else "unreadable")
+    return replace(answer, problem=None, probabilities={c: float(c == letter) for c in request.choices})
+
+
+def read_again(stored: Answer, request: ChoiceRequest) -> Answer:
+    """A cached reply's text is read anew, so that no earlier reader's mistake outlives it."""
+    if not stored.text or stored.problem not in (None, "unreadable"):
+        return stored
+    read = read_text(stored, request)
+    if stored.method == "text" or not stored.probabilities or not read.probabilities or read.thinking:
+        return read
+    # The probabilities are those at the letter that was read then, which may have been a quoted one.
+    top = max(stored.probabilities, key=stored.probabilities.__getitem__)
+    is_misplaced = not read.probabilities[top] and re.search(rf"\b{re.escape(top)}\b", stored.text)
+    return read if is_misplaced else stored
 
 
 def one_method(answers: Sequence[Answer], choices: Sequence[Sequence[str]]) -> list[Answer]:

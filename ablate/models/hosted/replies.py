@@ -4,18 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ablate.models.hosted.letters import letter_probabilities, read_letter
+from ablate.models.hosted.logprobs import letter_probabilities
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest, Problem
+from ablate.models.reading import read_text
+from ablate.models.thinking import split_thinking
 
-_THINKING_STARTS = re.compile(r"<think(?:ing)?>|\[THINK\]|<\|channel\|>analysis<\|message\|>")
-_THINKING_ENDS = re.compile(r"</think(?:ing)?>|\[/THINK\]|<\|channel\|>final<\|message\|>")
 # Where the chat template holds the opening tag, unfinished thinking shows only in how it begins.
 _DELIBERATES = re.compile(
     r"(?:Okay|Ok|Alright|Hmm+|So|First),|Let(?: me|'s) |(?:We|I) need to |The user "
     r"|(?:Here's a t|T)hinking [Pp]rocess"
-)
-_DECLINES = re.compile(
-    r"(?:I['’]m |I am )?sorry\b|I (?:can['’]?t|cannot|won['’]t) (?:help|assist|comply)", re.I
 )
 
 
@@ -37,7 +34,7 @@ def parse_reply(body: Any) -> Reply | None:
         message, finish = choice["message"], choice.get("finish_reason")
         if finish in ("error", "abort") or choice.get("error"):
             return None
-        text, inline, is_unfinished = _split_thinking(_plain(message.get("content")))
+        inline, text, is_unfinished = split_thinking(_plain(message.get("content")))
         thinking = _plain(message.get("reasoning") or message.get("reasoning_content")).strip() or inline
         hidden = ((body.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")
         thought = bool(thinking or hidden or is_unfinished)
@@ -54,19 +51,16 @@ def parse_reply(body: Any) -> Reply | None:
 
 
 def read_answer(reply: Reply, request: GenerateRequest | ChoiceRequest) -> Answer:
+    answer = Answer(reply.text, method="text", thinking=reply.thinking, problem=reply.problem)
     if reply.problem or isinstance(request, GenerateRequest):
-        return Answer(reply.text, method="text", thinking=reply.thinking, problem=reply.problem)
-    letter = read_letter(reply.text, request.choices, request.messages[-1].content)
-    if letter is None:
-        problem: Problem = "refusal" if _DECLINES.match(reply.text) else "unreadable"
-        return Answer(reply.text, method="text", thinking=reply.thinking, problem=problem)
+        return answer
+    answer = read_text(answer, request)
     # After thinking, a letter's probability only says that the model has made up its mind.
-    if not reply.thought and (
-        shares := letter_probabilities(reply.tokens, reply.text, letter, request.choices)
-    ):
-        return Answer(reply.text, shares)
-    certain = {choice: float(choice == letter) for choice in request.choices}
-    return Answer(reply.text, certain, method="text", thinking=reply.thinking)
+    if answer.probabilities and not reply.thought:
+        letter = max(answer.probabilities, key=answer.probabilities.__getitem__)
+        if shares := letter_probabilities(reply.tokens, letter, request.choices):
+            return Answer(reply.text, shares)
+    return answer
 
 
 def _plain(content: Any) -> str:
@@ -77,11 +71,3 @@ def _plain(content: Any) -> str:
         f"<think>{_plain(part['thinking'])}</think>" if "thinking" in part else _plain(part.get("text"))
         for part in content
     )
-
-
-def _split_thinking(content: str) -> tuple[str, str, bool]:
-    """The reply itself, the thinking, and whether the thinking never ended."""
-    *thoughts, rest = _THINKING_ENDS.split(content)
-    text, *unfinished = _THINKING_STARTS.split(rest)
-    thinking = _THINKING_STARTS.sub("", "\n".join(thoughts + unfinished))
-    return text.strip(), thinking.strip(), bool(unfinished)

@@ -3,10 +3,11 @@ from dataclasses import replace
 import pytest
 
 from ablate.errors import InputError, RunStopped
+from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
 from ablate.models.hosted.endpoint import find_endpoint
 from ablate.models.hosted.failures import Response, diagnose
-from ablate.models.protocols import GenerateRequest, Message
+from ablate.models.protocols import Answer, GenerateRequest, Message
 from ablate.models.reading import one_method
 from ablate.models.settings import ModelSettings
 from tests.models.hosted.asking import choose, letters, open_model, questions
@@ -190,3 +191,20 @@ def test_a_providers_error_is_read_through_a_router():
 def test_a_rate_limit_that_links_to_billing_is_no_exhausted_quota():
     message = "Rate limit reached. Add a payment method on the billing page to raise it."
     assert diagnose(Response(429, {"error": {"message": message}})).kind == "limited"
+
+
+@pytest.mark.parametrize(
+    ("stored", "expected"),
+    [
+        (Answer("She wrote that the answer is A.", {"A": 1, "B": 0}, method="text"), None),
+        (Answer("She wrote that the answer is A.", {"A": 0.9, "B": 0.1}), None),
+        (Answer('It ends "Answer: A".\nB', {"A": 0.9, "B": 0.1}), {"A": 0, "B": 1}),
+        (Answer("analysisAnswer: A.assistantfinalB", {"A": 1, "B": 0}, method="text"), {"A": 0, "B": 1}),
+        (Answer("B is correct.", method="text", problem="unreadable"), {"A": 0, "B": 1}),
+        (Answer("Answer: B", {"A": 0.3, "B": 0.7}), {"A": 0.3, "B": 0.7}),
+    ],
+)
+def test_a_cached_reply_is_read_anew_without_a_call(server, stored, expected):
+    model = open_model(server)
+    Cache().put(answer_key(model.backend.identity, "choose", questions(1)[0]), stored)
+    assert (choose(model)[0].probabilities, server.bodies) == (expected, [])
