@@ -13,8 +13,8 @@ from ablate.checks.piece import stem
 from ablate.checks.result import Candidate
 from ablate.checks.vocabulary import CARRIERS, GLUE, HEDGING, LIGHT
 from ablate.cues.cue import Cue
-from ablate.cues.inflect import VERB_TAGS, inflect
 from ablate.text.edits import Edit, diff, words
+from ablate.text.inflect import VERB_TAGS, inflect
 
 _CARRIER_FORMS = frozenset(inflect(verb, tag) for verb in CARRIERS for tag in VERB_TAGS)
 _MENDING = GLUE | _CARRIER_FORMS | {inflect(word, tag) for word in HEDGING | LIGHT for tag in VERB_TAGS}

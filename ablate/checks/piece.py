@@ -12,9 +12,9 @@ from rapidfuzz.distance import Indel
 from ablate.checks.vocabulary import GLUE, NEAR_NEGATIONS
 from ablate.cues.cue import Cue
 from ablate.cues.extent import opens_with_particle
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import child, lemma, word_at
 from ablate.text.edits import words
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token

@@ -10,11 +10,11 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from ablate.cues.inflect import VERB_TAGS, inflect
 from ablate.cues.pattern import Choices, Pattern, Sets, literal, parse_choices, parse_pattern
 from ablate.errors import InputError
 from ablate.places import bundled
 from ablate.schema import Settings, read_text, read_toml
+from ablate.text.inflect import VERB_TAGS, inflect
 
 DEFAULT = "default"
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import AUXILIARIES, child, lemma, subject_of, word_set
 from ablate.rewriting.rules_nouns import PEOPLE
 from ablate.rewriting.rules_repair import in_case_of
 from ablate.text.edits import Edit
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import (
     AUXILIARIES,
     SUBJECTS,
@@ -17,6 +16,7 @@ from ablate.cues.syntax import (
 from ablate.rewriting.rules_clause import end_of, finite_verb, is_animate, is_plural, phrase_end, put, retense
 from ablate.rewriting.rules_repair import drop_span, in_case_of
 from ablate.text.edits import Edit
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

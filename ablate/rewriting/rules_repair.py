@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.cues.inflect import compare, takes_an
 from ablate.cues.removal import with_conjunction
 from ablate.cues.syntax import SUBJECTS, neighbour, opens_sentence, word_at
 from ablate.text.edits import Edit
+from ablate.text.inflect import compare, takes_an
 from ablate.text.parser import MARKUP
 
 if TYPE_CHECKING:

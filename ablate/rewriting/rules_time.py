@@ -3,7 +3,6 @@
 import re
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
 from ablate.cues.removal import can_drop
 from ablate.cues.syntax import (
     SUBJECTS,
@@ -22,6 +21,7 @@ from ablate.rewriting.rules_clause import conjugate, end_of, is_animate, put, te
 from ablate.rewriting.rules_nouns import EVENTS, names_a_time
 from ablate.rewriting.rules_repair import drop_span, in_case_of, substitute
 from ablate.text.edits import Edit
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Span

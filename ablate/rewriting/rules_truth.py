@@ -4,7 +4,6 @@ from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from ablate.cues.consequence import consequence
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import (
     AUXILIARIES,
     NOMINATIVES,
@@ -29,6 +28,7 @@ from ablate.rewriting.rules_clause import (
 )
 from ablate.rewriting.rules_repair import drop_span, in_case_of
 from ablate.text.edits import Edit
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -3,13 +3,13 @@
 import re
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import NOMINATIVES, child, lemma, word_at
 from ablate.rewriting.rules_clause import end_of, tense
 from ablate.rewriting.rules_link import find_link
 from ablate.rewriting.rules_order import fronted, happened, word_before
 from ablate.rewriting.rules_repair import drop_span, in_case_of
 from ablate.text.edits import Edit
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

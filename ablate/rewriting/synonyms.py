@@ -6,9 +6,9 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ablate.cues.inflect import inflect
 from ablate.cues.syntax import child, described, lemma, subject_of, word_at, word_set
 from ablate.rewriting.rules_clause import conjugate
+from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
     from spacy.tokens import Span, Token

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import TypeVar
 
-from ablate.cues.inflect import takes_an
 from ablate.scenarios.characters import CHARACTERS
 from ablate.scenarios.pattern import Blank, Choice, Contrast, Part, Pattern
 from ablate.scenarios.template import Template
+from ablate.text.inflect import takes_an
 
 _T = TypeVar("_T")
 

@@ -1,41 +1,41 @@
 """Parses whose offsets are the text's own."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ablate.progress import SILENT, Progress
+from ablate.text.marks import Span, merged, overwrite
 from ablate.text.pipeline import load_pipeline
+from ablate.text.prose import BREAK, Markup, read_markup, without_markup
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 MARKUP = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=[^<>]{0,300})?\s*/?>")
-_BREAKING_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|h\d)\b", re.IGNORECASE)
-_HARD_BREAK = re.compile(r"\n\s*\n|\t")
+_HARD_BREAK = re.compile(rf"\n\s*\n|{BREAK}")
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
-_REMEMBERED_PARSES = 8192
-
-
-def _readable(text: str) -> str:
-    """The same length as `text`, with tags blanked out and typographic characters made plain."""
-    blanked = MARKUP.sub(lambda tag: ("\n" if _BREAKING_TAG.match(tag[0]) else " ") * len(tag[0]), text)
-    return blanked.translate(_PLAIN_CHARACTERS)
+# In characters. Parsing takes about 3 kB of memory for each, and a finished parse a hundredth of that.
+_BATCH_SIZE = 20_000
+_REMEMBERED_SIZE = 3_000_000
+_SIZE_OF_EMPTY_PARSE = 100
 
 
 class Parser:
     """Loads the pipeline when first needed, and remembers recent parses, which every stage asks for.
 
-    A parse's characters may differ from the text's (see `_readable`): slice the text, not the parse.
+    A parse's characters may differ from the text's (see `without_markup`): slice the text, not the parse.
     """
 
     def __init__(self, pipeline: str | None = None, progress: Progress = SILENT) -> None:
         self._named = pipeline
         self._progress = progress
         self._recent: OrderedDict[str, Doc] = OrderedDict()
+        self._recent_size = 0
 
     @cached_property
     def nlp(self) -> "Language":
@@ -43,27 +43,65 @@ class Parser:
 
     def parse(self, texts: Sequence[str]) -> list["Doc"]:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
-        new = [text for text in dict.fromkeys(texts) if text not in docs]
-        for text, doc in zip(new, self.nlp.pipe(map(self._tokenise, new), batch_size=64), strict=True):
-            doc.tensor = doc.tensor[:0].copy()  # most of a parse's memory, and unused
-            docs[text] = self._recent[text] = doc
-        while len(self._recent) > _REMEMBERED_PARSES:
-            self._recent.popitem(last=False)
+        for batch in _batches([text for text in dict.fromkeys(texts) if text not in docs]):
+            parsed = self.nlp.pipe(map(self._tokenise, batch), batch_size=len(batch))
+            for text, doc in zip(batch, parsed, strict=True):
+                doc.tensor = doc.tensor[:0].copy()  # most of a parse's memory, and unused
+                docs[text] = doc
+                self._remember(text, doc)
         return [docs[text] for text in texts]
 
+    def _remember(self, text: str, doc: "Doc") -> None:
+        self._recent[text] = doc
+        self._recent_size += _size(text)
+        while self._recent_size > _REMEMBERED_SIZE:
+            self._recent_size -= _size(self._recent.popitem(last=False)[0])
+
     def _tokenise(self, text: str) -> "Doc":
-        doc = self.nlp.make_doc(_readable(text))
+        markup = read_markup(text)
+        doc = self.nlp.make_doc(without_markup(text, markup).translate(_PLAIN_CHARACTERS))
+        doc.user_data["markup"] = markup
         for token in doc[:-1]:
             if token.is_space and _HARD_BREAK.search(token.text):
                 doc[token.i + 1].is_sent_start = True
         return doc
 
 
-def sentence_spans(doc: "Doc") -> list[tuple[int, int]]:
-    """Each sentence's offsets, without the white space and tags around it."""
+def _size(text: str) -> int:
+    return len(text) + _SIZE_OF_EMPTY_PARSE
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if batch and size + _size(text) > _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += _size(text)
+    if batch:
+        yield batch
+
+
+def sentence_spans(doc: "Doc") -> list[Span]:
+    """The offsets of each sentence that holds prose, with the emphasis marks and links that are its own."""
+    markup: Markup = doc.user_data.get("markup", Markup())
+    prose = overwrite(doc.text, [(mark.start, " " * (mark.end - mark.start)) for mark in markup.marks])
     spans = []
     for sentence in doc.sents:
         solid = [token for token in sentence if not token.is_space]
-        if solid:
+        if solid and prose[sentence.start_char : sentence.end_char].strip():
             spans.append((solid[0].idx, solid[-1].idx + len(solid[-1])))
-    return spans
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    whole = [(mark.start, mark.end) for mark in markup.marks if mark.role in ("noun", "entity")]
+    for opening, closing in markup.pairs:
+        first, last = bisect_right(ends, opening.start), bisect_left(starts, closing.end) - 1
+        # A pair around several whole sentences stays outside them; one that cuts a sentence joins them.
+        if not (first < last and opening.end <= starts[first] and ends[last] <= closing.start):
+            whole.append((opening.start, closing.end))
+    return [
+        (start, end)
+        for start, end in merged(spans + whole)
+        if bisect_left(starts, start) < bisect_left(starts, end)
+    ]

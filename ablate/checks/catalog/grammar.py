@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form, is_word
 from ablate.checks.vocabulary import ARTICLES
-from ablate.cues.inflect import inflect, takes_an
 from ablate.cues.syntax import (
     AUXILIARIES,
     FINITE_OR_MODAL,
@@ -19,6 +18,7 @@ from ablate.cues.syntax import (
     word_at,
     word_set,
 )
+from ablate.text.inflect import inflect, takes_an
 
 if TYPE_CHECKING:
     from spacy.tokens import Token

@@ -1,6 +1,6 @@
 import pytest
 
-from ablate.cues.inflect import VERB_TAGS, compare, inflect, takes_an
+from ablate.text.inflect import VERB_TAGS, compare, inflect, takes_an
 
 
 @pytest.mark.parametrize(

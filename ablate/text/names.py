@@ -1,0 +1,119 @@
+"""Finds titles, names and words that are only mentioned, none of which is a cue."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING
+
+from ablate.text.english import WORDS
+from ablate.text.marks import Span, merged
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+_NAME_ENTITIES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
+_QUOTATION = re.compile(r"(?<!\w)([\"'])(?=[\w.])((?:(?!\1)[^\t]|(?<=\w)'(?=\w)){1,200}+)(?<!\s)\1(?!\w)")
+_LONGEST_MENTION = 6  # words
+
+
+def named_spans(doc: "Doc") -> list[Span]:
+    """Offsets in the text, in order and apart."""
+    spans = list(_mentions(doc))
+    for sentence in doc.sents:
+        tokens = [token for token in sentence if not token.is_space]
+        # In a heading, alone or before a colon, capitals say nothing.
+        heading = list(takewhile(lambda token: token.text != ":", tokens))
+        for run in _capitalised_runs(tokens[len(heading) :] if _is_title_case(heading) else tokens):
+            spans += _name_in(run)
+    return merged(spans)
+
+
+def _mentions(doc: "Doc") -> Iterator[Span]:
+    """Short quotations, unless someone is speaking."""
+    for found in _QUOTATION.finditer(doc.text):
+        quoted = doc.char_span(*found.span(2), alignment_mode="expand")
+        words = [token for token in quoted or () if not token.is_space and not token.is_punct]
+        if not quoted or not words:
+            continue
+        before = _previous(doc[max(quoted.start - 1, 0)])
+        is_set_off = before is None or before.text in ",:.!?"
+        is_closed = found[2][-1] in ",.!?" or found.string[found.end() : found.end() + 1] in ",.\t\n"
+        is_sentence = found[2][0].isupper() and found[2][-1] in ".!?" and len(words) > 1
+        has_subject = any(w.dep_.startswith("nsubj") and quoted.start <= w.head.i < quoted.end for w in words)
+        is_speech = (is_set_off and is_closed) or is_sentence or has_subject
+        if (len(words) > 1 and _is_title_case(words)) or (len(words) <= _LONGEST_MENTION and not is_speech):
+            yield found.span(2)
+
+
+def _is_title_case(tokens: Sequence["Token"]) -> bool:
+    words = [token for token in tokens if token.is_alpha and token.lower_ not in WORDS["minor"]]
+    return all(not word.is_lower or _is_hyphenated(word) for word in words)
+
+
+def _is_hyphenated(token: "Token") -> bool:
+    return token.i > 0 and token.nbor(-1).text == "-" and not token.nbor(-1).whitespace_
+
+
+def _is_capitalised(token: "Token") -> bool:
+    """Shouting is not, nor is "I"."""
+    return token.text[0].isupper() and not token.is_upper
+
+
+def _capitalised_runs(tokens: Sequence["Token"]) -> Iterator[list["Token"]]:
+    """Capitalised words with at most minor words between them, as in "Gone with the Wind"."""
+    run: list[Token] = []
+    for token in tokens:
+        if _is_capitalised(token):
+            run.append(token)
+        elif run and token.lower_ not in WORDS["minor"] and token.text != "-":
+            yield run
+            run = []
+    if run:
+        yield run
+
+
+def _name_in(run: Sequence["Token"]) -> list[Span]:
+    # A word may owe its capital to the calendar or to its place. It then needs to be part of a name.
+    telling = {token.i for token in run if not _is_calendar_word(token) and not _opens_sentence(token)}
+    nouns = ("PROPN", "NOUN") if len(run) > 1 else ("PROPN",)
+    if not any(t.i in telling and (t.pos_ in nouns or t.ent_type_ in _NAME_ENTITIES) for t in run):
+        telling = set()
+    return [(t.idx, t.idx + len(t)) for t in run if t.i in telling or _is_part_of_name(t, telling)]
+
+
+def _is_part_of_name(token: "Token", telling: set[int]) -> bool:
+    beside = [token.doc[i] for i in (token.i - 1, token.i + 1) if i in telling]
+    if any(token.head.i in telling or (word.head == token and word.i < token.i) for word in beside):
+        return True
+    if not _is_calendar_word(token):
+        return (
+            token.ent_type_ in _NAME_ENTITIES
+            and token.pos_ == "PROPN"
+            and bool(beside or token.ent_type_ == "PERSON")
+        )
+    return token.lower_ in WORDS["given_names"] and (token.ent_type_ == "PERSON" or _is_agent(token))
+
+
+def _is_agent(token: "Token") -> bool:
+    """ "was written by April", against "was finished by April" and "will be written by April"."""
+    verb = token.head.head
+    is_deadline = verb.lemma_ in WORDS["finishing"] or any(word.tag_ in ("MD", "TO") for word in verb.lefts)
+    return token.head.dep_ == "agent" and not is_deadline and not any(w.like_num for w in token.children)
+
+
+def _is_calendar_word(token: "Token") -> bool:
+    return token.lower_.rstrip(".") in WORDS["calendar"]
+
+
+def _opens_sentence(token: "Token") -> bool:
+    before = _previous(token)
+    return before is None or not (before.text[-1].isalnum() or before.text in ",&")
+
+
+def _previous(token: "Token") -> "Token | None":
+    """The token before this one in its sentence, white space aside."""
+    while token.i and not token.is_sent_start:
+        token = token.nbor(-1)
+        if not token.is_space:
+            return token
+    return None

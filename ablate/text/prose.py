@@ -1,0 +1,74 @@
+"""Tells prose, which may be edited, from the code and markup around it."""
+
+import html
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ablate.text.blocks import prose_blocks
+from ablate.text.inline import inline_marks
+from ablate.text.marks import Mark, Pair, Role, Span, overwrite
+
+BREAK = "\t"
+"""What stands for a mark that ends a sentence."""
+
+_MAY_HOLD_MARKS = re.compile(
+    r"[`*_~#@<>&\[\]{|$%\\/•]|\w\.[a-z]|\(\)|--|(?:^|\r)(?:[ \t]|[-+=]|\d+[.)])", re.MULTILINE
+)
+# These may hold blank lines, so they are taken out before the text is cut into blocks.
+_HTML_BLOCK = re.compile(
+    r"<!--(?:(?!<!--).)*?-->|<(pre|script|style)\b(?:(?!<\1\b).)*?</\1>", re.DOTALL | re.IGNORECASE
+)
+_SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Markup:
+    marks: tuple[Mark, ...] = ()
+    """In order and apart."""
+    pairs: tuple[Pair, ...] = ()
+    block_ends: tuple[int, ...] = ()
+
+
+def fixed_spans(text: str) -> list[Span]:
+    """What must come through a rewrite byte for byte, in order. `text` may also be a single sentence."""
+    return [(mark.start, mark.end) for mark in read_markup(text).marks if mark.is_fixed]
+
+
+def read_markup(text: str) -> Markup:
+    if not _MAY_HOLD_MARKS.search(text):
+        return Markup()
+    source = _HTML_BLOCK.sub(lambda found: "<p" + " " * (len(found[0]) - 3) + ">", text)
+    blocks = prose_blocks(source)
+    between = [(0, 0), *((lines[0][0], lines[-1][1]) for lines in blocks), (len(text), len(text))]
+    outer = _marks_between(source, between, "break")
+    margins = [mark for lines in blocks for mark in _marks_between(source, lines, "silent")]
+    source = overwrite(source, [(mark.start, " " * (mark.end - mark.start)) for mark in margins])
+    marks, pairs = [*outer, *margins], []
+    for start, end in between[1:-1]:
+        inner_marks, inner_pairs = inline_marks(source, start, end)
+        marks += inner_marks
+        pairs += inner_pairs
+    apart: list[Mark] = []
+    for mark in sorted(marks):
+        if not apart or mark.start >= apart[-1].end:  # code can run over a margin
+            apart.append(mark)
+    return Markup(tuple(apart), tuple(pairs), tuple(end for _, end in between[1:-2]))
+
+
+def _marks_between(text: str, spans: list[Span], role: Role) -> list[Mark]:
+    gaps = (_SOLID.search(text, end, start) for (_, end), (start, _) in pairwise(spans))
+    return [Mark(*gap.span(), role) for gap in gaps if gap]
+
+
+def without_markup(text: str, markup: Markup) -> str:
+    """The same length as `text`, with a made-up word for each noun and white space for other marks."""
+    ends = [(end, BREAK) for end in markup.block_ends]
+    return overwrite(text, [*ends, *((mark.start, _stand_in(text, mark)) for mark in markup.marks)])
+
+
+def _stand_in(text: str, mark: Mark) -> str:
+    length = mark.end - mark.start
+    if mark.role == "entity":
+        return html.unescape(text[mark.start : mark.end]).ljust(length)
+    return {"noun": "x", "break": BREAK}.get(mark.role, " ") * length
