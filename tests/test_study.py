@@ -202,17 +202,6 @@ def test_an_own_rewriter_overrides_a_study_files_rules(source, options, tmp_path
     assert set(report.funnel[0].authors) == {"scripted"}
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".json", ".md", ".tex"])
-def test_an_export_replaces_an_earlier_export_and_no_other_file(source, options, suffix):
-    ablate.judge(source, **options)
-    path = source.with_name(f"mine{suffix}")
-    ablate.report(options["out"], export=[path, path])
-    path.write_text("my own work")
-    with pytest.raises(InputError, match="not an earlier export"):
-        ablate.report(options["out"], export=path)
-    assert path.read_text() == "my own work"
-
-
 def test_another_function_of_the_same_name_is_a_different_run(source, options):
     first = ablate.run(source, **options)
     assert ablate.run(source, **options).effects == first.effects

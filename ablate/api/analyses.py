@@ -11,11 +11,11 @@ from ablate.api.new_files import write_table
 from ablate.api.options import File
 from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
-from ablate.items.table import Source, read_table
+from ablate.items.table import Source
 from ablate.judging.plan import illusion_of
 from ablate.progress import SILENT, Progress
 from ablate.reporting.safe_text import for_spreadsheet
-from ablate.study.run_folder import RunFolder
+from ablate.study.run_folder import RunFolder, read_trials
 from ablate.text.parser import Parser
 
 
@@ -55,7 +55,7 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
 def analyze_humans(folder: File, trials: Source) -> ViewableReport:
     """People's `trials` and the run's judges in one mixed-effects logistic model."""
     run, own = _judged(folder)
-    found = humans.analyze_humans(own, read_table(trials, [["item", "participant"]]))
+    found = humans.analyze_humans(own, read_trials(trials, ["item", "participant"]))
     return viewable(run.amend(replace(run.report(), humans=found)))
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 from ablate.api.options import CompareOptions, File
 from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
-from ablate.study.run_folder import RunFolder
+from ablate.study.run_folder import RunFolder, read_trials
 
 if TYPE_CHECKING:
     from ablate.items.table import Source
@@ -17,13 +17,12 @@ if TYPE_CHECKING:
 
 def compare(trials: "Source", **options: Unpack[CompareOptions]) -> ViewableReport:
     """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
-    from ablate.items.table import read_table
     from ablate.reporting.build import build_report
     from ablate.stats.compare import compare_trials
     from ablate.study.settings import CompareSettings
 
     settings = CompareSettings.parse(options, "")
-    table = read_table(trials, [["item", "arm", "score"]])
+    table = read_trials(trials, ["item", "arm", "score"])
     return viewable(build_report(compare_trials(table, **settings.model_dump()), trials=table.frame))
 
 

@@ -1,12 +1,14 @@
 """A report as a file, in the format that its suffix names."""
 
-import re
+import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 from ablate.errors import InputError
+from ablate.places import cache_folder
 from ablate.reporting.figure import Figure, figure
 from ablate.reporting.html import svg
 from ablate.reporting.latex import latex
@@ -17,37 +19,33 @@ from ablate.reporting.safe_text import for_spreadsheet
 
 _POINTS_AN_INCH = 72
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
-# How our own exports begin, in the formats that also hold users' test sets and manuscripts.
-_OPENINGS = {
-    ".md": rb"# Cue ablation",
-    ".tex": rb"% cue-ablate:",
-    ".csv": rb"judge,group,question,answers,arm,n,verdict,",
-    ".json": rb'\{\s*"format_version": \d+,\s*"answer":',
-}
 
 
 def export(report: Report, path: Path) -> None:
     make = _FORMATS.get(path.suffix.lower())
     if make is None:
         raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(_FORMATS)}.")
-    content = make(report)
+    made = make(report)
+    content = made.encode() if isinstance(made, str) else made
     try:
-        _refuse_other_data(path)
+        old = path.read_bytes() if path.is_file() else b""
+        if old not in (b"", content) and not _receipt(old).exists():
+            raise InputError(
+                f"{path} exists and is not an earlier export, or was edited since. "
+                "Remove it, or choose another name."
+            )
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from None
+    with suppress(OSError):  # without a receipt, the file is only never replaced
+        _receipt(content).parent.mkdir(parents=True, exist_ok=True)
+        _receipt(content).touch()
 
 
-def _refuse_other_data(path: Path) -> None:
-    opening = _OPENINGS.get(path.suffix.lower())
-    if opening and path.is_file():
-        with path.open("rb") as file:
-            start = file.read(100)
-        if start and not re.match(opening, start):
-            raise InputError(
-                f"{path} exists and is not an earlier export. Remove it, or choose another name."
-            )
+def _receipt(content: bytes) -> Path:
+    """An empty file in the cache, which shows that we exported these very bytes."""
+    return cache_folder() / "exports" / hashlib.sha256(content).hexdigest()
 
 
 def _with_effects(report: Report) -> Report:

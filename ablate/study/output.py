@@ -1,11 +1,14 @@
-"""Saves each stage of a study as it ends."""
+"""Saves each stage of a study as it ends, and never at the cost of results that were saved before."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 import pandas as pd
 
+from ablate.errors import InputError, RunStopped
 from ablate.items.card import data_card
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
@@ -13,37 +16,39 @@ from ablate.run_info import RunInfo
 from ablate.study.run_folder import RunFolder
 from ablate.study.setup import Setup
 
+_T = TypeVar("_T")
+_TRIAL_KEY = ["item", "arm", "judge", "question", "answers", "order", "repeat"]
+
 
 class StudyOutput:
-    """Claims the study's folder at once. Without one, nothing is saved."""
+    """Without a folder, nothing is saved."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        study = setup.study
-        self._folder = RunFolder(study.out) if study.out else None
-        if self._folder:
-            test_sets = [name for arm in setup.arms for name in self._file_names(arm.name)]
-            inputs = [path for path in (study.input, *study.lexicon, *study.ratings) if path]
-            self._folder.claim(setup.info(complete=False), test_sets, inputs)
+        self._folder = RunFolder(setup.study.out) if setup.study.out else None
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keeps every other run out of the folder meanwhile."""
+        if not self._folder:
+            yield
+            return
+        study = self._setup.study
+        test_sets = [name for arm in self._setup.arms for name in self._file_names(arm.name)]
+        inputs = [path for path in (study.input, *study.lexicon, *study.ratings) if path]
+        with self._folder.locked():
+            self._folder.claim(self._setup.info(complete=False), test_sets, inputs)
+            yield
 
     def save_rewrites(self, outcomes: Sequence[Outcome]) -> None:
+        """A finished run stays whole until the new results are known to be fit to replace it."""
         if not (self._folder and outcomes):
             return
-        item_set = self._setup.item_set
-        self._folder.write_outcomes(outcomes)
-        counts = {}
-        for arm in self._setup.arms:
-            own = [outcome for outcome in outcomes if outcome.arm == arm.name]
-            counts[arm.name] = Counter(str(outcome.status) for outcome in own)
-            usable = [outcome for outcome in own if outcome.status == "ablated"]
-            versions = ({o.id: o.rewrite or {} for o in usable}, {o.id: o.original for o in usable})
-            for name, texts in zip(self._file_names(arm.name), versions, strict=True):
-                with self._folder.replacing(name) as path:
-                    item_set.write(path, texts)
-        labelled = item_set.items[0].label is not None
-        self._folder.write_text(
-            "DATA_CARD.md", data_card(self._setup.info(complete=False), counts, labelled=labelled)
-        )
+        kept = {(o.id, o.arm) for o in _unless_damaged(self._folder.outcomes) or () if o.kept}
+        if any(o.status == "error" and (o.id, o.arm) in kept for o in outcomes):
+            raise _failed_this_time(self._folder, "rewrites")
+        if not self._folder.has("report.json"):
+            self._write_rewrites(self._folder, outcomes)
 
     def save_results(
         self,
@@ -52,25 +57,84 @@ class StudyOutput:
         trials: pd.DataFrame | None,
         info: RunInfo,
     ) -> Report:
-        if not self._folder:
+        folder = self._folder
+        if not folder:
             return report
-        # A function has no identity to tell it from another of its name, so its scores must.
-        if trials is not None and any(callable(judge.model) for judge in self._setup.judges):
-            self._folder.refuse_other_scores(trials)
-        if self._folder.has("report.json") and (earlier := self._folder.report()).effects == report.effects:
-            # What was added to the same results still holds.
-            report = replace(
-                report, confounds=earlier.confounds, humans=earlier.humans, thinking=earlier.thinking,
-                review=report.review or earlier.review,
-            )  # fmt: skip
-        self._folder.write_items(self._setup.item_set.items)
+        saved = {(o.id, o.arm): o.rewrite for o in _unless_damaged(folder.outcomes) or ()}
+        reworded = {(o.id, o.arm) for o in outcomes if o.rewrite != saved.get((o.id, o.arm))}
+        same_scores = trials is not None and self._has_saved_scores(folder, trials, reworded)
+        if folder.has("report.json"):
+            self._write_rewrites(folder, outcomes)
+        # What was added to the same rewrites, or to the same scores, still holds.
+        if earlier := _unless_damaged(folder.report):
+            if not reworded:
+                report = replace(report, review=report.review or earlier.review)
+            if same_scores:
+                report = replace(
+                    report, confounds=earlier.confounds, humans=earlier.humans, thinking=earlier.thinking
+                )
+        folder.write_items(self._setup.item_set.items)
         if trials is not None:
-            self._folder.write_trials(trials)
-        self._folder.write_report(report, outcomes, trials)
-        self._folder.write_info(info)
+            folder.write_trials(trials)
+        folder.write_report(report, outcomes, trials)
+        folder.write_info(info)
         return report
+
+    def _has_saved_scores(
+        self, folder: RunFolder, trials: pd.DataFrame, reworded: set[tuple[str, str]]
+    ) -> bool:
+        """Whether the folder holds just these scores. Stops the run if they would destroy saved ones."""
+        saved = _unless_damaged(folder.trials)
+        if saved is None:
+            return False
+        old = saved[_TRIAL_KEY].assign(saved=pd.to_numeric(saved["score"], errors="coerce"))
+        new = trials[_TRIAL_KEY].astype("string").fillna("").astype(str).join(trials[["score", "problem"]])
+        both = new.merge(old, on=_TRIAL_KEY)
+        same = (both["score"].fillna(-1) - both["saved"].fillna(-1)).abs() < 1e-9
+        is_reworded = pd.MultiIndex.from_frame(both[["item", "arm"]]).isin(reworded)
+        lost = both[~same & both["saved"].notna() & ~is_reworded]
+        # A function has no identity to tell it from another of its name, so its scores must.
+        if lost["judge"].isin([judge.name for judge in self._setup.judges if callable(judge.model)]).any():
+            raise InputError(f"{folder.path} holds a run with other scores. Choose another --out folder.")
+        if lost["problem"].eq("error").any():
+            raise _failed_this_time(folder, "scores")
+        return bool(same.all()) and len(both) == len(old) == len(new)
+
+    def _write_rewrites(self, folder: RunFolder, outcomes: Sequence[Outcome]) -> None:
+        if not outcomes:
+            return
+        item_set = self._setup.item_set
+        folder.write_outcomes(outcomes)
+        counts = {}
+        for arm in self._setup.arms:
+            own = [outcome for outcome in outcomes if outcome.arm == arm.name]
+            counts[arm.name] = Counter(str(outcome.status) for outcome in own)
+            usable = [outcome for outcome in own if outcome.status == "ablated"]
+            versions = ({o.id: o.rewrite or {} for o in usable}, {o.id: o.original for o in usable})
+            for name, texts in zip(self._file_names(arm.name), versions, strict=True):
+                with folder.replacing(name) as path:
+                    item_set.write(path, texts)
+        labelled = item_set.items[0].label is not None
+        folder.write_text(
+            "DATA_CARD.md", data_card(self._setup.info(complete=False), counts, labelled=labelled)
+        )
 
     def _file_names(self, arm: str) -> tuple[str, str]:
         """An arm's rewritten set, and the originals of the same items."""
         suffix = self._setup.item_set.suffix
         return f"{arm}{suffix}", f"original{'' if arm == 'ablated' else f'-{arm}'}{suffix}"
+
+
+def _unless_damaged(read: Callable[[], _T]) -> _T | None:
+    """A file that is missing or damaged is written anew, so running again mends a folder."""
+    try:
+        return read()
+    except InputError:
+        return None
+
+
+def _failed_this_time(folder: RunFolder, results: str) -> RunStopped:
+    return RunStopped(
+        f"requests failed for {results} that {folder.path} already holds, so it was left as it is. "
+        "Run the same command again to retry them."
+    )

@@ -23,7 +23,13 @@ from ablate.study.setup import Setup
 
 def run_study(setup: Setup) -> Report:
     """With no arms this only judges, and with no judges it only rewrites."""
-    study, output = setup.study, StudyOutput(setup)
+    output = StudyOutput(setup)
+    with output.claimed():
+        return _run(setup, output)
+
+
+def _run(setup: Setup, output: StudyOutput) -> Report:
+    study = setup.study
     outcomes = rewrite_arms(setup)
     ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
     if ratings:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from ablate.errors import InputError, RunStopped
 from ablate.items.item import Item
 from ablate.reporting.model import Report
-from ablate.reporting.safe_text import for_spreadsheet
+from ablate.reporting.safe_text import for_spreadsheet, from_spreadsheet
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import FORMAT_VERSION, RunInfo
 from ablate.schema import read_text
@@ -20,41 +20,66 @@ from ablate.schema import read_text
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ablate.items.table import Source, Table
+
 _T = TypeVar("_T")
 
 # These change how a run is paid for or summed up, not which answers it holds.
 _FREE_SETTINGS = {"concurrency", "max_cost", "batch", "margin", "relative_margin", "by", "ratings"}
 _HASHED_SETTINGS = {"lexicon", "checks", "prompts"}
 _FILES = ("items_read.jsonl", "items.jsonl", "trials.csv", "report.json", "report.html", "DATA_CARD.md")
+_OTHER_FOLDER = "Choose another --out folder."
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def claim(self, info: RunInfo, test_sets: Sequence[str], inputs: Sequence[Path]) -> None:
-        """Refuses a folder in which this run would replace anything but its own earlier results."""
-        remedy = "Choose another --out folder."
-        targets = [self.path / name for name in (*_FILES, *test_sets)]
-        existing = [target for target in targets if target.exists()]
-        for target in existing:
-            if any(source.exists() and target.samefile(source) for source in inputs):
-                raise InputError(f"This run would overwrite its input {target}. {remedy}")
-        if (self.path / "run.json").exists():
-            changed = _differences(self.info(), info)
-            if changed and existing:
-                raise InputError(
-                    f"{self.path} holds a different run (it differs in: {', '.join(changed)}). {remedy}"
-                )
-            if not changed:
-                return
-        elif existing:
-            raise InputError(f"{existing[0]} exists and is not from a cue-ablate run. {remedy}")
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system holds the lock for this process, so one that is killed leaves none behind."""
+        from filelock import FileLock, Timeout
+
+        path = self.path / ".lock"
+        lock = FileLock(path, blocking=False)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise InputError(
+                f"Another run is writing to {self.path}. Wait for it to end, or choose another folder."
+            ) from None
         except OSError as error:
-            raise InputError(f"Can't make the folder {self.path}: {error.strerror}. {remedy}") from None
-        self.write_info(info)
+            raise InputError(
+                f"Can't write to {self.path}: {error.strerror}. Choose another folder."
+            ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                path.unlink()
+            lock.release()
+
+    def claim(self, info: RunInfo, test_sets: Sequence[str], inputs: Sequence[Path]) -> None:
+        """Refuses a folder in which this run would replace anything but its own earlier results."""
+        existing = [self.path / name for name in (*_FILES, *test_sets) if (self.path / name).exists()]
+        for target in existing:
+            if any(source.exists() and target.samefile(source) for source in inputs):
+                raise InputError(f"This run would overwrite its input {target}. {_OTHER_FOLDER}")
+        stored = self.info() if self.has("run.json") else None
+        if not existing:
+            self.write_info(info)
+        elif not stored:
+            raise InputError(f"{existing[0]} exists and is not from a cue-ablate run. {_OTHER_FOLDER}")
+        elif changed := _differences(stored, info):
+            raise InputError(
+                f"{self.path} holds a different run (it differs in: {', '.join(changed)}). {_OTHER_FOLDER}"
+            )
+        elif (sheets := stored.settings.get("ratings")) and not info.settings["ratings"]:
+            raise InputError(
+                f"{self.path} holds raters' vetoes and corrections from {', '.join(sheets)}, which this run "
+                "would undo. Give the sheets with --ratings again, or choose another --out folder."
+            )
 
     @contextmanager
     def replacing(self, name: str) -> Iterator[Path]:
@@ -84,11 +109,8 @@ class RunFolder:
         self._write_lines("items.jsonl", outcomes)
 
     def write_trials(self, trials: "pd.DataFrame") -> None:
-        replies = for_spreadsheet(trials[["answer", "thinking"]])
         with self.replacing("trials.csv") as path:
-            trials.assign(answer=replies["answer"], thinking=replies["thinking"]).to_csv(
-                path, index=False, lineterminator="\r\n"
-            )
+            for_spreadsheet(trials).to_csv(path, index=False, lineterminator="\r\n")
 
     def write_report(
         self, report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame | None"
@@ -99,17 +121,9 @@ class RunFolder:
         self.write_text("report.html", html_page(report, outcomes, trials))
 
     def amend(self, report: Report) -> Report:
-        self.write_report(report, self.outcomes(), self.trials())
+        with self.locked():
+            self.write_report(report, self.outcomes(), self.trials())
         return report
-
-    def refuse_other_scores(self, trials: "pd.DataFrame") -> None:
-        def original_scores(frame: "pd.DataFrame") -> "pd.Series[float]":
-            scores = frame.loc[frame["arm"] == "original", "score"].replace("", "nan").astype(float)
-            return scores.reset_index(drop=True)
-
-        stored = self.trials()
-        if stored is not None and (original_scores(stored) - original_scores(trials)).abs().max() > 1e-9:
-            raise InputError(f"{self.path} holds a run with other scores. Choose another --out folder.")
 
     def refuse_own_file(self, path: Path) -> None:
         own = path.name in (*_FILES, "run.json") or path.stem.split("-")[0] in (
@@ -140,11 +154,9 @@ class RunFolder:
         return [] if self.info().command == "judge" else self._read_lines("items.jsonl", Outcome)
 
     def trials(self) -> "pd.DataFrame | None":
-        from ablate.items.table import read_table
-
-        return (
-            read_table(self.path / "trials.csv", [["item", "arm"]]).frame if self.has("trials.csv") else None
-        )
+        if not self.has("trials.csv"):
+            return None
+        return read_trials(self.path / "trials.csv", ["item", "arm", "score"]).frame
 
     def _write_lines(self, name: str, records: Sequence[object]) -> None:
         self.write_text(name, "".join(json.dumps(record, default=vars) + "\n" for record in records))
@@ -170,6 +182,15 @@ class RunFolder:
                 f"{self.path / place} is damaged or not from cue-ablate ({error.errors()[0]['msg']}). "
                 "Restore it, or run the study into another folder."
             ) from None
+
+
+def read_trials(source: "Source", columns: Sequence[str]) -> "Table":
+    """Trials from anyone, with ids and names as they were before we guarded them for a spreadsheet."""
+    from ablate.items.table import read_table
+
+    table = read_table(source, [columns])
+    table.frame = from_spreadsheet(table.frame)
+    return table
 
 
 def _differences(stored: RunInfo, new: RunInfo) -> list[str]:
