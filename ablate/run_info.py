@@ -42,3 +42,5 @@ class RunInfo:
     models: tuple[ModelInfo, ...] = ()
     complete: bool = False
     format_version: int = FORMAT_VERSION
+    set_aside: Mapping[str, int] = field(default_factory=dict)
+    """Reason -> the source's items that were left out for it. They are not among `items`."""

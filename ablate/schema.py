@@ -36,11 +36,9 @@ class Settings(BaseModel):
 def read_text(path: Path) -> str:
     """A settings, lexicon or prompt file."""
     try:
-        return encoded(path.read_bytes()).open(newline=None).read()
+        return encoded(path.read_bytes(), str(path)).open(newline=None).read()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.") from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:

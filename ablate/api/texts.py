@@ -87,7 +87,10 @@ def check(
     """Every check's result for each row of `original` and `rewrite`."""
     settings = CheckSettings.parse(options, "")
     columns = Columns(text=("original", "rewrite"), ablate=("original",))
-    rows = read_items(source, columns, texts_only=True).items
+    item_set = read_items(source, columns, texts_only=True)
+    rows = item_set.items
+    for note in item_set.notes:
+        progress.note(note)
     checker = Checker(load_profile(settings.checks), settings.finder(progress), ModelPool(progress=progress))
     results = checker.check([Candidate(row.texts["original"], row.texts["rewrite"]) for row in rows])
     return Records(

@@ -17,6 +17,7 @@ _STATUSES = {
 def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelled: bool) -> str:
     """`counts` is arm -> status -> items."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
+    made += [(f"set aside ({reason})", f"{count:,}") for reason, count in info.set_aside.items()]
     lexicons = ["default"] if info.settings.get("default_lexicon", True) else []
     made.append(("lexicon", _code(_joined([*lexicons, *info.settings.get("lexicon", ())]))))
     made += [

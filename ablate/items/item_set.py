@@ -10,7 +10,7 @@ from ablate.errors import InputError
 from ablate.items.choices import read_choices
 from ablate.items.columns import Columns
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item, is_pair
-from ablate.items.language import require_all_english
+from ablate.items.language import find_foreign
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
 from ablate.items.names import column_key, listed
 from ablate.items.roles import class_values, column_for, filled_values, read_labels
@@ -36,8 +36,10 @@ class ItemSet:
     sha256: str
     suffix: str
     ablated_fields: tuple[str, ...]
+    set_aside: Mapping[str, int]
+    """Reason -> how many items of the source are left out of the study for it."""
     notes: tuple[str, ...]
-    """For the user to see: texts that may not be English."""
+    """For the user to see: where those items are, and what was doubtful."""
     _table: Table = field(compare=False, repr=False)
     _cells: Mapping[str, _Cells] = field(compare=False, repr=False)
 
@@ -89,11 +91,28 @@ def read_items(
     picked = sorted(random.Random(seed).sample(range(len(layout)), count))
     items = _items(table, columns, layout, picked, texts_only)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
-    checked = [(item.texts[name], cells[item.id][name]) for item in items for name in ablated]
-    notes = require_all_english(
-        [text for text, _ in checked], table.name, lambda index: table.place(*checked[index][1])
+    checked = [(item, name) for item in items for name in ablated]
+    foreign = find_foreign(
+        [item.texts[name] for item, name in checked],
+        table.name,
+        lambda index: table.place(*cells[checked[index][0].id][checked[index][1]]),
     )
-    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, notes, table, cells)
+    foreign_cells = {checked[index][0].id: cells[checked[index][0].id] for index in foreign.plain}
+    aside = {"not in English": list(foreign_cells.values())}
+    items = tuple(item for item in items if item.id not in foreign_cells)
+    notes = (*(_set_aside(table, why, rows) for why, rows in aside.items() if rows), *foreign.doubts)
+    if not items:
+        raise InputError(f"No item is left to study. {' '.join(notes)}")
+    counts = {why: len(rows) for why, rows in aside.items() if rows}
+    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, counts, notes, table, cells)
+
+
+def _set_aside(table: Table, reason: str, items: Sequence[_Cells]) -> str:
+    places = [table.position(min(cells.values()).row) for cells in items[:5]]
+    return (
+        f"{len(items):,} {'item was' if len(items) == 1 else 'items were'} set aside ({reason}): "
+        f"{table.name}, {', '.join(places)}{', ...' if len(items) > 5 else '.'}"
+    )
 
 
 def _shapes(columns: Columns) -> list[dict[str, str]]:
@@ -120,9 +139,9 @@ def _check_texts(table: Table, column: str, *, may_be_empty: bool) -> None:
             raise InputError(f"{table.place(row, column)} is empty. Fill it in, or remove the row.")
         if len(text) > MAX_TEXT_LENGTH:
             require_within(len(text), MAX_TEXT_LENGTH, "characters", table.place(row, column))
-        if not may_be_empty and text[0] in "[{" and table.holds_structure(row, column):
+        if not may_be_empty and (text[0] in "[{" or "\\x" in text) and not table.holds_text(row, column):
             raise InputError(
-                f"{table.place(row, column)} holds a list or an object, not a text. {_NAME_COLUMNS}"
+                f"{table.place(row, column)} holds a list, an object or bytes, not a text. {_NAME_COLUMNS}"
             )
 
 

@@ -1,4 +1,4 @@
-"""Refusing text that is plainly not English, in which no cue could ever be found."""
+"""Finding text that is plainly not English, in which no cue could ever be found."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -19,6 +19,7 @@ _ADDRESS_OR_TAG = re.compile(r"<[^<>]{0,80}>|(?<![!-~])[!-;=?-~]*[@/\\_=][!-;=?-
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")  # `re` breaks Hindi and Thai words at their vowel marks
 _READ_LENGTH = 2_000
 _FEWEST_WORDS = 3
+_SAMPLED_TEXTS = 200
 _LAST_LATIN_LETTER = "\u024f"
 _ENGLISH_LIKE = ("en", "pcm")  # informal English often reads as Nigerian Pidgin
 _DOUBTFUL_ODDS = 30
@@ -32,36 +33,48 @@ class _Guess(NamedTuple):
     """Against English."""
 
 
-def require_english(text: str, place: str) -> tuple[str, ...]:
-    return require_all_english([text], place, lambda _: place)
+class Foreign(NamedTuple):
+    plain: list[int]
+    """The texts that are plainly not English, by index."""
+    doubts: tuple[str, ...]
+    """A note for each text that may not be."""
 
 
-def require_all_english(texts: Sequence[str], name: str, place: Callable[[int], str]) -> tuple[str, ...]:
-    """Refuses texts that are plainly foreign, and gives a note for each that may be."""
+def require_english(text: str, place: str) -> None:
+    find_foreign([text], place, lambda _: place)
+
+
+def find_foreign(texts: Sequence[str], name: str, place: Callable[[int], str]) -> Foreign:
+    """Refuses a set that is foreign as a whole."""
     unsure = {index: words for index, text in enumerate(texts) if (words := _unless_english(text))}
-    if len(unsure) > max(1, 0.9 * len(texts)):
-        # Texts too short to tell one by one can still be told together.
-        guess = _guess([word for words in unsure.values() for word in _evidence(words)][:_READ_LENGTH])
-        if guess.odds > _PLAIN_ODDS:
-            raise InputError(
-                f"{name} is not in English (its language looks like {guess.language!r}). {_ENGLISH_ONLY} "
-                "Translate it, or name a column that is in English."
-            )
-    # A false alarm stops a whole study, and each further text is a further chance of one.
+    if len(unsure) > 0.9 * len(texts):
+        _refuse_foreign_set(list(unsure.values())[:: 1 + len(unsure) // _SAMPLED_TEXTS], name)
+    # A false alarm costs an item, and each further text is a further chance of one.
     plain_odds = _PLAIN_ODDS * max(1, len(texts) / 20)
-    notes = []
-    for index, words in unsure.items():
-        language, odds = _guess(words)
-        if odds > _DOUBTFUL_ODDS:
-            verdict = "is not English" if odds > plain_odds else "may not be English"
-            message = (
-                f"{place(index)}: {listed([texts[index]])} {verdict} (its language looks like {language!r}). "
-                + _ENGLISH_ONLY
-            )
-            if odds > plain_odds:
-                raise InputError(f"{message} Translate or remove it.")
-            notes.append(message)
-    return tuple(notes)
+    guesses = {index: _guess(words) for index, words in unsure.items()}
+    return Foreign(
+        [index for index, guess in guesses.items() if guess.odds > plain_odds],
+        tuple(
+            f"{place(index)}: {listed([texts[index]])} may not be English (its language looks like "
+            f"{language!r}). {_ENGLISH_ONLY}"
+            for index, (language, odds) in guesses.items()
+            if _DOUBTFUL_ODDS < odds <= plain_odds
+        ),
+    )
+
+
+def _refuse_foreign_set(texts: Sequence[Sequence[str]], name: str) -> None:
+    """Texts too short to tell one by one can still be told together, but one long text must not decide."""
+
+    def together(some: Sequence[Sequence[str]]) -> _Guess:
+        return _guess([word for words in some for word in _evidence(words)][:_READ_LENGTH])
+
+    unclear = [words for words in texts if _guess(words).odds <= _PLAIN_ODDS]
+    if 2 * len(unclear) < len(texts) or together(unclear).odds > _PLAIN_ODDS:
+        raise InputError(
+            f"{name} is not in English (its language looks like {together(texts).language!r}). "
+            f"{_ENGLISH_ONLY} Translate it, or name a column that is in English."
+        )
 
 
 def _unless_english(text: str) -> list[str]:

@@ -19,7 +19,7 @@ from ablate.items.formats.frames import read_frame
 from ablate.items.formats.header import Expected
 from ablate.items.formats.plain import read_plain
 from ablate.items.formats.records import read_json, read_records
-from ablate.items.formats.stored import Stored, as_json
+from ablate.items.formats.stored import Stored, as_json, as_text
 from ablate.items.formats.workbook import read_workbook
 from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
 from ablate.items.names import column_key, listed
@@ -92,11 +92,12 @@ class Table:
     def position(self, row: int) -> str:
         return f"{self._stored.unit} {self._stored.positions[self._rows[row]]}"
 
-    def holds_structure(self, row: int, column: str) -> bool:
-        """Whether the frame's text is only the JSON form of a list or an object."""
-        return isinstance(
-            self._stored.value(int(self._rows[row]), self._columns[column]), list | tuple | dict | np.ndarray
-        )
+    def holds_text(self, row: int, column: str) -> bool:
+        """False where the frame only spells out a list, an object, or bytes that are not UTF-8."""
+        value = self._stored.value(int(self._rows[row]), self._columns[column])
+        if isinstance(value, bytes):
+            return as_text(value).encode() == value
+        return not isinstance(value, list | tuple | dict | np.ndarray)
 
     def keys(self, name: str) -> "pd.Series[str]":
         """A column of ids or names, without the differences that can't be seen."""
@@ -150,10 +151,7 @@ def _read_file(path: Path, expected: Expected) -> Table:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     if not data:
         raise expected.missing(path.name, [])
-    try:
-        stored = _READERS[suffix](data, path.name, expected)
-    except UnicodeError:
-        raise InputError(f"{path} is not text in an encoding that can be read. Save it as UTF-8.") from None
+    stored = _READERS[suffix](data, path.name, expected)
     return Table(stored, path.name, hashlib.sha256(data).hexdigest(), suffix, path.absolute())
 
 

@@ -86,6 +86,7 @@ class Setup:
                 for model in self.pool.models
             ),
             complete,
+            set_aside=self.item_set.set_aside,
         )  # fmt: skip
 
     def _open_arms(self, own_rewriter: Backend | None) -> list[Arm]:

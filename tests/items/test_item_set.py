@@ -128,6 +128,7 @@ def asked(choices, *labels):
         ([{"text": "a", "n": 1}, {"text": " ", "n": 2}], {}, "record 2, column 'text' is empty"),
         ([{"text": "a" * 100_001}], {}, "record 1, column 'text' is over the limit of 100,000"),
         ([{"text": ["a", "b"]}], {}, "holds a list"),
+        ([{"text": b"caf\xe9"}], {}, "or bytes"),
         ([{"text": "a", "id": "é"}, {"text": "b", "id": "e\u0301 "}], {}, "record 2: .* also on record 1"),
         ([{"text": "a", "label": "x"}, {"text": "b"}], {}, "record 2, column 'label' is empty"),
         ([{"a": "x"}], {"control": "a", "experimental": "A"}, "one column twice"),

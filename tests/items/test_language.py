@@ -38,7 +38,7 @@ def test_short_or_odd_english_is_never_refused(text):
     ],
 )
 def test_foreign_text_is_refused(text):
-    with pytest.raises(InputError, match=r"--text: .* is not English"):
+    with pytest.raises(InputError, match="--text is not in English"):
         require_english(text, "--text")
 
 
@@ -48,10 +48,23 @@ def test_foreign_texts_too_short_to_tell_apart_are_told_together():
         read_items([{"text": text} for text in texts])
 
 
-def test_a_stray_row_is_refused_if_plain_and_noted_if_doubtful():
+FRENCH = "Nous avons attendu très longtemps à la gare, mais le train du soir n'est jamais arrivé."
+
+
+@pytest.mark.parametrize(
+    "english", [["The dog ran home."] * 50, ["Tom ran.", "Dogs bark.", "Very hot soup."]]
+)
+def test_a_plainly_foreign_row_is_set_aside_and_counted(english):
+    item_set = read_items([{"text": text} for text in [english[0], FRENCH, *english[1:]]])
+    assert [item.texts["text"] for item in item_set.items] == english
+    assert [item.id for item in item_set.items[:2]] == ["1", "3"]
+    assert item_set.set_aside == {"not in English": 1}
+    assert item_set.notes == ("1 item was set aside (not in English): the list, record 2.",)
+
+
+def test_a_doubtful_row_stays_in_with_a_note():
     english = [{"text": "The dog ran home."}] * 50
-    with pytest.raises(InputError, match="record 51, column 'text'"):
-        read_items([*english, {"text": "Nous avons attendu très longtemps à la gare."}])
-    (note,) = read_items([*english, {"text": "Das war sehr gut."}]).notes
-    assert "record 51" in note
+    item_set = read_items([*english, {"text": "Das war sehr gut."}])
+    assert len(item_set.items) == 51
+    assert "record 51" in item_set.notes[0]
     assert read_items(english).notes == ()

@@ -1,9 +1,12 @@
 import codecs
 import json
 import math
+import zipfile
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from ablate.errors import InputError
@@ -115,6 +118,10 @@ def test_json_is_written_back_in_its_own_layout(read, tmp_path, content):
         ("a.csv", "id,text\n1,a\n2,b, c\n", "line 3 has 3 cells"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quotation mark"),
         ("a.csv", 'id,text\n1,"Go," she said\n', "line 2: a quotation mark"),
+        ("a.csv", "text\nZoë\nok\n".encode() + "Noël\n".encode("cp1252"), "line 4 is not UTF-8"),
+        ("a.jsonl", '{"text": "“Go”"}\n{"text": "é'.encode()[:-1], "line 2 is not UTF-8"),
+        ("a.tsv", 'id\ttext\n1\t"Go on\n2\tStop\n3\tSix feet 2"\n', "line 2: quotation marks join"),
+        ("a.tsv", 'text\tn\n"Go" now\t1\n"Two\nlines"\t2\n', "line 3: a cell in quotation marks runs"),
         ("a.txt", "some words".encode("utf-16-le"), "Save it as UTF-8"),
         ("a.jsonl", '{"text": "a"}\n{"text": }\n', "line 2, column 10 is not valid JSON"),
         ("a.jsonl", '{"text": "a"}\n"b"\n', "line 2 has no column names"),
@@ -225,3 +232,68 @@ def test_a_categorical_text_column_stays_one_in_parquet(tmp_path):
     read_table(tmp_path / "a.parquet", [["text"]]).write(tmp_path / "b.parquet", {1: {"text": "c"}})
     written = pd.read_parquet(tmp_path / "b.parquet")["text"]
     assert (written.tolist(), written.dtype) == (["c"], "category")
+
+
+def test_a_quoted_tsv_cell_may_hold_line_breaks_and_tabs(read):
+    table = read('id\ttext\tn\n1\t"one\ntwo\tx"\t5\n', "set.tsv")
+    assert table.frame.to_numpy().tolist() == [["1", "one\ntwo\tx", "5"]]
+
+
+def test_a_cell_that_is_no_text_to_rewrite_may_be_of_any_length(read):
+    assert len(read(f"text,thinking\na,{'hm ' * 100_000}\n").frame["thinking"].iat[0]) == 300_000
+
+
+def test_a_range_index_in_parquet_is_a_column_and_comes_back_as_the_index(tmp_path):
+    pd.DataFrame({"text": list("abc")}, pd.RangeIndex(10, 16, 2, name="id")).to_parquet(
+        tmp_path / "a.parquet"
+    )
+    table = read_table(tmp_path / "a.parquet", [["text"]])
+    assert table.frame["id"].tolist() == ["10", "12", "14"]
+    table.write(tmp_path / "b.parquet", {0: {}, 2: {"text": "z"}})
+    assert pd.read_parquet(tmp_path / "b.parquet")["text"].to_dict() == {10: "a", 14: "z"}
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.string_view(), pa.binary(), pa.large_binary(), pa.binary_view()], ids=str
+)
+@pytest.mark.parametrize("changes", [{}, {1: {"text": "Zoë left."}}])
+def test_parquets_other_types_of_text(tmp_path, kind, changes):
+    pq.write_table(pa.table({"text": pa.array(["café", "b"], kind)}), tmp_path / "a.parquet")
+    table = read_table(tmp_path / "a.parquet", [["text"]])
+    assert table.frame["text"].tolist() == ["café", "b"]
+    table.write(tmp_path / "b.parquet", changes)
+    expected = pa.table({"text": pa.array([texts["text"] for texts in changes.values()], kind)})
+    assert pq.read_table(tmp_path / "b.parquet") == expected
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    rows = [["Title"], ["text", "book"], ["a", "Emma"], ["b"], [], ["c"]]
+    book = openpyxl.load_workbook(workbook(tmp_path / "a.xlsx", Set=rows))
+    book["Set"].merge_cells("A1:B1")
+    book["Set"].merge_cells("B3:B5")
+    book.save(tmp_path / "a.xlsx")
+    table = read_table(tmp_path / "a.xlsx", [["text"]])
+    assert table.frame.to_numpy().tolist() == [["a", "Emma"], ["b", "Emma"], ["c", ""]]
+    table.write(tmp_path / "b.xlsx", {1: {}})
+    assert list(openpyxl.load_workbook(tmp_path / "b.xlsx").active.values)[1:] == [("b", "Emma")]
+
+
+@pytest.mark.parametrize(
+    ("saved", "label"),
+    [
+        ("><f>1</f><v>7</v>", "7"),
+        (' t="str"><f>1</f><v></v>', ""),
+        ("><f>1</f><v/>", None),
+        ("><f>1</f><v>0</v>", None),
+    ],
+)
+def test_a_formula_gives_its_saved_value_and_is_refused_without_one(tmp_path, saved, label):
+    plain = zipfile.ZipFile(workbook(tmp_path / "a.xlsx", Set=[["text", "label"], ["a", 5]]))
+    with zipfile.ZipFile(tmp_path / "b.xlsx", "w") as edited:
+        for part in plain.namelist():
+            edited.writestr(part, plain.read(part).replace(b' t="n"><v>5</v>', saved.encode()))
+    if label is None:
+        with pytest.raises(InputError, match="row 2: the formula in B2 has no saved value"):
+            read_table(tmp_path / "b.xlsx", [["text"]])
+    else:
+        assert read_table(tmp_path / "b.xlsx", [["text"]]).frame["label"].tolist() == [label]

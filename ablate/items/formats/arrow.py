@@ -21,7 +21,7 @@ def read_parquet(data: bytes, name: str, expected: Expected) -> Stored:
         table = file.read()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} is not a readable Parquet file ({error}). Save it again.") from None
-    return read_arrow(table, name, expected)
+    return read_arrow(_with_range_index(table), name, expected)
 
 
 def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
@@ -30,7 +30,10 @@ def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
         raise expected.missing(name, [table.column_names])
 
     def write(path: Path, changes: Changes) -> None:
-        chosen = table.take(pa.array(list(changes), pa.int64()))
+        try:
+            chosen = table.take(pa.array(list(changes), pa.int64()))
+        except pa.ArrowNotImplementedError:  # for the view types that Polars writes
+            chosen = pa.concat_tables([table[:0], *(table.slice(row, 1) for row in changes)]).combine_chunks()
         for index in {index for texts in changes.values() for index in texts}:
             old = chosen.column(index).to_pylist()
             new = [texts.get(index, value) for texts, value in zip(changes.values(), old, strict=True)]
@@ -55,6 +58,27 @@ def column_as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if any(is_type(column.type) for is_type in plain):
         return column.cast(pa.large_string()).fill_null("")
     return text_column([as_text(value) for value in column.to_pylist()])
+
+
+def _with_range_index(table: pa.Table) -> pa.Table:
+    """pandas stores an index such as 100, 101, 102 as a range alone, which no subset of the rows fits."""
+    described = table.schema.pandas_metadata or {}
+    index = next(iter(described.get("index_columns", ())), None)
+    if not isinstance(index, dict) or index["name"] in (None, *table.column_names):
+        return table
+    name, values = str(index["name"]), range(index["start"], index["stop"], index["step"])
+    if len(values) != len(table):  # rows were dropped since; pandas ignores the range then too
+        return table
+    column = {
+        "name": name,
+        "field_name": name,
+        "pandas_type": "int64",
+        "numpy_type": "int64",
+        "metadata": None,
+    }
+    described |= {"index_columns": [name], "columns": [*described["columns"], column]}
+    metadata = table.schema.metadata | {b"pandas": json.dumps(described)}
+    return table.append_column(name, pa.array(values, pa.int64())).replace_schema_metadata(metadata)
 
 
 def _class_names(table: pa.Table) -> dict[str, list[str]]:

@@ -17,12 +17,15 @@ from ablate.encoded import Encoded, encoded
 from ablate.errors import InputError
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
 from ablate.items.formats.stored import Changes, Stored, on_one_line
-from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
+from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
 _SEPARATORS = "\t;,|"  # tabs and semicolons first, as a comma may be part of a name
 _NO_SEPARATOR = "\x1f"
 _QUOTED = re.compile(r'"[^"]*"|["\']')
 _CELLS_IN_CHUNK = 50_000
+_QUOTE_CELLS = (
+    'Put each cell that holds a quotation mark in quotation marks, and double those inside it ("").'
+)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class _BadQuotes(InputError):
 
 
 def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
-    text = encoded(data)
+    text = encoded(data, name)
+    csv.field_size_limit(MAX_BYTES)  # a judge's thinking may be of any length
     layout = _layout(text, name, expected)
     try:
         return _read(text, name, layout)
@@ -89,15 +93,10 @@ def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list
         for row in reader:
             yield line, row
             line = first + reader.line_num
-    except csv.Error as error:
-        problem = (
-            f"a cell is over the limit of {MAX_TEXT_LENGTH:,} characters, or its quotation mark is never "
-            "closed. Shorten it, or close the quotation."
-            if "field limit" in str(error)
-            else "a quotation mark opens a cell but does not end it. Put the whole cell in quotation marks "
-            'and double those inside it ("").'
-        )
-        raise _BadQuotes(f"{name}, line {line}: {problem}") from None
+    except csv.Error:
+        raise _BadQuotes(
+            f"{name}, line {line}: a quotation mark opens a cell but does not end it. {_QUOTE_CELLS}"
+        ) from None
 
 
 def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
@@ -116,8 +115,16 @@ def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
         cells.clear()
         require_within(len(positions), MAX_ROWS, "rows", name)
 
+    swallowed = None
     for line, row in rows:
+        if layout.separator == "\t" and not swallowed and _could_be_rows(row, width):
+            swallowed = line
         if len(row) != width:
+            if not layout.quoted and len(row) < width and "".join(row).count('"') % 2:
+                raise InputError(
+                    f"{name}, line {line}: a cell in quotation marks runs over several lines, but other "
+                    f"cells hold bare quotation marks. {_QUOTE_CELLS}"
+                )
             if "".join(row[width:]).strip():
                 raise InputError(
                     f"{name}, line {line} has {len(row)} cells, but the header has {width}. "
@@ -130,9 +137,22 @@ def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
         positions.append(line)
         if len(cells) >= _CELLS_IN_CHUNK:
             store()
+    if swallowed:
+        raise InputError(
+            f"{name}, line {swallowed}: quotation marks join several lines into one cell, though each line "
+            f"looks like a row. {_QUOTE_CELLS} If it is one cell, save the file as CSV."
+        )
     store()
     columns = [pa.chunked_array(column) for column in chunks]
     return Stored(header, columns, "line", positions, partial(_write, header, columns, layout))
+
+
+def _could_be_rows(row: Sequence[str], width: int) -> bool:
+    """Whether a TSV row that was read from several lines has a whole row's tabs on each."""
+    joined = "\t".join(row)
+    if width == 1 or joined.count("\t") < width:
+        return False
+    return all(line.count("\t") == width - 1 for line in re.split("[\r\n]+", joined))
 
 
 def _write(

@@ -13,7 +13,7 @@ _HEADER = ("text",)
 
 
 def read_plain(data: bytes, name: str, expected: Expected) -> Stored:
-    file = encoded(data).open(newline=None)
+    file = encoded(data, name).open(newline=None)
     lines = [line.removesuffix("\n") for line in islice(file, MAX_ROWS + 1)]
     require_within(len(lines), MAX_ROWS, "lines", name)
     # Spreadsheets save tab-separated tables as .txt.

@@ -22,7 +22,7 @@ _VALUE_START = re.compile(r"[^\s\ufeff]")
 
 def read_json(data: bytes, name: str, expected: Expected) -> Stored:
     """The content decides between JSON and JSON Lines: `datasets` saves the second as .json."""
-    numbered = list(_values(encoded(data).open(newline=None).read(), name))
+    numbered = list(_values(encoded(data, name).open(newline=None).read(), name))
     values = [value for _, value in numbered]
     document = values[0] if len(values) == 1 else None
     if isinstance(document, list):

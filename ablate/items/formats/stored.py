@@ -37,6 +37,8 @@ def text_column(texts: Sequence[str]) -> pa.ChunkedArray:
 def as_text(value: object) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, bytes):  # older programs store Parquet's text so
+        return value.decode(errors="backslashreplace")
     if isinstance(value, list | tuple | dict | np.ndarray):
         return as_json(value)
     if is_missing(value):

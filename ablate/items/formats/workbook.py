@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import iterparse
 
 import openpyxl
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
 
 from ablate.errors import InputError
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
@@ -42,13 +44,15 @@ _EMPTY = _Value(None)
 
 def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
     try:
-        unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        require_within(unpacked, MAX_BYTES, "bytes unpacked", name)
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        require_within(sum(part.file_size for part in archive.infolist()), MAX_BYTES, "bytes unpacked", name)
         # openpyxl warns of each feature that it skips; only values matter here.
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheet, above = _sheet_with_header(book.worksheets, name, expected)
             header, *rows = islice(_rows(sheet), above, MAX_ROWS)
+        for merged in _merged_ranges(archive, sheet, above, name):
+            _fill_down(rows, merged, first=above + 2)
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError):
@@ -117,6 +121,35 @@ def _value(cell: Any) -> _Value:
     if cell.value is None:
         return _EMPTY
     return _Value(unescape(cell.value) if isinstance(cell.value, str) else cell.value, cell.number_format)
+
+
+def _merged_ranges(archive: zipfile.ZipFile, sheet: Any, above: int, name: str) -> Iterator[CellRange]:
+    """Also refuses formulas that were never calculated. openpyxl's streaming reader shows neither."""
+    # Scripts save a formula with no value, or with 0 and a request to calculate it on opening.
+    awaits_opening = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+    placeholders = ("", "0") if awaits_opening else ("",)
+    for _, element in iterparse(archive.open(sheet._worksheet_path)):
+        if element.tag.endswith("}mergeCell"):
+            yield CellRange(element.attrib["ref"])
+        elif element.tag.endswith("}row"):
+            formulas = element.iterfind("*/{*}f/..") if int(element.get("r", MAX_ROWS)) > above else ()
+            for cell in formulas:
+                if cell.get("t") != "str" and cell.findtext("{*}v", "") in placeholders:
+                    raise InputError(
+                        f"{name}, row {element.get('r')}: the formula in {cell.get('r')} has no saved value. "
+                        "Open the workbook in a spreadsheet program and save it, which calculates it."
+                    )
+            element.clear()
+
+
+def _fill_down(rows: Sequence[list[_Value]], merged: CellRange, first: int) -> None:
+    """A cell merged over several rows belongs to each of them. `first` is the number of `rows[0]`."""
+    at = merged.min_col - 1
+    covered = rows[merged.min_row - first : merged.max_row - first + 1] if merged.min_row >= first else ()
+    for row in covered[1:]:
+        if row and at < len(covered[0]):
+            row.extend([_EMPTY] * (at + 1 - len(row)))
+            row[at] = covered[0][at]
 
 
 def _sheet_with_header(sheets: Sequence[Any], name: str, expected: Expected) -> tuple[Any, int]:
