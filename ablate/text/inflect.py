@@ -49,6 +49,8 @@ def _form(word: str, tag: str) -> str:
     forms = _forms(word)
     if listed := forms.get(tag) or (tag == "VBN" and forms.get("VBD")):
         return listed[0]
+    if tag in ("VBG", "VBD", "VBN") and re.fullmatch(r"[^aeiou]+[aeiou][bdgmnpt]", word):
+        word += word[-1]
     if tag == "VBG":
         return re.sub(r"(?<=[^eoy])e$", "", word) + "ing"
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", word)
