@@ -20,7 +20,7 @@ class CueOptions(TypedDict, total=False):
 
 
 class ItemOptions(TypedDict, total=False):
-    columns: Mapping[str, str | Sequence[str]]
+    columns: Mapping[str, str | bool | Sequence[str]]
     sample: int
     seed: int
 

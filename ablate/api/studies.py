@@ -75,5 +75,7 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
         source = study.input
     else:
         study = Study.parse(values | {"input": path}, "")
-    item_set = read_items(source, study.columns, sample=study.sample, seed=study.seed)
+    item_set = read_items(
+        source, study.columns, sample=study.sample, seed=study.seed, by=study.by, classes=study.label_names
+    )
     return Setup(command, study, item_set, progress, own_rewriter, own_judges)

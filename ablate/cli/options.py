@@ -47,6 +47,12 @@ as_json = option("--json", "as_json", is_flag=True, help="Print only JSON.")
 shown = _together(as_json, option("--full", is_flag=True, help="Show every cell, and what moved most."))
 
 items = _together(
+    option(
+        "--no-header",
+        _COLUMN + "no_header",
+        is_flag=True,
+        help="The columns have no names: call them 1, 2...",
+    ),
     _column("--id", "id", "The items' ids. [default: id, or row numbers]"),
     _column("--control", "control", "A pair's control text."),
     _column("--experimental", "experimental", "A pair's experimental text: the side that should be chosen."),
@@ -54,6 +60,13 @@ items = _together(
     _column("--ablate", "ablate", "Rewrite only this one of the text columns. Repeatable.", multiple=True),
     _column("--label", "label", "The gold label."),
     _column("--choices", "choices", "An answer choice, or a list of them. Repeatable.", multiple=True),
+    _column(
+        "--label-as",
+        "label_as",
+        "How a label names its choice, if that is in doubt.",
+        type=click.Choice(["text", "letter", "from-0", "from-1"]),
+        metavar=None,
+    ),
     _column("--cluster", "cluster", "Items that share this are not independent. [default: template]"),
     _column("--group", "group", "Splits the report. [default: illusion or group]"),
     _column("--pair-by", "pair_by", "Joins pairs that are stored one side a row."),

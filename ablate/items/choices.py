@@ -1,15 +1,15 @@
 """The answers of multiple-choice items, and which of them each label means."""
 
-import ast
-import json
 import re
 import string
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ablate.errors import InputError
+from ablate.items.columns import LabelAs
 from ablate.items.formats.stored import as_text
 from ablate.items.names import listed, value_key
+from ablate.items.nested import unpacked
 from ablate.items.table import Table
 
 
@@ -18,18 +18,22 @@ class Choices(NamedTuple):
     """With "" for an unused column, so that the others keep their places."""
     names: Sequence[str] = ()
     """What the file calls each: its column, or its key."""
+    best: str = ""
+    """The right answer, if the file scores the answers and one has the top score."""
 
     @property
     def offered(self) -> tuple[str, ...]:
         return tuple(text for text in self.texts if text)
 
 
-def read_choices(table: Table, names: Sequence[str]) -> list[Choices]:
+def read_choices(table: Table, names: Sequence[str], *, named: bool) -> list[Choices]:
     columns = [table.keys(name).tolist() for name in names]
     if len(columns) == 1:
-        rows = [_from_cell(cell) for cell in columns[0]]
+        values = [unpacked(cell) for cell in columns[0]]
+        rows = list(map(_from_scores if all(map(_holds_scores, values)) else _from_value, values))
     else:
-        rows = [Choices(cells, names) for cells in zip(*columns, strict=True)]
+        # The numbers of a file's unnamed columns are not what its labels count.
+        rows = [Choices(cells, names if named else ()) for cells in zip(*columns, strict=True)]
     for row, choices in enumerate(rows):
         if len(choices.offered) < 2:
             raise InputError(
@@ -39,18 +43,26 @@ def read_choices(table: Table, names: Sequence[str]) -> list[Choices]:
     return rows
 
 
-def _from_cell(cell: str) -> Choices:
-    try:
-        value = json.loads(cell)
-    except (ValueError, RecursionError):
-        try:
-            value = ast.literal_eval(cell)  # how pandas saves a list in CSV
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return Choices(())
+def _holds_scores(value: object) -> bool:
+    """As in BIG-bench: {"wool": 0, "iron": 1}. Parquet gives every row the keys of all, with null."""
+    return isinstance(value, dict) and all(
+        score is None or (isinstance(score, int | float) and 0 <= score <= 1) for score in value.values()
+    )
+
+
+def _from_scores(value: Mapping[str, float | None]) -> Choices:
+    scores = {as_text(text).strip(): score for text, score in value.items() if score is not None}
+    best = [text for text, score in scores.items() if score == max(scores.values())]
+    return Choices(list(scores), best=best[0] if len(best) == 1 else "")
+
+
+def _from_value(value: Any) -> Choices:
     names: Sequence[object] | None = None
     if isinstance(value, dict):
         in_lists = isinstance(value.get("text"), list)  # as ARC and CommonsenseQA have them
         value, names = (value["text"], value.get("label")) if in_lists else ([*value.values()], [*value])
+    elif isinstance(value, list) and all(isinstance(answer, dict) and "text" in answer for answer in value):
+        value, names = [answer["text"] for answer in value], [answer.get("label") for answer in value]
     if not isinstance(value, list | tuple) or any(isinstance(answer, dict | list) for answer in value):
         return Choices(())
     return Choices([as_text(answer).strip() for answer in value], [as_text(name) for name in names or ()])
@@ -73,38 +85,41 @@ def _number(label: str, first: int) -> int | None:
     return int(key) - first if re.fullmatch(r"[0-9]{1,4}", key) else None
 
 
-_BY_NAME = "the answers' names"
-_READINGS: Mapping[str, Callable[[str, Choices], int | None]] = {
-    _BY_NAME: lambda label, choices: _among(label, choices.names),
-    "the answers' texts": lambda label, choices: _among(label, choices.texts),
-    "letters": _letter,
-    "numbers from 0": lambda label, _: _number(label, 0),
-    "numbers from 1": lambda label, _: _number(label, 1),
+_READINGS: Mapping[str, tuple[str, Callable[[str, Choices], int | None]]] = {
+    "name": ("the answers' names", lambda label, choices: _among(label, choices.names)),
+    "text": ("the answers' texts", lambda label, choices: _among(label, choices.texts)),
+    "letter": ("letters", _letter),
+    "from-0": ("numbers from 0", lambda label, _: _number(label, 0)),
+    "from-1": ("numbers from 1", lambda label, _: _number(label, 1)),
 }
 
 
-def right_answers(table: Table, column: str, labels: Sequence[str], rows: Sequence[Choices]) -> list[str]:
-    """One reading must fit the whole file: row by row, a 1 could mean either of two answers."""
+def right_answers(
+    table: Table, column: str, labels: Mapping[int, str], rows: Sequence[Choices], label_as: LabelAs | None
+) -> dict[int, str]:
+    """Row -> label gives row -> answer. One reading must fit all: row by row, a 1 could mean two answers."""
+    only = label_as or ("from-0" if column in table.class_names else None)
     readings = {
-        name: [_answer(choices, read(label, choices)) for label, choices in zip(labels, rows, strict=True)]
-        for name, read in _READINGS.items()
-        if column not in table.class_names or name == "numbers from 0"
+        key: {row: _answer(rows[row], read(label, rows[row])) for row, label in labels.items()}
+        for key, (_, read) in _READINGS.items()
+        if only in (None, key)
     }
-    fitting = {name: answers for name, answers in readings.items() if all(answers)}
+    fitting = {key: answers for key, answers in readings.items() if all(answers.values())}
     if not fitting:
-        name = max(readings, key=lambda name: sum(map(bool, readings[name])))
-        row = readings[name].index("")
-        others = f", where other labels are {name}" if any(readings[name]) else ""
+        key = max(readings, key=lambda key: sum(map(bool, readings[key].values())))
+        row = next(row for row, answer in readings[key].items() if not answer)
+        others = f", where labels are {_READINGS[key][0]}" if only or any(readings[key].values()) else ""
         raise InputError(
             f"{table.place(row)}: the label {listed([labels[row]])} is none of the answers "
             f"{listed(rows[row].offered)}{others}. Give its text, letter or number, alike in all rows."
         )
     first, answers = next(iter(fitting.items()))
-    for name, others_answers in fitting.items():
-        if first != _BY_NAME and name != "letters" and others_answers != answers:
+    for key, other_answers in fitting.items():
+        if first != "name" and other_answers != answers:
             raise InputError(
-                f"{table.name}: the labels in {column!r} could be {first} or {name}, which give different "
-                "answers. Write them as letters (A for the first answer)."
+                f"{table.name}: the labels in {column!r} could be {_READINGS[first][0]} or "
+                f"{_READINGS[key][0]}, which give different answers. "
+                f"Say which with --label-as {first} or --label-as {key}."
             )
     return answers
 

@@ -1,11 +1,13 @@
 """Which column plays which part: the `[columns]` table of a study."""
 
-from typing import Self
+from typing import Literal, Self
 
-from pydantic import field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ablate.items.names import column_key
 from ablate.schema import Settings
+
+LabelAs = Literal["text", "letter", "from-0", "from-1"]
 
 
 class Columns(Settings):
@@ -29,6 +31,11 @@ class Columns(Settings):
     """The column that tells the sides apart."""
     experimental_side: str | None = None
     """Its value for the experimental side."""
+    # These two are stored only when set, so that they make no different run of a folder that lacks them.
+    no_header: bool = Field(default=False, exclude_if=lambda given: not given)
+    """The first row is an item, and the columns are named 1, 2 and so on."""
+    label_as: LabelAs | None = Field(default=None, exclude_if=lambda given: not given)
+    """How labels name a choice, where more than one way fits."""
 
     @field_validator("text", "ablate", "choices", mode="before")
     @classmethod

@@ -1,23 +1,32 @@
 """A test set: its items, and the way back to a file like the one they came from."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from ablate.errors import InputError
-from ablate.items.choices import read_choices
+from ablate.items.choices import Choices, read_choices
 from ablate.items.columns import Columns
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item, is_pair
 from ablate.items.language import find_foreign
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
 from ablate.items.names import column_key, listed
-from ablate.items.roles import class_values, column_for, filled_values, read_labels
+from ablate.items.nested import leaves
+from ablate.items.roles import class_values, column_for, filled_values, read_answers, read_classes
 from ablate.items.sides import join_sides
 from ablate.items.table import Source, Table, read_table
 
 _NAME_COLUMNS = "Name yours with --text-column, or with --control and --experimental."
+_NO_HEADER = " If its first row is an item, also give --no-header, which names the columns 1, 2 and so on."
+_MINUS_ONE = (
+    "The label -1 was read as a class. If it marks rows with no gold label, write - in its place; "
+    "if it is a class, name it, as in --label-name=-1=negative."
+)
+_MAY_LACK_HEADER = (".csv", ".tsv", ".txt", ".xlsx")
 
 
 class _Cell(NamedTuple):
@@ -68,14 +77,29 @@ def read_items(
     *,
     sample: int | None = None,
     seed: int = 0,
+    by: Sequence[str] = (),
+    classes: Collection[str] = (),
     texts_only: bool = False,
 ) -> ItemSet:
-    """With `texts_only`, no column is taken for a cluster, group, label or choices by its name alone."""
+    """`by` names further columns that the items must hold, and `classes` labels that are known to be classes.
+
+    With `texts_only`, the user can name no columns, and none is taken for a cluster, group, label or choices.
+    """
     columns = columns or Columns()
     if sample is not None and sample < 1:
         raise InputError(f"A sample of {sample} holds no items. Give --sample 1 or more.")
     shapes = _shapes(columns)
-    table = read_table(source, [list(shape.values()) for shape in shapes], remedy=_NAME_COLUMNS)
+    remedy = _NAME_COLUMNS
+    if isinstance(source, str | PathLike) and Path(source).suffix.lower() in _MAY_LACK_HEADER:
+        remedy += "" if columns.no_header else _NO_HEADER
+    table = read_table(
+        source,
+        [list(shape.values()) for shape in shapes],
+        remedy="Rename the columns." if texts_only else remedy,
+        headerless=columns.no_header,
+    )
+    for name in by:
+        table.require(name)
     shape = next((shape for shape in shapes if all(map(table.column, shape.values()))), shapes[0])
     fields = _text_columns(table, shape)
     chosen = set(map(column_key, columns.ablate))
@@ -86,10 +110,13 @@ def read_items(
     if columns.pair_by:
         ablated = (CONTROL, EXPERIMENTAL)
 
-    count = min(sample or len(layout), len(layout))
+    choices, labels = (None, None) if texts_only else _gold(table, columns, is_pair(layout[0]), classes)
+    unlabelled = [bool(labels and not all(labels[row] for row, _ in cells.values())) for cells in layout]
+    usable = [index for index, lacks_label in enumerate(unlabelled) if not lacks_label]
+    count = min(sample or len(usable), len(usable))
     require_within(count, MAX_ITEMS, "items", table.name, "Take some of them with --sample.")
-    picked = sorted(random.Random(seed).sample(range(len(layout)), count))
-    items = _items(table, columns, layout, picked, texts_only)
+    picked = sorted(random.Random(seed).sample(usable, count))
+    items = _items(table, columns, layout, picked, choices, labels, texts_only)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
     checked = [(item, name) for item in items for name in ablated]
     foreign = find_foreign(
@@ -98,9 +125,14 @@ def read_items(
         lambda index: table.place(*cells[checked[index][0].id][checked[index][1]]),
     )
     foreign_cells = {checked[index][0].id: cells[checked[index][0].id] for index in foreign.plain}
-    aside = {"not in English": list(foreign_cells.values())}
+    aside = {
+        "no gold label": list(compress(layout, unlabelled)),
+        "not in English": list(foreign_cells.values()),
+    }
     items = tuple(item for item in items if item.id not in foreign_cells)
     notes = (*(_set_aside(table, why, rows) for why, rows in aside.items() if rows), *foreign.doubts)
+    if not choices and set(labels or ()) == {"-1", "0", "1"} and "-1" not in classes:
+        notes += (_MINUS_ONE,)
     if not items:
         raise InputError(f"No item is left to study. {' '.join(notes)}")
     counts = {why: len(rows) for why, rows in aside.items() if rows}
@@ -140,9 +172,15 @@ def _check_texts(table: Table, column: str, *, may_be_empty: bool) -> None:
         if len(text) > MAX_TEXT_LENGTH:
             require_within(len(text), MAX_TEXT_LENGTH, "characters", table.place(row, column))
         if not may_be_empty and (text[0] in "[{" or "\\x" in text) and not table.holds_text(row, column):
-            raise InputError(
-                f"{table.place(row, column)} holds a list, an object or bytes, not a text. {_NAME_COLUMNS}"
-            )
+            raise _no_text(table, row, column)
+
+
+def _no_text(table: Table, row: int, column: str) -> InputError:
+    inside = [(len(text), keys) for keys, text in leaves(table.value(row, column)) if isinstance(text, str)]
+    remedy = "Save it as UTF-8 text."
+    if inside:
+        remedy = f"Name a text inside it, as in --text-column {'.'.join((column, *max(inside)[1]))}"
+    return InputError(f"{table.place(row, column)} holds a list, an object or bytes, not a text. {remedy}")
 
 
 def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_Cells]:
@@ -157,10 +195,32 @@ def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_
     ]
 
 
+def _gold(
+    table: Table, columns: Columns, is_pairs: bool, classes: Collection[str]
+) -> tuple[list[Choices] | None, list[str] | None]:
+    """Each row's choices and label. The whole file decides how they are read, whichever items are picked."""
+    names = columns.choices or (("choices",) if not is_pairs and column_for(table, None, "choices") else ())
+    choices = read_choices(table, names, named=not columns.no_header) if names else None
+    column = column_for(table, columns.label, *(() if is_pairs else ("label",)))
+    if not choices:
+        labels = read_classes(table, column, classes) if column else []
+    elif column and [column] != [table.require(name) for name in names]:
+        labels = read_answers(table, column, choices, columns.label_as)
+    else:
+        labels = [row.best for row in choices]
+    return choices, labels if any(labels) else None
+
+
 def _items(
-    table: Table, columns: Columns, layout: Sequence[_Cells], picked: Sequence[int], texts_only: bool
+    table: Table,
+    columns: Columns,
+    layout: Sequence[_Cells],
+    picked: Sequence[int],
+    choices: Sequence[Choices] | None,
+    labels: Sequence[str] | None,
+    texts_only: bool,
 ) -> tuple[Item, ...]:
-    """The whole file is checked, and decides how labels are read, whichever items are picked."""
+    """The whole file is checked, whichever items are picked."""
     item_rows = [sorted({cell.row for cell in cells.values()}) for cells in layout]
 
     def per_item(column: str, values: Sequence[str]) -> list[str]:
@@ -186,13 +246,8 @@ def _items(
     if column := find(columns.group, "illusion", "group"):
         groups = per_item(column, class_values(table, column))
 
-    is_pairs = is_pair(layout[0])
-    answer_columns = columns.choices or (("choices",) if not is_pairs and find(None, "choices") else ())
-    choices = read_choices(table, answer_columns) if answer_columns else None
-    labels = None
-    column = find(columns.label, *(() if is_pairs else ("label",)))
-    if column and (read := read_labels(table, column, choices)):
-        labels = per_item(column, read)
+    if labels and columns.label:
+        labels = per_item(columns.label, labels)
 
     wanted = [row for index in picked for row in item_rows[index]]
     titles = table.frame.columns.tolist()

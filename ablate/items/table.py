@@ -18,11 +18,12 @@ from ablate.items.formats.delimited import read_delimited
 from ablate.items.formats.frames import read_frame
 from ablate.items.formats.header import Expected
 from ablate.items.formats.plain import read_plain
-from ablate.items.formats.records import read_json, read_records
+from ablate.items.formats.records import checked_column, read_json, read_records
 from ablate.items.formats.stored import Stored, as_json, as_text
 from ablate.items.formats.workbook import read_workbook
 from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
 from ablate.items.names import column_key, listed
+from ablate.items.nested import Keys, replaced, value_at
 from ablate.items.numbers import parse_numbers
 
 
@@ -69,16 +70,32 @@ class Table:
         if len(self._rows) < len(texts):
             texts = texts.take(self._rows)
         self.frame: pd.DataFrame = texts.to_pandas()
+        self._nested: dict[str, Keys] = {}
 
     def column(self, name: str) -> str | None:
-        """The frame's name for a column, whatever its case or spaces."""
+        """The frame's name for a column, whatever its case or spaces. A nested field is added to it."""
         header = {title: self._stored.header[index].strip() for title, index in self._columns.items()}
         found = [title for title, typed in header.items() if typed == name] or [
             title for title, typed in header.items() if column_key(typed or title) == column_key(name)
         ]
         if len(found) > 1:
             raise InputError(f"{self.name} has {len(found)} columns named {name!r}. Rename all but one.")
-        return found[0] if found else None
+        return found[0] if found else self._nested_column(name)
+
+    def _nested_column(self, name: str) -> str | None:
+        outer, *keys = name.split(".")
+        if name not in self._nested and keys and (root := self.column(outer)):
+            values = [value_at(self.value(row, root), tuple(keys)) for row in range(len(self.frame))]
+            if any(value is not None for value in values):
+                self.frame[name] = checked_column(values, lambda row: self.place(row, name)).to_pandas()
+                self._nested[name] = (root, *keys)
+        return name if name in self._nested else None
+
+    def value(self, row: int, column: str) -> object:
+        """As the source stores it, where the frame has its text."""
+        root, *keys = self._nested.get(column, (column,))
+        value = self._stored.value(int(self._rows[row]), self._columns[root])
+        return value_at(self.frame[root].iat[row] if value is None else value, tuple(keys))
 
     def require(self, name: str) -> str:
         column = self.column(name)
@@ -94,7 +111,7 @@ class Table:
 
     def holds_text(self, row: int, column: str) -> bool:
         """False where the frame only spells out a list, an object, or bytes that are not UTF-8."""
-        value = self._stored.value(int(self._rows[row]), self._columns[column])
+        value = self.value(row, column)
         if isinstance(value, bytes):
             return as_text(value).encode() == value
         return not isinstance(value, list | tuple | dict | np.ndarray)
@@ -108,27 +125,40 @@ class Table:
         """NaN where a cell is empty or says NA. Any other cell that is no number is an error."""
         return parse_numbers(self.frame[self.require(name)], self.place)
 
-    def write(self, path: Path, changes: Mapping[int, Mapping[str, str]]) -> None:
-        """Write just these rows, in the source's format and order, with new texts in the columns given."""
+    def write(self, path: Path, changes: Mapping[int, Mapping[Any, object]]) -> None:
+        """Write just these rows, in the source's format and order, with the new values given.
+
+        A value's place is a column, or a tuple of a column and keys inside it.
+        """
         if self._path and path.exists() and self._path.exists() and path.samefile(self._path):
             raise InputError(f"{path} is the input, and would be overwritten. Choose another place.")
         unfinished = path.with_name(f".{path.name}.part")
-        stored_changes = {
-            int(self._rows[row]): {self._columns[column]: text for column, text in changes[row].items()}
-            for row in sorted(changes)
-        }
+        stored_changes = {int(self._rows[row]): self._cells(row, changes[row]) for row in sorted(changes)}
         try:
             self._stored.write(unfinished, stored_changes)
             unfinished.replace(path)
         finally:
             unfinished.unlink(missing_ok=True)
 
+    def _cells(self, row: int, values: Mapping[str | Keys, object]) -> dict[int, object]:
+        cells: dict[int, object] = {}
+        for place, value in values.items():
+            column, *inside = (place,) if isinstance(place, str) else place
+            root, *keys = self._nested.get(column, (column,))
+            at = self._columns[root]
+            cells[at] = replaced(cells.get(at, self.value(row, root)), (*keys, *inside), value)
+        return cells
+
 
 def read_table(
-    source: Source, expected: Sequence[Sequence[str]], *, remedy: str = "Rename the columns."
+    source: Source,
+    expected: Sequence[Sequence[str]],
+    *,
+    remedy: str = "Rename the columns.",
+    headerless: bool = False,
 ) -> Table:
     """The header is the first row that holds one of the `expected` sets of names; `remedy` is for none."""
-    wanted = Expected(expected, remedy)
+    wanted = Expected(expected, remedy, headerless)
     if isinstance(source, str | os.PathLike):
         table = _read_file(Path(source).expanduser(), wanted)
     else:

@@ -38,7 +38,7 @@ class Labelled:
         return [
             Query(
                 name,
-                1 / len(options),
+                list(options.values()).count(options[right]) / len(options),
                 shown,
                 (choice_request(self.prompts.label, options, repeat, text=text, question=wording),),
                 options,

@@ -38,7 +38,7 @@ def read_arrow(table: pa.Table, name: str, expected: Expected) -> Stored:
             old = chosen.column(index).to_pylist()
             new = [texts.get(index, value) for texts, value in zip(changes.values(), old, strict=True)]
             column = chosen.field(index)
-            chosen = chosen.set_column(index, column, pa.array(new, pa.large_string()).cast(column.type))
+            chosen = chosen.set_column(index, column, pa.array(new, column.type))
         pq.write_table(chosen, path)
 
     columns = [column_as_text(column) for column in table.columns]

@@ -36,6 +36,8 @@ class _Layout:
     newline: str
     quoted: bool = True
     one_column: bool = False
+    numbered: Sequence[str] = ()
+    """The columns' names, if the file has no header."""
 
 
 class _BadQuotes(InputError):
@@ -45,7 +47,7 @@ class _BadQuotes(InputError):
 def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
     text = encoded(data, name)
     csv.field_size_limit(MAX_BYTES)  # a judge's thinking may be of any length
-    layout = _layout(text, name, expected)
+    layout = (_headerless_layout if expected.headerless else _layout)(text, name, expected)
     try:
         return _read(text, name, layout)
     except _BadQuotes:
@@ -78,6 +80,26 @@ def _layout(text: Encoded, name: str, expected: Expected) -> _Layout:
     return _Layout(above, dialect.delimiter, dialect.skipinitialspace, newline)
 
 
+def _headerless_layout(text: Encoded, name: str, expected: Expected) -> _Layout:
+    """The separator is the one that cuts the top rows into equal numbers of cells."""
+    lines = list(islice(text.open(), SEARCHED_ROWS + 1))
+
+    def widths(separator: str) -> list[int]:
+        rows = list(filter(None, csv.reader(lines, delimiter=separator)))
+        return [len(row) for row in (rows[:-1] if len(lines) > SEARCHED_ROWS else rows)] or [0]
+
+    separator = "\t"
+    if name.lower().endswith(".csv"):
+        even = [each for each in _SEPARATORS if 1 < min(widths(each)) == max(widths(each))]
+        separator = max(even, key=widths, default=",")
+    width = widths(separator)[0]
+    if separator == "\t":  # a bare quotation mark may have hidden some tabs
+        width = max(width, lines[0].count("\t") + 1 if lines else 0)
+    require_within(width, MAX_COLUMNS, "columns", name)
+    newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
+    return _Layout(0, separator, False, newline, numbered=expected.numbered(name, width))
+
+
 def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
     """Each row from the header on, with the line on which it starts."""
     reader = csv.reader(
@@ -101,7 +123,7 @@ def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list
 
 def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
     rows = _rows(text, name, layout)
-    _, header = next(rows)
+    header = layout.numbered or next(rows)[1]
     width = len(header)
     positions = array("q")
     cells: list[str] = []
@@ -127,11 +149,11 @@ def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
                 )
             if "".join(row[width:]).strip():
                 raise InputError(
-                    f"{name}, line {line} has {len(row)} cells, but the header has {width}. "
+                    f"{name}, line {line} has {len(row)} cells, but the table has {width} columns. "
                     f"Put quotation marks around any cell that holds {layout.separator!r}."
                 )
             row = (row + [""] * width)[:width]
-        if width > 1 and row == header:  # files joined end to end
+        if width > 1 and row == header and not layout.numbered:  # files joined end to end
             continue
         cells += row
         positions.append(line)
@@ -161,7 +183,8 @@ def _write(
     chosen = pa.array(list(changes), pa.int64())
     rows = zip(*(column.take(chosen).to_pylist() for column in columns), strict=True)
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(_line(header, layout))
+        if not layout.numbered:
+            file.write(_line(header, layout))
         for row, texts in zip(rows, changes.values(), strict=True):
             file.write(_line([texts.get(index, cell) for index, cell in enumerate(row)], layout))
 

@@ -18,7 +18,8 @@ def read_plain(data: bytes, name: str, expected: Expected) -> Stored:
     require_within(len(lines), MAX_ROWS, "lines", name)
     # Spreadsheets save tab-separated tables as .txt.
     tabbed = (line[:MAX_TEXT_LENGTH] for line in lines[:SEARCHED_ROWS] if "\t" in line)
-    if not expected.held_by(_HEADER) or any(expected.held_by(line.split("\t")) for line in tabbed):
+    is_table = expected.headerless or any(expected.held_by(line.split("\t")) for line in tabbed)
+    if is_table or not expected.held_by(_HEADER):
         return read_delimited(data, name, expected)
     newline = "\r\n" if file.newlines == "\r\n" else "\n"
 

@@ -112,9 +112,10 @@ def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
 
 def _key_of_records(document: Record, name: str, expected: Expected) -> str | None:
     """Where an object such as {"version": 2, "examples": [...]} keeps its rows."""
-    if expected.held_by(key for key, value in document.items() if not isinstance(value, list | dict)):
-        return None
+    plain = [key for key, value in document.items() if not isinstance(value, list | dict)]
     if expected.held_by(document):
+        if plain or any("." in name for names in expected.alternatives for name in names):
+            return None
         raise InputError(
             f"{name} is stored column by column. Save it row by row: in pandas, to_json(orient='records')."
         )

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-Changes = Mapping[int, Mapping[int, str]]
-"""The rows to write, in order, each with its new texts: row -> column -> text."""
+Changes = Mapping[int, Mapping[int, Any]]
+"""The rows to write, in order, each with its new values: row -> column -> value."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Stored:
     positions: Sequence[int]
     write: Callable[[Path, Changes], None]
     value: Callable[[int, int], object] = lambda row, column: None
-    """The value itself, in formats that can hold lists and objects."""
+    """The value itself, in formats that hold more than text."""
     class_names: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """For columns in which a Hugging Face dataset stores classes as numbers."""
 

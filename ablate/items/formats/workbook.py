@@ -50,7 +50,8 @@ def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             sheet, above = _sheet_with_header(book.worksheets, name, expected)
-            header, *rows = islice(_rows(sheet), above, MAX_ROWS)
+            rows = list(islice(_rows(sheet), max(above, 0), MAX_ROWS))
+        header = [] if expected.headerless else rows.pop(0)
         for merged in _merged_ranges(archive, sheet, above, name):
             _fill_down(rows, merged, first=above + 2)
     except InputError:
@@ -67,7 +68,8 @@ def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
     def write(path: Path, changes: Changes) -> None:
         out = openpyxl.Workbook(write_only=True)
         page = out.create_sheet(title)
-        page.append([_cell(page, value) for value in header])
+        if header:
+            page.append([_cell(page, value) for value in header])
         for row, texts in changes.items():
             values = (_Value(texts[at]) if at in texts else old for at, old in enumerate(padded(rows[row])))
             page.append([_cell(page, value) for value in values])
@@ -75,7 +77,8 @@ def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
 
     columns = [text_column([row[at].text if at < len(row) else "" for row in rows]) for at in range(width)]
     positions = range(above + 2, above + 2 + len(rows))
-    return Stored([value.text for value in padded(header)], columns, "row", positions, write)
+    titles = [value.text for value in padded(header)] if header else expected.numbered(name, width)
+    return Stored(titles, columns, "row", positions, write, lambda row, at: padded(rows[row])[at].value)
 
 
 def fits_in_cell(text: str) -> bool:
@@ -153,6 +156,7 @@ def _fill_down(rows: Sequence[list[_Value]], merged: CellRange, first: int) -> N
 
 
 def _sheet_with_header(sheets: Sequence[Any], name: str, expected: Expected) -> tuple[Any, int]:
+    """With the header's row, from 0; -1 for a sheet that is meant to have none."""
     tops = {
         sheet: [[value.text for value in row] for row in islice(_rows(sheet), SEARCHED_ROWS)]
         for sheet in sheets
@@ -161,6 +165,8 @@ def _sheet_with_header(sheets: Sequence[Any], name: str, expected: Expected) -> 
     found = [
         (sheet, above) for sheet, top in tops.items() if (above := expected.header_among(top)) is not None
     ]
+    if expected.headerless:
+        found = [(sheet, -1) for sheet, top in tops.items() if any(top)]
     if not found:
         raise expected.missing(name, [row for top in tops.values() for row in top])
     if len(found) > 1:

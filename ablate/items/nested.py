@@ -1,0 +1,69 @@
+"""Values inside a cell that holds a list or an object, such as `question.stem` or `answers.text.0`."""
+
+import ast
+import json
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ablate.items.formats.stored import as_json
+
+Keys: TypeAlias = tuple[str, ...]
+"""The way to a value, from the outside in. A list's keys are "0", "1" and so on."""
+
+_LISTS = (list, tuple, np.ndarray)
+
+
+def unpacked(value: object) -> Any:
+    """The list or object that a text spells out, as cells of a CSV do. Anything else stays as it is."""
+    return _unpacked(value)[0]
+
+
+def members(value: object) -> dict[str, Any]:
+    value = unpacked(value)
+    if isinstance(value, Mapping):
+        return {str(key): member for key, member in value.items()}
+    return {str(index): member for index, member in enumerate(value)} if isinstance(value, _LISTS) else {}
+
+
+def value_at(value: object, keys: Keys) -> object:
+    for key in keys:
+        value = members(value).get(key)
+    return value
+
+
+def leaves(value: object) -> Iterator[tuple[Keys, object]]:
+    """Every plain value, in order, at any depth."""
+    waiting: list[tuple[Keys, object]] = [((), value)]
+    while waiting:
+        keys, value = waiting.pop()
+        if inside := members(value):
+            waiting += [((*keys, key), member) for key, member in reversed(inside.items())]
+        else:
+            yield keys, value
+
+
+def replaced(value: object, keys: Keys, new: object) -> object:
+    """A copy with `new` at `keys`. What was spelt out as text still is."""
+    if not keys:
+        return str(new) if isinstance(value, str) else new
+    old, spell = _unpacked(value)
+    if isinstance(old, Mapping):
+        return spell({k: replaced(v, keys[1:], new) if str(k) == keys[0] else v for k, v in old.items()})
+    return spell([replaced(v, keys[1:], new) if str(k) == keys[0] else v for k, v in enumerate(old)])
+
+
+def _unpacked(value: object) -> tuple[Any, Callable[[object], object]]:
+    """With the function that spells it in the same way again."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{", "(")):
+        for read, spell in ((json.loads, as_json), (ast.literal_eval, repr)):  # pandas saves the second
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    found = read(value.strip())
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+            if isinstance(found, list | tuple | dict):
+                return found, spell
+    return value, lambda same: same
