@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 # What the parser would take out or change, which would move the offsets.
 _ALTERED = re.compile(r"\r\n?|\0|\\\|")
 _SAME_LENGTH = {"\r\n": " \n", "\r": "\n", "\0": "?", "\\|": "??"}
-_CODE_SIGN = re.compile(r" [-+*/=!<>:]?= |\w\((?!s\))|[{}] *$|\); *$|^\s*(?:#|//|\$ |>>> )", re.MULTILINE)
+_LINES_JUDGED = 50  # at a time, which keeps the time linear
+_CODE_SIGN = re.compile(r" [-+*/=!<>:]?= |\w\((?!s\))|[{}] *$|\); *$|^\s*(?:#[ !]|//|\$ |>>> )", re.MULTILINE)
 _SENTENCE_SIGN = re.compile(r"\A\W*(?:[A-Z](?![A-Z])|\d+[.)] )|\A\s*[-*+•] |[\w)][.!?…]['\"’”)*]*\s*\Z")
 
 
@@ -46,12 +47,16 @@ def _markdown() -> "MarkdownIt":
 def _indented_code(state: "StateBlock", first: int, stop: int, _silent: bool) -> bool:
     """Markdown takes any indented block for code, but people also indent their paragraphs."""
     last = first
-    while last < stop and not state.isEmpty(last) and state.sCount[last] - state.blkIndent >= 4:
+    while (
+        last < min(stop, first + _LINES_JUDGED)
+        and not state.isEmpty(last)
+        and state.sCount[last] - state.blkIndent >= 4
+    ):
         last += 1
     if last == first:
         return False
     lines = state.getLines(first, last, state.blkIndent, False)
-    stands_apart = first > 0 and (last == stop or state.isEmpty(last))
+    stands_apart = first > 0 and (last == stop or state.isEmpty(last) or last == first + _LINES_JUDGED)
     is_code = bool(_CODE_SIGN.search(lines)) or (stands_apart and not _SENTENCE_SIGN.search(lines))
     if is_code:
         state.line = last

@@ -100,11 +100,11 @@ def _delete(draft: "_Draft", start: int, end: int) -> None:
             space = ""
     following = _WORD.match(seen, last)
     if draft.replace(first, last, space) and following:
-        word, at = following[1], following.start(1)
+        word, at = following[1], draft.offsets[following.start(1)]
         if not opens:
-            _mend_article(draft, first, draft.text[draft.offsets[at] :][:_REACH].lstrip("`#@"))
+            _mend_article(draft, first, draft.text[at : at + _REACH].lstrip("`#@"))
         elif was_capital and word.islower() and word[0] != _FIXED:
-            draft.changes.setdefault(draft.offsets[at], word[0].upper())
+            draft.changes.setdefault(at, word[0].upper())
 
 
 def _separators_to_drop(

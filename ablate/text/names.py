@@ -78,20 +78,22 @@ def _name_in(run: Sequence["Token"]) -> list[Span]:
     nouns = ("PROPN", "NOUN") if len(run) > 1 else ("PROPN",)
     if not any(t.i in telling and (t.pos_ in nouns or t.ent_type_ in _NAME_ENTITIES) for t in run):
         telling = set()
-    return [(t.idx, t.idx + len(t)) for t in run if t.i in telling or _is_part_of_name(t, telling)]
+    named = {token.i for token in run if token.i in telling or _is_part_of_name(token, telling)}
+    # A word's span takes in the first letter of the next, so that merging joins them.
+    doc = run[0].doc
+    return [(doc[i].idx, doc[i + 1].idx + 1 if i + 1 in named else doc[i].idx + len(doc[i])) for i in named]
 
 
 def _is_part_of_name(token: "Token", telling: set[int]) -> bool:
     beside = [token.doc[i] for i in (token.i - 1, token.i + 1) if i in telling]
-    if any(token.head.i in telling or (word.head == token and word.i < token.i) for word in beside):
-        return True
-    if not _is_calendar_word(token):
-        return (
-            token.ent_type_ in _NAME_ENTITIES
-            and token.pos_ == "PROPN"
-            and bool(beside or token.ent_type_ == "PERSON")
-        )
-    return token.lower_ in WORDS["given_names"] and (token.ent_type_ == "PERSON" or _is_agent(token))
+    if _is_calendar_word(token):
+        is_person = token.lower_ in WORDS["given_names"] and (token.ent_type_ == "PERSON" or _is_agent(token))
+        return is_person or any(token.head.i in telling or word.head == token for word in beside)
+    if token.ent_type_ == "PERSON":
+        return token.pos_ == "PROPN"
+    # "Amazing Grace" and "Very Large Array", against "Only John" and "Yesterday Mary".
+    modifies = token.head.i in telling and (token.pos_ != "ADV" or token.head.pos_ != "PROPN")
+    return bool(beside) and (token.ent_type_ in _NAME_ENTITIES or modifies)
 
 
 def _is_agent(token: "Token") -> bool:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from ablate.progress import SILENT, Progress
 from ablate.text.marks import Span, merged, overwrite
 from ablate.text.pipeline import load_pipeline
-from ablate.text.prose import BREAK, Markup, read_markup, without_markup
+from ablate.text.prose import Markup, read_markup, without_markup
+from ablate.text.spacing import copy_analysis, without_spaces
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
 MARKUP = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=[^<>]{0,300})?\s*/?>")
-_HARD_BREAK = re.compile(rf"\n\s*\n|{BREAK}")
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
 # In characters. Parsing takes about 3 kB of memory for each, and a finished parse a hundredth of that.
 _BATCH_SIZE = 20_000
@@ -44,8 +44,11 @@ class Parser:
     def parse(self, texts: Sequence[str]) -> list["Doc"]:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
         for batch in _batches([text for text in dict.fromkeys(texts) if text not in docs]):
-            parsed = self.nlp.pipe(map(self._tokenise, batch), batch_size=len(batch))
-            for text, doc in zip(batch, parsed, strict=True):
+            tokenised = [self._tokenise(text) for text in batch]
+            parses = self.nlp.pipe(map(without_spaces, tokenised, batch), batch_size=len(batch))
+            for text, doc, parse in zip(batch, tokenised, parses, strict=True):
+                if parse is not doc:
+                    copy_analysis(parse, doc)
                 doc.tensor = doc.tensor[:0].copy()  # most of a parse's memory, and unused
                 docs[text] = doc
                 self._remember(text, doc)
@@ -61,9 +64,6 @@ class Parser:
         markup = read_markup(text)
         doc = self.nlp.make_doc(without_markup(text, markup).translate(_PLAIN_CHARACTERS))
         doc.user_data["markup"] = markup
-        for token in doc[:-1]:
-            if token.is_space and _HARD_BREAK.search(token.text):
-                doc[token.i + 1].is_sent_start = True
         return doc
 
 

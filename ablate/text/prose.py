@@ -17,7 +17,7 @@ _MAY_HOLD_MARKS = re.compile(
 )
 # These may hold blank lines, so they are taken out before the text is cut into blocks.
 _HTML_BLOCK = re.compile(
-    r"<!--(?:(?!<!--).)*?-->|<(pre|script|style)\b(?:(?!<\1\b).)*?</\1>", re.DOTALL | re.IGNORECASE
+    r"(?<!`)(?:<!--(?:(?!<!--).)*?-->|<(pre|script|style)\b(?:(?!<\1\b).)*?</\1>)", re.DOTALL | re.IGNORECASE
 )
 _SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 

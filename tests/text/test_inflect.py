@@ -1,6 +1,6 @@
 import pytest
 
-from ablate.text.inflect import VERB_TAGS, compare, inflect, takes_an
+from ablate.text.inflect import VERB_TAGS, compare, inflect, lemmas, takes_an
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,9 @@ from ablate.text.inflect import VERB_TAGS, compare, inflect, takes_an
         "use uses using used used",
         "panic panics panicking panicked panicked",
         "wait waits waiting waited waited",
+        "control controls controlling controlled controlled",
+        "run runs running ran run",
+        "glorpify glorpifies glorpifying glorpified glorpified",
     ],
 )
 def test_verbs(forms):
@@ -43,3 +46,12 @@ def test_the_article_follows_the_sound():
     assert not any(
         map(takes_an, ["uniform", "one-way street", "useful tool", "unanimous vote", "ewe", "Man", "180"])
     )
+
+
+def test_irregular_plurals():
+    assert [inflect(noun, "NNS") for noun in ("knife", "crisis", "person")] == ["knives", "crises", "people"]
+
+
+def test_forms_of_one_word_share_a_lemma():
+    assert lemmas("dug") & lemmas("Digging") == {"dig"}
+    assert (lemmas("saw"), lemmas("were"), lemmas("glorp")) == ({"see", "saw"}, {"be"}, {"glorp"})
