@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _HARD_BREAK = re.compile(rf"\n\s*\n|{BREAK}")
-_ANALYSIS = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH"]
+_ANALYSIS: list[int | str] = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH"]
 
 
 def without_spaces(doc: "Doc", text: str) -> "Doc":
@@ -34,6 +34,8 @@ def without_spaces(doc: "Doc", text: str) -> "Doc":
 
 def copy_analysis(compact: "Doc", doc: "Doc") -> None:
     """Gives `doc` the parse of `without_spaces(doc)`. White space depends on the word before it."""
+    from spacy.tokens import Span
+
     is_solid = doc.to_array("IS_SPACE") == 0
     places = np.flatnonzero(is_solid)
     heads = places[np.maximum(np.cumsum(is_solid) - 1, 0)]
@@ -43,5 +45,4 @@ def copy_analysis(compact: "Doc", doc: "Doc") -> None:
     rows[places] = compact.to_array(_ANALYSIS)
     rows[:, 0] = (heads - np.arange(len(doc))).astype(np.uint64)
     doc.from_array(_ANALYSIS, rows)
-    entities = [(entity.label, places[entity.start], places[entity.end - 1] + 1) for entity in compact.ents]
-    doc.ents = entities
+    doc.set_ents([Span(doc, places[e.start], places[e.end - 1] + 1, e.label) for e in compact.ents])
