@@ -23,6 +23,8 @@ def intensity_cues(finder, text):
         ("My landlord is a total jerk.", "total"),
         ("The garden was a real treat.", "real"),
         ("We avoid that road like the plague.", "like the plague"),
+        ("The ferryman could not have been kinder.", "could not have been kinder"),
+        ("It was complete and utter chaos.", "complete and utter"),
         ("It is a gut wrenching letter.", "gut wrenching"),
     ],
 )
@@ -46,6 +48,7 @@ def test_each_kind_is_found(finder, text, cue):
         ("It is amazing how the roof held.", "surprising"),
         ("The magazine printed putrid cartoons.", "bad"),
         ("Bees play a critical role.", "important"),
+        ("They stock a great variety of nails.", "wide"),
         ("We ate quite a bit of cheese.", "a lot of"),
     ],
 )
