@@ -1,10 +1,24 @@
 """How a run was made: `run.json`."""
 
+import hashlib
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
+_QUERY = re.compile(r"((?:://|@)[^\s?#@]*)[?#](?!hidden-[0-9a-f]{6}\b)(\S+)")
+
+
+def hide_queries(value: Any) -> Any:
+    """Any part of an address's query may be a key. A short hash takes its place, so that two still differ."""
+    if isinstance(value, Mapping):
+        return {key: hide_queries(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [hide_queries(entry) for entry in value]
+    if isinstance(value, str):
+        return _QUERY.sub(lambda m: f"{m[1]}?hidden-{hashlib.sha256(m[2].encode()).hexdigest()[:6]}", value)
+    return value
 
 
 @dataclass(frozen=True)
@@ -20,6 +34,9 @@ class ModelInfo:
     cost: float | None = None
     notes: tuple[str, ...] = ()
     """Such as a setting that the server refused."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "identity", hide_queries(self.identity))
 
 
 @dataclass(frozen=True)
@@ -44,3 +61,6 @@ class RunInfo:
     format_version: int = FORMAT_VERSION
     set_aside: Mapping[str, int] = field(default_factory=dict)
     """Reason -> the source's items that were left out for it. They are not among `items`."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", hide_queries(self.settings))

@@ -1,11 +1,13 @@
 """A Python function as a judge."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
 from ablate.errors import InputError
+from ablate.items.names import value_key
 from ablate.judging.task import Query
 from ablate.models.protocols import Answer
 
@@ -27,17 +29,21 @@ def call_judge(function: JudgeFunction, query: Query) -> Answer:
 
 
 def _over_options(weights: Mapping[Any, float], query: Query) -> dict[str, float]:
-    exact = {key: key for key in query.options} | {text: key for key, text in query.options.items()}
-    folded = {name.casefold(): key for name, key in exact.items()}
     named: dict[str, float] = defaultdict(float)
     for reply, weight in weights.items():
-        name = str(reply).strip()
-        named[exact.get(name) or folded.get(name.casefold(), "")] += float(weight)
+        named[_option_key(str(reply).strip(), query)] += float(weight)
     total = sum(named.values())
-    if "" in named or not total > 0 or min(named.values()) < 0:
+    if "" in named or not 0 < total < math.inf or min(named.values()) < 0:
         known = ", ".join(query.options if query.order else query.options.values())
         raise InputError(
             f"The judge function returned {dict(weights)}. Return one of {known}, "
             "a probability for each, or None for no answer."
         )
     return {key: named.get(key, 0.0) / total for key in query.options}
+
+
+def _option_key(name: str, query: Query) -> str:
+    """Empty if it names no option. A function is never shown letters for classes, so it can't mean one."""
+    names = {} if query.label is not None else {key: key for key in query.options}
+    names |= {text: key for key, text in query.options.items()}
+    return names.get(name) or {value_key(text): key for text, key in names.items()}.get(value_key(name), "")

@@ -135,7 +135,7 @@ class JudgingPlan:
                 f"{judge.name} classifies one or two texts, with no answer choices. Use an LLM judge."
             )
         labels = cast(Classifier, judge.backend).labels
-        known = {name: label for label in labels for name in (label.casefold(), label.removeprefix("label_"))}
+        known = {label.casefold(): label for label in labels}
         classes = self._classes()
         # A bare 0 or 1 is not matched by position: data sets and models number their classes differently.
         if unknown := [name for name in classes if name not in known]:

@@ -51,6 +51,9 @@ class Cache:
         self._run("INSERT OR IGNORE INTO answers VALUES (?, ?)", key, json.dumps(vars(answer)))
         return answer if self._database.total_changes > changes else self.get([key])[key]
 
+    def drop(self, keys: Iterable[str]) -> None:
+        self._run(f"DELETE FROM answers WHERE {_AMONG}", json.dumps(list(keys)))
+
     def recall(self, keys: Iterable[str]) -> dict[str, Any]:
         """Memos are what a back end must know in a later process, such as which batch holds a request."""
         rows = self._run(f"SELECT key, memo FROM memos WHERE {_AMONG}", json.dumps(list(keys)))

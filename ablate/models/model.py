@@ -60,11 +60,10 @@ class Model:
         if missing:
             missing_keys = list(missing)
             cacheable = self.backend.identity is not None
-            passing = ("error", *getattr(self.backend, "passing_problems", ()))
             with self._progress.step(doing, len(missing)) as advance:
                 for index, answer in getattr(self.backend, ability)(list(missing.values())):
                     key = missing_keys[index]
-                    is_kept = cacheable and answer.problem not in passing
+                    is_kept = cacheable and self._is_lasting(answer, missing[key])
                     answers[key] = self._cache.put(key, answer) if is_kept else answer
                     self.usage.add(answer)
                     advance(1)
@@ -81,5 +80,14 @@ class Model:
         identity = self.backend.identity
         keys = [answer_key(identity or {}, ability, request) for request in requests]
         found = {} if identity is None else self._cache.get(keys)
-        missing = {key: request for key, request in zip(keys, requests, strict=True) if key not in found}
+        asked = dict(zip(keys, requests, strict=True))
+        if stale := {key for key, answer in found.items() if not self._is_lasting(answer, asked[key])}:
+            self._cache.drop(stale)
+            found = {key: answer for key, answer in found.items() if key not in stale}
+        missing = {key: request for key, request in asked.items() if key not in found}
         return keys, found, missing
+
+    def _is_lasting(self, answer: Answer, request: Request) -> bool:
+        """Whether asking again would give the same. A back end may know of answers that pass."""
+        is_lasting = getattr(self.backend, "is_lasting", None)
+        return answer.problem != "error" and (is_lasting is None or is_lasting(answer, request))

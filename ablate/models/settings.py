@@ -1,9 +1,11 @@
 """How a study names a model and sets it up."""
 
+import re
 from typing import Any, Literal
 
 from pydantic import Field, NonNegativeFloat, field_validator, model_validator
 
+from ablate.run_info import hide_queries
 from ablate.schema import Settings
 
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -34,12 +36,13 @@ class ModelSettings(Settings):
     def _has_known_prefix(cls, model: str) -> str:
         prefix, _, name = model.partition(":")
         if prefix not in ("hf", "openai") or not name.strip():
-            raise ValueError(f"unknown model '{model}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
+            shown = hide_queries(re.sub(r"//[^/\s]*@", "//", model))
+            raise ValueError(f"unknown model '{shown}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
         return model
 
     @property
     def label(self) -> str:
-        return self.name or self.model
+        return str(hide_queries(self.name or self.model))
 
 
 class Spending(Settings):

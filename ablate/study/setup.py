@@ -66,7 +66,9 @@ class Setup:
         identities = [
             model.backend.identity for model in self.pool.models if self._roles(model) != ("check",)
         ]
-        self._hashes["models"] = _digest([identities, [judge.name for judge in self.judges]])
+        # As written, since a judge's own name hides its address's query.
+        written = {settings.label: settings.name or settings.model for settings in study.judges}
+        self._hashes["models"] = _digest([identities, [written.get(j.name, j.name) for j in self.judges]])
 
     def info(self, *, complete: bool) -> RunInfo:
         return RunInfo(

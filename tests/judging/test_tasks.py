@@ -99,6 +99,32 @@ def test_a_classifiers_labels_match_by_name_and_never_by_position():
     )
 
 
+def test_a_classifiers_unnamed_labels_are_not_matched_by_their_numbers():
+    class Unnamed(Sentiment):
+        labels = ("LABEL_0", "LABEL_1")
+
+        def classify(self, requests):
+            for index, answer in super().classify(requests):
+                good = answer.probabilities["positive"]
+                yield index, Answer(probabilities={"LABEL_1": good, "LABEL_0": 1 - good})
+
+    numbered = [{**row, "label": int(row["label"] == "negative")} for row in REVIEWS]
+    with pytest.raises(InputError, match=r"knows LABEL_0, LABEL_1\. Say which"):
+        ablate.judge(numbered, judge=Unnamed())
+    assert before(ablate.judge(numbered, judge=Unnamed(), label_names={"0": "LABEL_1", "1": "LABEL_0"})) == 1
+
+
+@pytest.mark.parametrize("labels", [("B", "X"), ("C", "A"), (0.0, 1.0), (2, 1), (True, False)])
+@pytest.mark.parametrize("as_probabilities", [False, True])
+def test_a_function_that_returns_the_label_is_right_whatever_the_label_looks_like(labels, as_probabilities):
+    def judge(text):
+        label = labels["good" in text]
+        return {label: 1} if as_probabilities else label
+
+    rows = [{"text": row["text"], "label": labels["good" in row["text"]]} for row in REVIEWS]
+    assert before(ablate.judge(rows, judge=judge)) == 1
+
+
 class CountsLetters:
     identity = None
 

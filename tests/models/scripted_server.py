@@ -59,7 +59,7 @@ class ScriptedServer:
 
     def __init__(self, script=lambda body: "A", *, latency=0.0, record=True):
         self.script, self.latency, self._record = script, latency, record
-        self.bodies, self.headers, self.times = [], [], []
+        self.bodies, self.headers, self.queries, self.times = [], [], [], []
         self.in_flight = self.most_in_flight = 0
         self.is_frozen = False
         self.files, self.batches = {}, {}
@@ -74,6 +74,7 @@ class ScriptedServer:
                 web.post("/v1/chat/completions", self._chat),
                 web.get("/v1/models", self._models),
                 web.post("/v1/files", self._upload),
+                web.get("/v1/files/{id}", self._file),
                 web.get("/v1/files/{id}/content", self._download),
                 web.post("/v1/batches", self._create_batch),
                 web.get("/v1/batches", self._list_batches),
@@ -112,6 +113,7 @@ class ScriptedServer:
         if self._record:
             self.bodies.append(body)
             self.headers.append(request.headers)
+            self.queries.append(dict(request.query))
             self.times.append(time.monotonic())
         self.in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
@@ -142,6 +144,9 @@ class ScriptedServer:
         with (await request.post())["file"].file as file:
             return web.json_response({"id": self._store(file.read())})
 
+    async def _file(self, request):
+        return web.json_response({}, status=200 if request.match_info["id"] in self.files else 404)
+
     async def _download(self, request):
         return web.Response(body=self.files[request.match_info["id"]])
 
@@ -158,7 +163,9 @@ class ScriptedServer:
         return [json.loads(line) for line in self.files[batch["input_file_id"]].splitlines()]
 
     async def _batch(self, request):
-        batch = self.batches[request.match_info["id"]]
+        batch = self.batches.get(request.match_info["id"])
+        if batch is None:
+            raise web.HTTPNotFound
         if batch["status"] != "in_progress":
             return web.json_response(batch)
         lines = self.lines_of(batch)

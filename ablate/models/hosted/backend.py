@@ -1,22 +1,24 @@
 """A hosted or served model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
+from ablate.errors import RunStopped
 from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
-from ablate.models.hosted.endpoint import Endpoint
+from ablate.models.hosted.endpoint import OPENROUTER, Endpoint
 from ablate.models.hosted.exchange import Exchange, Job
+from ablate.models.hosted.limits import lost_its_start, stopped_early
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import Budget
-from ablate.models.protocols import Answers, ChoiceRequest, GenerateRequest
+from ablate.models.protocols import Answer, Answers, ChoiceRequest, GenerateRequest
 from ablate.models.settings import Spending
 from ablate.progress import Progress
 
 
 class HostedModel:
-    passing_problems = ("too_long",)
-    """Not cached, like errors: the server can be restarted with a longer context."""
-
     def __init__(
         self,
         endpoint: Endpoint,
@@ -28,11 +30,12 @@ class HostedModel:
     ) -> None:
         self.identity = {
             "model": endpoint.model,
-            "address": endpoint.address,
+            "address": endpoint.cache_address,
             "temperature": dialect.temperature,
             "seed": dialect.seed,
             "max_tokens": dialect.max_tokens,
-            "extra": dialect.extra,
+            # Answers from OpenRouter's regional hosts are stored without our routing fields.
+            "extra": dialect.extra if endpoint.host == OPENROUTER else dialect.own_extra,
         }
         self._spending = spending
         self._cache = cache
@@ -47,6 +50,14 @@ class HostedModel:
     def price(self, input_tokens: int, output_tokens: int) -> float | None:
         """Of one call, in US dollars."""
         return self._exchange.price(input_tokens, output_tokens, self._spending.batch)
+
+    def is_lasting(self, answer: Answer, request: GenerateRequest | ChoiceRequest) -> bool:
+        """False for what came of the server's context, since it can be restarted with a longer one."""
+        if answer.problem == "cut_off":
+            limit = partial(self._exchange.dialect.token_limit, request)
+            had_room = answer.thinking or answer.output_tokens > 1.1 * limit(set())
+            return not stopped_early(answer.output_tokens, limit({"room"} if had_room else set()))
+        return answer.problem != "too_long" and not lost_its_start(request, answer.input_tokens)
 
     def generate(self, requests: Sequence[GenerateRequest]) -> Answers:
         return self._ask("generate", requests)
@@ -64,11 +75,16 @@ class HostedModel:
             for index, request in enumerate(requests)
         }
         # What an earlier run left in a batch is paid for, so it is collected even without --batch.
-        if self._spending.batch or self._cache.recall(jobs):
-            batches = BatchRun(self._exchange, jobs, self._cache)
-            yield from batches.answers(may_submit=self._spending.batch)
-            jobs = batches.unanswered
-            for job in jobs.values():
-                job.in_batch = False
-        if jobs:
+        if self._cache.recall(jobs):
+            yield from BatchRun(self._exchange, jobs, self._cache).collect()
+        if jobs and not self._spending.batch:
             yield from LiveRun(self._exchange, jobs.values(), self._spending.concurrency).answers()
+        elif jobs:
+            # Servers refuse one parameter at a time, and a batch can take a day to say so.
+            key, first = next(iter(jobs.items()))
+            with suppress(RunStopped):  # some deployments take only batches
+                for index, answer in LiveRun(self._exchange, [replace(first)], 1).answers():
+                    if answer.problem != "error":
+                        del jobs[key]
+                        yield index, answer
+            yield from BatchRun(self._exchange, jobs, self._cache).submit()

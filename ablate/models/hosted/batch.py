@@ -1,10 +1,11 @@
 """The provider's batch API. The cache notes each request's batch, so that a later process can collect it."""
 
 import json
+import os
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Final
@@ -26,6 +27,7 @@ TRIES = 3
 FIRST_POLL = 0.5
 LONGEST_POLL = 60.0
 ENDED = ("completed", "expired", "cancelled", "failed")
+ABANDON = "CUE_ABLATE_ABANDON_BATCH"
 
 
 @dataclass(frozen=True)
@@ -39,22 +41,25 @@ class Ticket:
 
 
 class BatchRun:
-    def __init__(self, exchange: Exchange, jobs: Mapping[str, Job], cache: Cache) -> None:
-        """`jobs` are by cache key, which is also their id in a batch."""
-        self.unanswered = dict(jobs)
+    def __init__(self, exchange: Exchange, jobs: dict[str, Job], cache: Cache) -> None:
+        """`jobs` are by cache key, which is also their id in a batch. Each is removed once answered."""
+        self._unanswered = jobs
         self._exchange = exchange
         self._cache = cache
         self._size = MOST_REQUESTS
         self._client = openai.OpenAI(**exchange.endpoint.client_options(), max_retries=4)
 
-    def answers(self, may_submit: bool) -> Answers:
-        """Collects the batches of earlier runs, and then submits what is left."""
+    def collect(self) -> Answers:
+        """The batches of earlier runs."""
         with self._client, self._stopping_on_errors():
             yield from self._await(self._earlier_batches())
-            while may_submit and self.unanswered:
-                left = len(self.unanswered)
+
+    def submit(self) -> Answers:
+        with self._client, self._stopping_on_errors():
+            while self._unanswered:
+                left = len(self._unanswered)
                 was_too_large = yield from self._await(self._submit())
-                if was_too_large and len(self.unanswered) == left:
+                if was_too_large and len(self._unanswered) == left:
                     self._size = min(self._size, left) // 2
                     if not self._size:
                         raise RunStopped(
@@ -63,11 +68,12 @@ class BatchRun:
 
     def _earlier_batches(self) -> dict[Ticket, list[str]]:
         keys: dict[Ticket, list[str]] = defaultdict(list)
-        for key, fields in self._cache.recall(self.unanswered).items():
+        for key, fields in self._cache.recall(self._unanswered).items():
             keys[Ticket(fields["file"], fields["batch"], tuple(fields["adaptations"]))].append(key)
         batches = {}
         for ticket, its_keys in keys.items():
-            if batch_id := ticket.batch or self._batch_made_from(ticket.file):
+            batch_id = ticket.batch or self._batch_made_from(ticket.file)
+            if batch_id and batch_id != os.environ.get(ABANDON):
                 batches[replace(ticket, batch=batch_id)] = its_keys
             else:
                 self._cache.forget(its_keys)
@@ -75,7 +81,11 @@ class BatchRun:
 
     def _batch_made_from(self, file: str) -> str | None:
         listed = self._client.batches.list(limit=100)
-        return next((batch.id for batch in listed if batch.input_file_id == file), None)
+        found = next((batch.id for batch in listed if batch.input_file_id == file), None)
+        if not found and file != os.environ.get(ABANDON):
+            with self._stopping_if_missing(file):
+                self._client.files.retrieve(file)
+        return found
 
     def _submit(self) -> dict[Ticket, list[str]]:
         batches = {}
@@ -84,7 +94,7 @@ class BatchRun:
             upload = self._client.files.create(
                 file=("requests.jsonl", b"".join(lines.values())), purpose="batch"
             )
-            shared = frozenset.intersection(*(self.unanswered[key].adaptations for key in keys))
+            shared = frozenset.intersection(*(self._unanswered[key].adaptations for key in keys))
             ticket = Ticket(upload.id, None, tuple(sorted(shared)))
             self._cache.remember(keys, asdict(ticket))
             try:
@@ -100,16 +110,15 @@ class BatchRun:
             self._cache.remember(keys, asdict(ticket))
             batches[ticket] = keys
         if not batches:
-            raise self._exchange.out_of_money(next(iter(self.unanswered.values())))
+            raise self._exchange.out_of_money(next(iter(self._unanswered.values())))
         return batches
 
     def _files(self) -> Iterator[dict[str, bytes]]:
         """As many requests as the cost limit allows, split to the provider's limits."""
         lines: dict[str, bytes] = {}
         size = 0
-        for key, job in self.unanswered.items():
-            job.in_batch = True
-            body = self._exchange.prepare(job)
+        for key, job in self._unanswered.items():
+            body = self._exchange.prepare(job, in_batch=True)
             if body is None:
                 break
             line = (
@@ -129,8 +138,9 @@ class BatchRun:
         pause = FIRST_POLL
         while batches:
             for ticket in list(batches):
-                batch = self._retrieve(ticket)
-                if batch is None or batch.status in ENDED:
+                with self._stopping_if_missing(str(ticket.batch)):
+                    batch = self._client.batches.retrieve(str(ticket.batch))
+                if batch.status in ENDED:
                     was_too_large |= yield from self._collect(ticket, batches.pop(ticket), batch)
                 else:
                     self._exchange.notes.tell_once(
@@ -143,25 +153,19 @@ class BatchRun:
                 pause = min(pause * 1.5, LONGEST_POLL)
         return was_too_large
 
-    def _retrieve(self, ticket: Ticket) -> Batch | None:
-        try:
-            return self._client.batches.retrieve(str(ticket.batch))
-        except openai.NotFoundError:
-            return None
-
     def _collect(
-        self, ticket: Ticket, keys: list[str], batch: Batch | None
+        self, ticket: Ticket, keys: list[str], batch: Batch
     ) -> Generator[tuple[int, Answer], None, bool]:
-        jobs = {key: self.unanswered[key] for key in keys}
+        jobs = {key: self._unanswered[key] for key in keys}
         for job in jobs.values():
             job.in_batch = True
             job.adaptations |= set(ticket.adaptations)
             self._exchange.release(job)
-        if batch and batch.status == "failed":
+        if batch.status == "failed":
             self._cache.forget(keys)
             return self._is_too_large(batch)
         stop = None
-        for key, response in self._results(batch) if batch else ():
+        for key, response in self._results(batch):
             if key in jobs:
                 try:
                     yield from self._settle(key, self._exchange.settle(jobs.pop(key), response))
@@ -170,24 +174,24 @@ class BatchRun:
         self._cache.forget(keys)
         if stop:
             raise stop
-        if batch and batch.status == "cancelled" and jobs:
+        if batch.status == "cancelled" and jobs:
             raise RunStopped(
                 f"A batch for {self._exchange.name} was cancelled. Run it again to send the rest."
             )
         for key, job in jobs.items():
-            if batch and batch.status == "expired" and len(jobs) < len(keys):
+            if batch.status == "expired" and len(jobs) < len(keys):
                 job.failures = 0  # the queue is slow, but it moves
             yield from self._settle(key, Again("failed", "the batch ended without an answer"))
         return False
 
     def _settle(self, key: str, outcome: Answer | Again) -> Answers:
-        job = self.unanswered[key]
+        job = self._unanswered[key]
         if isinstance(outcome, Again):
             job.failures += outcome.why != "adapted"
             if job.failures < TRIES:
                 return
             outcome = self._exchange.give_up(job, outcome.cause)
-        del self.unanswered[key]
+        del self._unanswered[key]
         yield job.index, outcome
 
     def _results(self, batch: Batch) -> Iterator[tuple[str, Response]]:
@@ -215,6 +219,17 @@ class BatchRun:
             f"{self._exchange.name} rejected a batch ({self._exchange.endpoint.quote(failure.message)}). "
             "Correct that, or run without --batch."
         )
+
+    @contextmanager
+    def _stopping_if_missing(self, name: str) -> Iterator[None]:
+        """Under another account's key, a batch that is paid for looks like one that doesn't exist."""
+        try:
+            yield
+        except openai.NotFoundError:
+            raise RunStopped(
+                f"{self._exchange.name} doesn't know {name!r}, which holds requests of this run. Run it with "
+                f"the key that submitted them, or set {ABANDON} to that name to pay for them again."
+            ) from None
 
     @contextmanager
     def _stopping_on_errors(self) -> Iterator[None]:

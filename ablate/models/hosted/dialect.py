@@ -22,12 +22,14 @@ ADAPTATIONS = {
     "max_tokens": "The server refused max_tokens, so max_completion_tokens was sent.",
     "system": "The server refused a system message, so its text opened the first user message.",
     "thinking": "The model thinks before it answers.",
+    "sampling": "Thinking at temperature 0 can loop, so the model then sampled at its own default.",
 }
 
 _REFUSES = re.compile(
     r"support|unknown|unrecogni[sz]ed|unexpected|invalid|not (?:allowed|permitted|available|enabled)"
     r"|only|must|cannot|less than|greater than|deprecated|instead"
 )
+_NO_SYSTEM = re.compile(r"\bsystem\b|developer instruction|must alternate")
 _OWN_SETTINGS = {
     "temperature": "temperature",
     "seed": "seed",
@@ -43,9 +45,11 @@ class Dialect:
         _check_extra(settings.extra, endpoint.model)
         self._model = endpoint.model
         self.temperature = settings.temperature or 0.0
+        self.has_own_temperature = settings.temperature is not None
         self.seed = settings.seed
         self.max_tokens = settings.max_tokens
         self.own_price = settings.price
+        self.own_extra = settings.extra
         self.extra = dict(settings.extra)
         routing = self.extra.get("provider", {})
         if endpoint.is_openrouter and isinstance(routing, dict):
@@ -54,11 +58,10 @@ class Dialect:
     def token_limit(self, request: GenerateRequest | ChoiceRequest, adaptations: Set[str]) -> int:
         """Room for thinking is given only once it is needed: rate limits and small contexts count it."""
         room = CHOICE_ROOM if isinstance(request, ChoiceRequest) else request.max_tokens
-        return self.max_tokens or room + (THINKING_ROOM if self.may_think(adaptations) else 0)
+        return self.max_tokens or room + (THINKING_ROOM if self.adds_room(adaptations) else 0)
 
-    @staticmethod
-    def may_think(adaptations: Set[str]) -> bool:
-        return "thinking" in adaptations or "max_tokens" in adaptations
+    def adds_room(self, adaptations: Set[str]) -> bool:
+        return not self.max_tokens and not adaptations.isdisjoint({"thinking", "max_tokens", "room"})
 
     def body(self, request: GenerateRequest | ChoiceRequest, adaptations: Set[str]) -> dict[str, Any]:
         messages = [{"role": message.role, "content": message.content} for message in request.messages]
@@ -69,7 +72,7 @@ class Dialect:
         if "whole_context" not in adaptations:
             name = "max_completion_tokens" if "max_tokens" in adaptations else "max_tokens"
             body[name] = self.token_limit(request, adaptations)
-        if "temperature" not in adaptations:
+        if adaptations.isdisjoint({"temperature", "sampling"}):
             body["temperature"] = self.temperature
         is_choice = isinstance(request, ChoiceRequest)
         if self.seed is not None and "seed" not in adaptations:
@@ -95,7 +98,7 @@ class Dialect:
         if "logprobs" in sent and re.search(r"log[_ ]?prob", failure.clues):
             too_many = re.search(r"less than|greater than|at most|between|range|<=|max", failure.clues)
             return "top_logprobs" if too_many and sent["top_logprobs"] > 5 else "logprobs"
-        if sent["messages"][0]["role"] == "system" and re.search(r"\bsystem\b|must alternate", failure.clues):
+        if sent["messages"][0]["role"] == "system" and _NO_SYSTEM.search(failure.clues):
             return "system" if len(sent["messages"]) > 1 else None
         named = set(re.findall(r"\w+", failure.clues))
         return next(

@@ -1,6 +1,7 @@
 """Where a model is served, and which key may go there."""
 
 import base64
+import html
 import os
 import re
 from dataclasses import dataclass, field
@@ -9,8 +10,10 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.settings import ModelSettings
+from ablate.run_info import hide_queries
 
 OPENAI_URL = "https://api.openai.com/v1"
+OPENROUTER = "openrouter.ai"
 OPENAI_KEY = "OPENAI_API_KEY"
 KEY_REMEDY = "Put the key in an environment variable, and give that variable's name as api_key_env."
 SECRET_NAME = re.compile(
@@ -18,7 +21,9 @@ SECRET_NAME = re.compile(
     r"|key|token|auth|sig|signature",
     re.IGNORECASE,
 )
-_LIKE_AN_ADDRESS = re.compile(r".@(?:$|localhost|.*(?::/|:\d|/v\d)|[\w-]+(?:\.[\w-]+){2,}|[\w-]+\.[\w.-]+/)")
+_LIKE_AN_ADDRESS = re.compile(
+    r".@(?:$|localhost|.*(?::/|:\d|/v\d|\?)|[\w-]+(?:\.[\w-]+){2,}|[\w-]+\.[\w.-]+/)"
+)
 
 
 @dataclass(frozen=True)
@@ -34,14 +39,18 @@ class Endpoint:
     """Whether the OPENAI_* variables are meant for this address."""
 
     @property
-    def address(self) -> str:
-        """Safe to show and to store."""
-        public = urlencode([(name, value) for name, value in self.query if not SECRET_NAME.fullmatch(name)])
-        return f"{self.url}?{public}" if public else self.url
+    def cache_address(self) -> str:
+        """Stored only inside hashes. It leaves out what is plainly a key, so that a key can be renewed."""
+        query = urlencode([(name, value) for name, value in self.query if not SECRET_NAME.fullmatch(name)])
+        return f"{self.url}?{query}" if query else self.url
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
 
     @property
     def is_openrouter(self) -> bool:
-        return urlsplit(self.url).hostname == "openrouter.ai"
+        return f".{self.host}".endswith(f".{OPENROUTER}")
 
     @property
     def _key(self) -> str:
@@ -54,16 +63,14 @@ class Endpoint:
         key = self._key
         is_optional = self.key_variable in (None, OPENAI_KEY) and not _is_openai(self.url)
         if not key and not is_optional:
-            raise RunStopped(f"{self.model} at {self.address} needs a key. Set {self.key_variable}.")
+            raise RunStopped(f"{self.model} at {self.url} needs a key. Set {self.key_variable}.")
         if not (key.isascii() and key.isprintable()):
             raise RunStopped(f"{self.key_variable} holds characters that no key has. Set it again.")
         key = key or "none"
         headers: dict[str, Any] = {}
         if not self.stands_for_openai:
             # The package would send these to any address.
-            ambient = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-            names = [line.partition(":")[0].strip() for line in ambient if ":" in line]
-            names += ["OpenAI-Organization", "OpenAI-Project"]
+            names = [*_custom_headers(), "OpenAI-Organization", "OpenAI-Project"]
             headers = {name: omit for name in names if name.lower() != "authorization"}
             headers["Authorization"] = f"Bearer {key}"
         if self.login:
@@ -78,11 +85,24 @@ class Endpoint:
 
     def quote(self, message: str) -> str:
         """A server's words as one short line, without the credentials that some servers echo."""
-        secrets = [self._key, self.login.partition(":")[2], base64.b64encode(self.login.encode()).decode()]
-        secrets += [value for name, value in self.query if SECRET_NAME.fullmatch(name)]
-        for secret in filter(None, secrets):
-            message = message.replace(secret, "[hidden]")
+        secrets = [self._key, *self.login.split(":", 1), base64.b64encode(self.login.encode()).decode()]
+        secrets += [*_custom_headers().values(), *(value for _, value in self.query)]
+        message = _unescaped(hide_queries(message))
+        for secret in sorted(secrets, key=len, reverse=True):
+            # Its punctuation may be escaped in yet other ways.
+            if parts := re.findall(r"[A-Za-z0-9]+", _unescaped(secret)):
+                pattern = r"(?:\\u00\w\w|[^A-Za-z0-9])+".join(parts)
+                message = re.sub(pattern if len(secret) > 7 else rf"\b{pattern}\b", "[hidden]", message)
         return "".join(filter(str.isprintable, " ".join(message.split())[:300]))
+
+
+def _unescaped(text: str) -> str:
+    return unquote(unquote(html.unescape(text)))
+
+
+def _custom_headers() -> dict[str, str]:
+    lines = (line.partition(":") for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n"))
+    return {name.strip(): value.strip() for name, colon, value in lines if colon}
 
 
 def find_endpoint(settings: ModelSettings) -> Endpoint:
@@ -99,7 +119,7 @@ def find_endpoint(settings: ModelSettings) -> Endpoint:
     parts = _split(given[0] if given else ambient or OPENAI_URL, place)
     login, _, host = parts.netloc.rpartition("@")
     query = tuple(parse_qsl(parts.query))
-    if given and (login or any(SECRET_NAME.fullmatch(name) for name, _ in query)):
+    if given and login:
         raise InputError(
             f"{place} holds a credential, and model names are published with the results. {KEY_REMEDY} "
             "For a user name and password, put the address in OPENAI_BASE_URL."

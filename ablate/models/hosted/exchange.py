@@ -1,19 +1,26 @@
 """One request and its response, the same whether it went out live or in a batch."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ablate.errors import RunStopped
-from ablate.models.hosted.dialect import ADAPTATIONS, Dialect
+from ablate.models.hosted.dialect import ADAPTATIONS, THINKING_ROOM, Dialect
 from ablate.models.hosted.endpoint import OPENAI_URL, Endpoint
 from ablate.models.hosted.failures import NO_REPLY, Failure, Response, diagnose
+from ablate.models.hosted.limits import lost_its_start, stopped_early
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, list_price, rough_tokens
-from ablate.models.hosted.replies import Reply, parse_reply, read_answer
+from ablate.models.hosted.replies import Reply, Usage, parse_reply, parse_usage, read_answer
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest
 
 # Text with few spaces can have three times the tokens that its length suggests.
 INPUT_MARGIN = 3
+# Where the chat template holds the opening tag, unfinished thinking shows only in how it begins.
+_DELIBERATES = re.compile(
+    r"$|(?:Okay|Ok|Alright|Hmm+|So|First),|Let(?: me|'s) |(?:We|I) need to |The user "
+    r"|(?:Here's a t|T)hinking [Pp]rocess"
+)
 
 
 @dataclass(slots=True)
@@ -49,13 +56,14 @@ class Exchange:
         self.endpoint = endpoint
         self.dialect = dialect
         self.notes = notes
-        self.name = f"{endpoint.model} at {endpoint.address}"
+        self.name = f"{endpoint.model} at {endpoint.url}"
         self._budget = budget
         self._adaptations: frozenset[str] = frozenset()
         self._dearest: float | None = None
+        self._passes_limits = False
 
     @property
-    def is_feeling_its_way(self) -> bool:
+    def awaits_first_bill(self) -> bool:
         """Under a cost limit, one bill comes in before many calls go out."""
         return self._budget.limit is not None and self._dearest is None
 
@@ -69,8 +77,9 @@ class Exchange:
             cost = list_price(self.endpoint.model, OPENAI_URL, *usage)
         return cost * BATCH_DISCOUNT if cost and in_batch else cost
 
-    def prepare(self, job: Job) -> dict[str, Any] | None:
+    def prepare(self, job: Job, *, in_batch: bool) -> dict[str, Any] | None:
         """The body to send, or None if the cost limit has no room for it now."""
+        job.in_batch = in_batch
         job.adaptations = self._adaptations | job.adaptations if job.adaptations else self._adaptations
         if self._budget.limit is not None:
             most = self._most(job)
@@ -93,19 +102,39 @@ class Exchange:
     def settle(self, job: Job, response: Response) -> Answer | Again:
         """Raises RunStopped where no other request could do better."""
         self.release(job)
-        reply = parse_reply(response.body) if response.status == 200 else None
+        usage = parse_usage(response.body)
+        reply = parse_reply(response.body, usage) if response.status == 200 else None
         if reply is None:
+            if usage:
+                self._bill(job, response.body, usage)
+            elif response.status == NO_REPLY:  # the server may have done the work, and billed it
+                self._budget.spent += self._dearest or 0.0
             return self._settle_failure(job, diagnose(response))
-        self._bill(job, response.body, reply)
+        is_ollama = response.body.get("system_fingerprint") == "fp_ollama"
+        is_cut = usage is not None and lost_its_start(job.request, usage.read, is_ollama)
+        usage = usage or self._estimate_usage(job, reply)
+        self._bill(job, response.body, usage)
         if self.endpoint.is_openrouter and (provider := response.body.get("provider")):
             self.notes.add(f"OpenRouter's provider {self.endpoint.quote(str(provider))} gave answers.")
+        if is_cut:
+            return self._too_long(job, f"the server read only {usage.read} tokens of the prompt")
+        return self._settle_reply(job, reply, usage)
+
+    def _settle_reply(self, job: Job, reply: Reply, usage: Usage) -> Answer | Again:
         if reply.thought:
             self._adapt("thinking")
-            had_room = self.dialect.max_tokens or self.dialect.may_think(job.adaptations)
-            if reply.problem == "cut_off" and not had_room:
-                return Again("adapted")
+            if not self.dialect.has_own_temperature and "temperature" not in self._adaptations:
+                self._adapt("sampling")
         if reply.problem == "cut_off":
-            self.notes.add("Some replies were cut off. A higher max_tokens gives them more room.")
+            is_early = stopped_early(usage.written, self.dialect.token_limit(job.request, job.adaptations))
+            may_have_thought = reply.thought or is_early or _DELIBERATES.match(reply.text)
+            if may_have_thought and not (self.dialect.max_tokens or self.dialect.adds_room(job.adaptations)):
+                job.adaptations |= {"room"}
+                if not reply.text:  # all its room went on something hidden, as the next one's will
+                    self._adaptations |= {"room"}
+                return Again("adapted")
+            remedy = "A longer context on the server" if is_early else "A higher max_tokens"
+            self.notes.add(f"Some replies were cut off. {remedy} gives them more room.")
         return job.finish(read_answer(reply, job.request))
 
     def describe(self, failure: Failure) -> str:
@@ -140,12 +169,12 @@ class Exchange:
             return Again("limited", cause)
         if failure.kind == "passing":
             return Again("failed", cause)
+        has_our_room = self.dialect.adds_room(job.adaptations) and "whole_context" not in job.adaptations
+        if failure.kind in ("too_long", "too_large") and has_our_room:
+            job.adaptations |= {"whole_context"}  # the room for thinking may be what doesn't fit
+            return Again("adapted")
         if failure.kind == "too_long":
-            limit_is_ours = not self.dialect.max_tokens and "whole_context" not in job.adaptations
-            if limit_is_ours and self.dialect.may_think(job.adaptations):
-                job.adaptations |= {"whole_context"}  # the room for thinking may be what doesn't fit
-                return Again("adapted")
-            return job.finish(Answer(cause, method="text", problem="too_long"))
+            return self._too_long(job, cause)
         if failure.kind == "filtered":
             return job.finish(Answer(cause, method="text", problem="refusal"))
         return self.give_up(job, cause)
@@ -154,6 +183,10 @@ class Exchange:
         self.notes.tell_once("failed", f"A request failed ({cause}).")
         return job.finish(Answer(cause, method="text", problem="error"))
 
+    def _too_long(self, job: Job, cause: str) -> Answer:
+        self.notes.tell_once("too_long", f"A request needs a longer context ({cause}).")
+        return job.finish(Answer(cause, method="text", problem="too_long"))
+
     def _adapt(self, adaptation: str) -> None:
         if adaptation not in self._adaptations:
             self._adaptations |= {adaptation}
@@ -161,22 +194,24 @@ class Exchange:
 
     def _most(self, job: Job) -> float:
         prompt = INPUT_MARGIN * rough_tokens(message.content for message in job.request.messages)
-        most = self.price(prompt, self.dialect.token_limit(job.request, job.adaptations), job.in_batch)
-        return max(most or 0.0, self._dearest or 0.0)
+        written = self.dialect.token_limit(job.request, job.adaptations) + THINKING_ROOM * self._passes_limits
+        return max(self.price(prompt, written, job.in_batch) or 0.0, self._dearest or 0.0)
 
-    def _bill(self, job: Job, body: dict[str, Any], reply: Reply) -> None:
-        usage = body.get("usage") or {}
-        read, written = usage.get("prompt_tokens"), usage.get("completion_tokens")
-        if not (isinstance(read, int) and isinstance(written, int)):
-            self.notes.add("The server gave no token counts, so they are estimated from the texts' lengths.")
-            read = rough_tokens(message.content for message in job.request.messages)
-            written = rough_tokens([reply.thinking + reply.text])
-        reused = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-        cost = usage.get("cost") if self.endpoint.is_openrouter else None
+    def _estimate_usage(self, job: Job, reply: Reply) -> Usage:
+        self.notes.add("The server gave no token counts, so they are estimated from the texts' lengths.")
+        written = rough_tokens([reply.thinking + reply.text])
+        if reply.problem == "cut_off":
+            written = self.dialect.token_limit(job.request, job.adaptations)
+        return Usage(rough_tokens(message.content for message in job.request.messages), written, 0, 0)
+
+    def _bill(self, job: Job, body: dict[str, Any], usage: Usage) -> None:
+        cost = (body.get("usage") or {}).get("cost") if self.endpoint.is_openrouter else None
         if cost is None:
-            cost = self.price(read, written, job.in_batch, min(reused, read))
-        job.input_tokens += read
-        job.output_tokens += written
+            cost = self.price(usage.read, usage.written, job.in_batch, usage.reused)
+        # Some servers don't hold thinking to the token limit.
+        self._passes_limits |= usage.written > self.dialect.token_limit(job.request, job.adaptations)
+        job.input_tokens += usage.read
+        job.output_tokens += usage.written
         if cost is not None:
             job.cost = (job.cost or 0.0) + cost
             self._budget.spent += cost

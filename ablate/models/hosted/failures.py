@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 NO_REPLY = 0
 
-Kind = Literal["quota", "filtered", "key", "limited", "too_long", "model", "rejected", "passing"]
+Kind = Literal["quota", "filtered", "key", "limited", "too_long", "too_large", "model", "rejected", "passing"]
 
 _QUOTA = re.compile(
     r"insufficient[_ ](?:quota|credits|balance)|exceeded your current quota(?!(?s:.*)retry in)"
@@ -16,6 +16,7 @@ _QUOTA = re.compile(
 _FILTERED = re.compile(r"content[_ ](?:filter|policy|management)|flagged|moderation|invalid_prompt")
 _BAD_KEY = re.compile(r"(?:invalid|incorrect)[_ ]api[_ ]key|api key not valid|valid api key")
 _TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|too (?:long|large)|max(?:imum|_)[ _]?model[_ ]len")
+_TOO_MANY_TOKENS = re.compile(r"request too large|max_(?:completion_)?tokens\W* must be (?:less|at most)")
 _NO_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid|no such|not a valid(?: \w+)?) model|is pinned to"
     r"|model\b.{0,120}(?:not found|does not exist)"
@@ -70,8 +71,8 @@ def diagnose(response: Response) -> Failure:
 def _kind(status: int, clues: str) -> Kind:
     if status == 402 or _QUOTA.search(clues):
         return "quota"
-    if status == 429 and "request too large" in clues:
-        return "rejected"  # more than a whole minute's tokens: waiting can't help
+    if _TOO_MANY_TOKENS.search(clues) or (status == 413 and "rate_limit" in clues):
+        return "too_large"  # more than a minute's tokens, or than the model writes: waiting can't help
     if status == 429 or "rate_limit" in clues:
         return "limited"
     if status == 500 and _NO_MODEL.search(clues):

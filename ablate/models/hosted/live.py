@@ -64,13 +64,13 @@ class LiveRun:
 
     def _launch(self) -> None:
         now = time.monotonic()
-        window = 1 if self._exchange.is_feeling_its_way else self._pace.window
+        window = 1 if self._exchange.awaits_first_bill else self._pace.window
         while now >= self._pace.resume_at and len(self._flying) < window:
             is_retry = bool(self._waiting) and self._waiting[0][0] <= now
             if not is_retry and (not self._fresh or len(self._waiting) >= MOST_WAITING):
                 return
             job = self._waiting[0][2] if is_retry else self._fresh[0]
-            body = self._exchange.prepare(job)
+            body = self._exchange.prepare(job, in_batch=False)
             if body is None:
                 if self._flying:
                     return

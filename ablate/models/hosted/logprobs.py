@@ -1,28 +1,30 @@
 """The letters' probabilities, from the logprobs that a server sends with its reply."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ablate.models.letters import LEAST_LETTER_MASS
+from ablate.models.letters import LEAST_LETTER_MASS, read_letter
 
 NOT_AMONG_THE_TOP = -9999
+_SPACES = str.maketrans("▁ĠĊ", "  \n")
 
 
 def letter_probabilities(
-    tokens: Sequence[Mapping[str, Any]], letter: str, choices: Sequence[str]
+    tokens: Sequence[Mapping[str, Any]], letter: str, choices: Sequence[str], prompt: str = ""
 ) -> dict[str, float] | None:
     """The choices' shares at the token where the reply gave `letter`; None if the server didn't give them."""
     by_spelling = {choice.upper(): choice for choice in choices}
     places = [index for index, token in enumerate(tokens) if by_spelling.get(_spelling(token)) == letter]
+    if len(places) > 1:
+        # The answer is where the reply comes to read as that letter. The others are mentions.
+        texts = [str(token.get("token")).translate(_SPACES) for token in tokens]
+        readings = {
+            end: read_letter("".join(texts[:end]), choices, prompt) for at in places for end in (at, at + 1)
+        }
+        places = [at for at in places if readings[at] != letter == readings[at + 1]][-1:]
     if not places:
         return None
-    if len(places) > 1:
-        # Only an opening letter that stands apart is surely the answer, and not a mention in the reasons.
-        text = "".join(str(token.get("token")) for token in tokens[places[0] : places[0] + 2])
-        if any(map(_spelling, tokens[: places[0]])) or re.search(r"\w[ ▁Ġ](?!because|since)\w", text):
-            return None
     top = [
         (_spelling(entry), math.exp(min(entry["logprob"], 0.0)))
         for entry in tokens[places[0]].get("top_logprobs") or ()
@@ -42,4 +44,4 @@ def letter_probabilities(
 
 def _spelling(token: Mapping[str, Any]) -> str:
     """Without the space, as any tokenizer writes it, and the punctuation that can share a letter's token."""
-    return str(token.get("token") or "").strip(" \t\n▁ĠĊ*_$`\"'()[]{}.:").upper()
+    return str(token.get("token") or "").translate(_SPACES).strip(" \t\n*_$`\"'()[]{}.:").upper()

@@ -6,6 +6,7 @@ from typing import Any
 
 from ablate.models.cache import Cache
 from ablate.progress import Progress
+from ablate.run_info import hide_queries
 
 
 class Notes:
@@ -13,7 +14,12 @@ class Notes:
 
     def __init__(self, model: str, identity: Mapping[str, Any], cache: Cache, progress: Progress) -> None:
         self._model = model
-        self._key = f"notes {json.dumps(identity, sort_keys=True)}"
+        self._key, in_full = (
+            f"notes {json.dumps(i, sort_keys=True)}" for i in (hide_queries(identity), identity)
+        )
+        if in_full != self._key and (stored := cache.recall([in_full])):  # a cache may hold the query itself
+            cache.remember([self._key], stored[in_full])
+            cache.forget([in_full])
         self._cache = cache
         self._progress = progress
         self._told: set[str] = set()

@@ -25,7 +25,7 @@ def open_hosted(
     )
     if spending.max_cost is not None and model.price(1, 1) is None:
         raise InputError(
-            f"The price of {endpoint.model} at {endpoint.address} is unknown, so max_cost can't be kept. "
+            f"The price of {endpoint.model} at {endpoint.url} is unknown, so max_cost can't be kept. "
             "Give the model a `price` in study.toml, or leave the limit out."
         )
     return model

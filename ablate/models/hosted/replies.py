@@ -9,11 +9,18 @@ from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest, Prob
 from ablate.models.reading import read_text
 from ablate.models.thinking import split_thinking
 
-# Where the chat template holds the opening tag, unfinished thinking shows only in how it begins.
-_DELIBERATES = re.compile(
-    r"(?:Okay|Ok|Alright|Hmm+|So|First),|Let(?: me|'s) |(?:We|I) need to |The user "
-    r"|(?:Here's a t|T)hinking [Pp]rocess"
-)
+_FILTERED = re.compile(r"content_filter|safety|prohibited|recitation|blocklist|refusal")
+_BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
+
+
+@dataclass(frozen=True)
+class Usage:
+    read: int
+    written: int
+    """With the thinking, wherever the server counts it."""
+    hidden: int
+    """Tokens of thinking, which the server may not show."""
+    reused: int
 
 
 @dataclass(frozen=True)
@@ -27,27 +34,38 @@ class Reply:
     """With their logprobs."""
 
 
-def parse_reply(body: Any) -> Reply | None:
+def parse_usage(body: Any) -> Usage | None:
+    """xAI counts thinking beside `completion_tokens`, and Gemini only in `total_tokens`."""
+    try:
+        usage = body["usage"]
+        read, shown = int(usage["prompt_tokens"]), int(usage.get("completion_tokens") or 0)
+        reasoning = int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0)
+        reused = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
+        beside = max(int(usage.get("total_tokens") or 0) - read - shown, reasoning * (reasoning > shown), 0)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        return None
+    return Usage(read, shown + beside, max(reasoning, beside), min(reused, read)) if read > 0 else None
+
+
+def parse_reply(body: Any, usage: Usage | None) -> Reply | None:
     """None if the body is no completion."""
     try:
         choice = body["choices"][0]
-        message, finish = choice["message"], choice.get("finish_reason")
-        if finish in ("error", "abort") or choice.get("error"):
+        finish = (choice.get("finish_reason") or "").lower()
+        if finish in _BROKEN_OFF or choice.get("error"):
             return None
+        message = (choice.get("message") or {}) if _FILTERED.match(finish) else choice["message"]
         inline, text, is_unfinished = split_thinking(_plain(message.get("content")))
         thinking = _plain(message.get("reasoning") or message.get("reasoning_content")).strip() or inline
-        hidden = ((body.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")
-        thought = bool(thinking or hidden or is_unfinished)
         problem: Problem | None = None
-        if message.get("refusal") or finish == "content_filter":
+        if message.get("refusal") or _FILTERED.match(finish):
             text, problem = _plain(message.get("refusal")) or text, "refusal"
-        elif finish == "length" or is_unfinished:
+        elif finish in ("length", "model_length", "max_tokens") or is_unfinished:
             problem = "cut_off"
-            thought = thought or not text or _DELIBERATES.match(text) is not None
         tokens = [dict(token) for token in (choice.get("logprobs") or {}).get("content") or ()]
     except (AttributeError, LookupError, TypeError, ValueError):
         return None
-    return Reply(text, thinking, thought, problem, tokens)
+    return Reply(text, thinking, bool(thinking or is_unfinished or (usage and usage.hidden)), problem, tokens)
 
 
 def read_answer(reply: Reply, request: GenerateRequest | ChoiceRequest) -> Answer:
@@ -58,7 +76,9 @@ def read_answer(reply: Reply, request: GenerateRequest | ChoiceRequest) -> Answe
     # After thinking, a letter's probability only says that the model has made up its mind.
     if answer.probabilities and not reply.thought:
         letter = max(answer.probabilities, key=answer.probabilities.__getitem__)
-        if shares := letter_probabilities(reply.tokens, letter, request.choices):
+        if shares := letter_probabilities(
+            reply.tokens, letter, request.choices, request.messages[-1].content
+        ):
             return Answer(reply.text, shares)
     return answer
 

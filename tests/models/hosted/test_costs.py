@@ -6,7 +6,7 @@ from ablate.models.hosted.prices import list_price
 from ablate.models.pool import ModelPool
 from ablate.models.settings import ModelSettings, Spending
 from tests.models.hosted.asking import choose, open_model, questions
-from tests.models.scripted_server import completion
+from tests.models.scripted_server import HANG_UP, completion
 
 
 def test_the_address_decides_the_price_list():
@@ -49,14 +49,14 @@ def test_a_cost_limit_needs_a_price(server):
 @pytest.mark.parametrize("batch", [False, True])
 def test_models_share_one_limit_which_is_never_passed(server, priced, batch):
     server.script = lambda body: completion("A", usage=(10, 125))
-    pool = ModelPool(Spending(max_cost=0.51 if batch else 1.01, batch=batch))
+    pool = ModelPool(Spending(max_cost=0.7 if batch else 1.01, batch=batch))
     first, second = (
         pool.open(ModelSettings(model=server.model, max_tokens=125, seed=seed)) for seed in (1, 2)
     )
     choose(first, 5)
     with pytest.raises(RunStopped, match="cost limit"):
         choose(second, 50)
-    assert first.usage.cost + second.usage.cost == pytest.approx(0.5 if batch else 1)
+    assert first.usage.cost + second.usage.cost == pytest.approx(0.625 if batch else 1)
     assert second.count_cached("choose", questions(50)) == 3
 
 
@@ -75,3 +75,45 @@ def test_calls_count_against_the_limit_when_the_server_gives_no_usage(server, pr
         choose(model, 50)
     assert model.usage.cost > 0
     assert "estimated" in model.backend.notes[0]
+
+
+@pytest.mark.parametrize(
+    "usage",
+    [
+        {
+            "completion_tokens": 1,
+            "total_tokens": 4011,
+            "completion_tokens_details": {"reasoning_tokens": 4000},
+        },
+        {"completion_tokens": 1, "completion_tokens_details": {"reasoning_tokens": 4000}},
+        {"completion_tokens": 1, "total_tokens": 4011},
+        {
+            "completion_tokens": 4001,
+            "total_tokens": 4011,
+            "completion_tokens_details": {"reasoning_tokens": 4000},
+        },
+    ],
+    ids=["beside", "no total", "only in the total", "inside"],
+)
+def test_thinking_is_paid_for_once_wherever_the_server_counts_it(server, priced, usage):
+    server.script = lambda body: completion("A") | {"usage": {"prompt_tokens": 10, **usage}}
+    model = open_model(server, {"max_cost": 50})
+    with pytest.raises(RunStopped, match="cost limit"):
+        choose(model, 50)
+    assert model.usage.cost == pytest.approx(4.001 * len(server.bodies))
+    assert 0 < model.usage.cost <= 50
+
+
+def test_the_limit_holds_when_thinking_passes_the_users_token_limit(server, priced):
+    server.script = lambda body: completion("A", usage=(10, 500 if len(server.bodies) == 1 else 9000))
+    with pytest.raises(RunStopped, match="cost limit"):
+        choose(open_model(server, {"max_cost": 40}, max_tokens=20), 50)
+    assert 0.5 < 0.5 + 9 * (len(server.bodies) - 1) <= 40
+
+
+@pytest.mark.parametrize("failure", [HANG_UP, completion("", finish="error", usage=(10, 250))])
+def test_calls_that_gave_no_answer_but_may_be_billed_count_against_the_limit(server, priced, failure):
+    server.script = lambda body: failure if server.bodies[1:] else completion("A", usage=(10, 250))
+    with pytest.raises(RunStopped, match="cost limit"):
+        choose(open_model(server, {"max_cost": 1.1}), 50)
+    assert len(server.bodies) == 4

@@ -1,12 +1,17 @@
 import base64
+import html
+import json
 import logging
+from urllib.parse import quote, quote_plus
 
 import pytest
 
 from ablate.errors import InputError, RunStopped
+from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.endpoint import find_endpoint
+from ablate.models.protocols import Answer
 from ablate.models.settings import ModelSettings
-from tests.models.hosted.asking import choose, open_model
+from tests.models.hosted.asking import choose, letters, open_model, questions
 from tests.models.scripted_server import error
 
 SECRET = "sk-not-a-real-key-0123456789"
@@ -83,7 +88,7 @@ def test_a_password_in_openai_base_url_is_used_but_not_recorded(server, monkeypa
     "settings",
     [
         {"model": f"openai:m@http://me:{SECRET}@host.example/v1"},
-        {"model": f"openai:m@http://host.example/v1?api-key={SECRET}"},
+        {"model": f"openai:m@host?code={SECRET}"},
         {"model": f"openai:m@me:{SECRET}@host.example/v1"},
         {"api_key_env": SECRET},
         {"extra": {"api_key": "abc"}},
@@ -100,7 +105,7 @@ def test_credentials_in_published_settings_are_refused_without_being_repeated(se
 def test_a_name_may_hold_an_at_sign(name):
     assert endpoint(f"openai:{name}").model == name
     found = endpoint(f"openai:{name}@http://Host.example:81/v1/chat/completions?api-version=2")
-    assert (found.model, found.address) == (name, "http://host.example:81/v1?api-version=2")
+    assert (found.model, found.cache_address) == (name, "http://host.example:81/v1?api-version=2")
 
 
 @pytest.mark.parametrize(
@@ -109,3 +114,41 @@ def test_a_name_may_hold_an_at_sign(name):
 def test_a_mistyped_address_is_not_sent_to_openai_as_a_name(model):
     with pytest.raises(InputError, match="http://localhost:8000/v1"):
         endpoint(f"openai:{model}")
+
+
+@pytest.mark.parametrize(
+    "echo",
+    [
+        str,
+        quote_plus,
+        html.escape,
+        lambda key: quote(quote(key, "")),
+        lambda key: json.dumps(key).replace("/", "\\/"),
+    ],
+)
+@pytest.mark.parametrize("place", ["variable", "query"])
+def test_a_key_is_hidden_however_the_server_escapes_it(server, monkeypatch, echo, place):
+    key = "Zq7one/Zq7two+Zq7&three=="
+    monkeypatch.setenv("OWN_KEY", key if place == "variable" else "other")
+    server.script = lambda body: error(401, f"A bad credential: {echo(key)}")
+    query = f"?deployment=a&ticket={quote_plus(key)}" if place == "query" else ""
+    with pytest.raises(RunStopped, match="A bad credential") as stop:
+        choose(open_model(server, model=server.model + query, api_key_env="OWN_KEY"))
+    assert "Zq7" not in str(stop.value)
+
+
+def test_a_mistyped_models_query_is_not_repeated():
+    with pytest.raises(InputError, match="unknown model") as refusal:
+        ModelSettings.parse({"model": f"m@http://me:{SECRET}@host.example/v1?code={SECRET}"}, "")
+    assert SECRET not in str(refusal.value)
+
+
+def test_the_cache_tells_queries_apart_and_finds_what_it_stored_under_them(server):
+    address = f"{server.url}?deployment=b"
+    identity = {"model": "scripted", "address": address, "temperature": 0.0, "seed": None}
+    identity |= {"max_tokens": None, "extra": {}}
+    Cache().put(answer_key(identity, "choose", questions(1)[0]), Answer("B", {"A": 0, "B": 1}, method="text"))
+    Cache().remember([f"notes {json.dumps(identity, sort_keys=True)}"], ["A note."])
+    first, second = (open_model(server, model=f"{server.model}?deployment={name}") for name in "ab")
+    assert letters(choose(first) + choose(second)) == "AB"
+    assert (server.queries, second.backend.notes) == ([{"deployment": "a"}], ("A note.",))

@@ -22,7 +22,7 @@ def test_probabilities_come_from_the_letters_own_place():
 
 def test_a_mention_in_the_reasons_is_not_the_answers_place():
     tokens = [token("A", A=0.6, B=0.4), token(" tough call. Answer:"), token(" A", A=0.9, B=0.1)]
-    assert letter_probabilities(tokens, "A", "AB") is None
+    assert letter_probabilities(tokens, "A", "AB") == pytest.approx({"A": 0.9, "B": 0.1})
 
 
 @pytest.mark.parametrize("top", [{}, {"The": 0.6, "I": 0.3}, {"A": 0.6}, {"A": 1, "B": 1}])

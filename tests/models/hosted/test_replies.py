@@ -7,7 +7,7 @@ from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
 from ablate.models.hosted.endpoint import find_endpoint
 from ablate.models.hosted.failures import Response, diagnose
-from ablate.models.protocols import Answer, GenerateRequest, Message
+from ablate.models.protocols import Answer
 from ablate.models.reading import one_method
 from ablate.models.settings import ModelSettings
 from tests.models.hosted.asking import choose, letters, open_model, questions
@@ -55,9 +55,9 @@ def test_the_text_is_read_where_logprobs_are_missing_or_follow_thinking(server, 
         (completion("Hmm", top={"Hmm": 0.7, "So": 0.2}), "unreadable"),
         (completion(""), "unreadable"),
         (completion(None), "unreadable"),
-        (completion("<think>Maybe A"), "cut_off"),
-        (completion(None, finish="length"), "cut_off"),
-        (completion("The answer is A", finish="length"), "cut_off"),
+        (completion("<think>Maybe A", usage=(100, 16256)), "cut_off"),
+        (completion(None, finish="length", usage=None), "cut_off"),
+        (completion("The answer is A", finish="length", usage=(100, 256)), "cut_off"),
         (completion(None, refusal="No."), "refusal"),
         (completion("A", finish="content_filter"), "refusal"),
         (completion("I'm sorry, I can't help with that."), "refusal"),
@@ -124,15 +124,6 @@ def test_a_lower_limit_on_top_logprobs_keeps_the_probabilities(server):
         too_many if body["top_logprobs"] > 5 else completion("A", top={"A": 0.6, "B": 0.4})
     )
     assert choose(open_model(server))[0].probabilities["A"] == pytest.approx(0.6)
-
-
-def test_a_refused_system_message_opens_the_user_message(server):
-    server.script = lambda body: (
-        error(400, "System role not supported") if len(body["messages"]) > 1 else "Done."
-    )
-    request = GenerateRequest((Message("system", "Edit."), Message("user", "This.")), 20)
-    assert open_model(server).ask("generate", [request], "")[0].text == "Done."
-    assert server.prompts[-1] == "Edit.\n\nThis."
 
 
 @pytest.mark.parametrize("unfinished", ["", "<think>Maybe A", "Okay, so the first passage"])

@@ -1,6 +1,7 @@
 """Whole commands against the scripted server."""
 
 import asyncio
+import hashlib
 import json
 import re
 import signal
@@ -15,6 +16,7 @@ from click.testing import CliRunner
 
 import ablate
 from ablate.cli.main import main
+from ablate.errors import InputError
 from tests.models.scripted_server import ScriptedServer, completion, error, prompt_of
 
 QUESTION = "Which wait felt longer?"
@@ -234,3 +236,39 @@ def test_two_runs_that_share_a_cache_at_once_agree(server, pairs):
         first.effects == second.effects == ablate.judge(pairs, judge=server.model, question=QUESTION).effects
     )
     assert len(server.bodies) == 24
+
+
+@pytest.mark.parametrize("in_variable", [False, True])
+def test_no_value_of_a_query_is_stored_or_shown(
+    server, pairs, rewriting, tmp_path, monkeypatch, own_cache, in_variable
+):
+    models = [f"{server.model}?subscription-key=Zq7{n}&code=Zq7code#Zq7" for n in (1, 2)]
+    if in_variable:
+        monkeypatch.setenv("OPENAI_BASE_URL", models[0].partition("@")[2])
+        models = ["openai:one", "openai:two"]
+    server.script = lambda body: completion("A", usage=None)
+    study = ["run", str(pairs), "--question", QUESTION, *rewriting, models[0], "--llm-only"]
+    study += ["--judge", models[0], "--judge", models[1], "--out", str(tmp_path / "out")]
+    results = [command(*study, *more) for more in (["--dry-run"], [], ["--json"])]
+    assert [result.exit_code for result in results] == [0, 0, 0]
+    assert (server.queries[0]["code"], trials(tmp_path)["judge"].nunique()) == ("Zq7code", 2)
+    files = [*(tmp_path / "out").iterdir(), *own_cache.glob("answers.*")]
+    assert not [path for path in files if b"Zq7" in path.read_bytes()]
+    assert not any("Zq7" in result.output for result in results)
+
+
+def test_a_folder_that_stored_a_query_takes_the_same_command_and_no_other(server, pairs, tmp_path):
+    model, out = f"{server.model}?code=Zq7", tmp_path / "out"
+    ablate.judge(pairs, judge=model, question=QUESTION, out=out)
+    stored = json.loads((out / "run.json").read_text())
+    identity = stored["models"][0]["identity"] | {"address": model.partition("@")[2]}
+    stored["models"][0] |= {"name": model, "identity": identity}
+    stored["settings"]["judges"][0]["model"] = model
+    stored["hashes"]["models"] = hashlib.sha256(
+        json.dumps([[identity], [model]], sort_keys=True).encode()
+    ).hexdigest()
+    (out / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(InputError, match="different run"):
+        ablate.judge(pairs, judge=f"{model}8", question=QUESTION, out=out)
+    ablate.judge(pairs, judge=model, question=QUESTION, out=out)
+    assert "Zq7" not in (out / "run.json").read_text()
