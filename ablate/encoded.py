@@ -1,5 +1,6 @@
 """Bytes -> text."""
 
+import codecs
 import io
 from dataclasses import dataclass
 
@@ -20,6 +21,8 @@ class Encoded:
 
 
 def encoded(data: bytes, name: str) -> Encoded:
+    if data in (b"", codecs.BOM_UTF8):
+        raise InputError(f"{name} is empty. Check that it was saved in full.")
     # A byte-order mark decides, then this order. Statistical detectors misread short English files.
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     encoding = found.original_encoding or ""

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints
 
 from ablate.errors import InputError
+from ablate.items.names import value_key
 from ablate.scenarios.characters import CHARACTER_SLOTS
 from ablate.scenarios.pattern import Blank, Contrast, Pattern, parse_pattern, walk
 from ablate.schema import Settings, read_toml
@@ -63,6 +64,7 @@ def load_templates(paths: Sequence[Path]) -> list[Template]:
 def _read_file(path: Path) -> list[tuple[str, Template]]:
     file = _File.parse(read_toml(path), str(path))
     shared = _read_tables(file.slots, f"{path}: slots")
+    illusion = value_key(file.illusion) if value_key(file.illusion) in ILLUSIONS else file.illusion
     templates = []
     for name, entry in file.template.items():
         place = f"{path}: template.{name}"
@@ -74,9 +76,7 @@ def _read_file(path: Path) -> list[tuple[str, Template]]:
         known = [*CHARACTER_SLOTS, *(slot for table in tables for slot in table[0])]
         used = _slots_used(text, known, f"{place}.text")
         needed = tuple(table for table in tables if not used.isdisjoint(table[0]))
-        template = Template(
-            f"{file.illusion}-{name}", file.illusion, entry.subtype, entry.length, text, needed
-        )
+        template = Template(f"{illusion}-{name}", illusion, entry.subtype, entry.length, text, needed)
         templates.append((place, template))
     return templates
 

@@ -123,7 +123,7 @@ def read_decisive(columns: TrialColumns, scores: Floats) -> Floats:
 
 def _arms(columns: TrialColumns) -> pd.Categorical:
     arms = columns.filled(
-        "arm", lambda arm: arm.lower() if arm.lower() in (ORIGINAL, "ablated", PLACEBO) else arm
+        "arm", lambda arm: value_key(arm) if value_key(arm) in (ORIGINAL, "ablated", PLACEBO) else arm
     )
     found = listed(arms.categories)
     if ORIGINAL not in arms.categories:

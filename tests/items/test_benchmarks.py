@@ -83,6 +83,11 @@ def test_a_table_with_no_header(tmp_path, name, separator):
         read(tmp_path / name, no_header=True, text="1", choices=["2", "3"], label="4")
 
 
+def test_spaces_after_the_commas_of_a_table_with_no_header(tmp_path):
+    (tmp_path / "a.csv").write_text('7, "Hot, wet?", yes\n')
+    assert read(tmp_path / "a.csv", no_header=True, text="2").items[0].texts == {"2": "Hot, wet?"}
+
+
 def test_a_workbook_with_no_header(tmp_path):
     pd.DataFrame(QUIZ).to_excel(tmp_path / "a.xlsx", header=False, index=False)
     item_set = read(tmp_path / "a.xlsx", no_header=True, text="1")

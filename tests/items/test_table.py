@@ -114,6 +114,7 @@ def test_json_is_written_back_in_its_own_layout(read, tmp_path, content):
     ("name", "content", "message"),
     [
         ("a.csv", "", "is empty"),
+        ("a.jsonl", codecs.BOM_UTF8, "is empty"),
         ("a.csv", "id,text\n", "has no rows"),
         ("a.csv", "id,text\n1,a\n2,b, c\n", "line 3 has 3 cells"),
         ("a.csv", 'id,text\n1,"a\n2,b\n', "line 2: a quotation mark"),

@@ -119,3 +119,10 @@ def test_the_example_in_the_docs_works(tmp_path):
     path.write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
     [template] = load_templates([*BUNDLED, path])[-1:]
     assert fill(template, Random(0)).experimental.endswith("had stopped breathing.")
+
+
+@pytest.mark.parametrize(("typed", "illusion"), [("Order.", "order"), ("My Own", "My Own")])
+def test_a_bundled_illusion_is_known_in_any_spelling(tmp_path, typed, illusion):
+    entry = 'template.a = { subtype = "s", length = "short", text = "A [cat | lion] sat." }'
+    (tmp_path / "a.toml").write_text(f'version = 1\nillusion = "{typed}"\n{entry}')
+    assert load_templates([tmp_path / "a.toml"])[0].illusion == illusion

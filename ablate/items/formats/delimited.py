@@ -85,7 +85,7 @@ def _headerless_layout(text: Encoded, name: str, expected: Expected) -> _Layout:
     lines = list(islice(text.open(), SEARCHED_ROWS + 1))
 
     def widths(separator: str) -> list[int]:
-        rows = list(filter(None, csv.reader(lines, delimiter=separator)))
+        rows = list(filter(None, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
         return [len(row) for row in (rows[:-1] if len(lines) > SEARCHED_ROWS else rows)] or [0]
 
     separator = "\t"
@@ -94,10 +94,11 @@ def _headerless_layout(text: Encoded, name: str, expected: Expected) -> _Layout:
         separator = max(even, key=widths, default=",")
     width = widths(separator)[0]
     if separator == "\t":  # a bare quotation mark may have hidden some tabs
-        width = max(width, lines[0].count("\t") + 1 if lines else 0)
+        width = max(width, lines[0].count("\t") + 1)
     require_within(width, MAX_COLUMNS, "columns", name)
-    newline = "\r\n" if lines and lines[0].endswith("\r\n") else "\n"
-    return _Layout(0, separator, False, newline, numbered=expected.numbered(name, width))
+    newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
+    padded = separator != "\t" and lines[0].count(separator) == lines[0].count(separator + " ")
+    return _Layout(0, separator, padded, newline, numbered=expected.numbered(name, width))
 
 
 def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
