@@ -3,9 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 
-LEAST_LETTER_MASS = 0.1
-"""With less of a token's probability than this, the letters' shares of it are noise."""
-
 Options = Mapping[str, list[str]]
 """Each letter, and the words of its option."""
 

@@ -39,6 +39,6 @@ class ModelPool:
             from ablate.models.local.open import open_local
 
             return open_local(settings, self._progress)
-        from ablate.models.hosted.open import open_hosted
+        from ablate.models.hosted.backend import HostedModel
 
-        return open_hosted(settings, self._spending, self._progress, self._budget, self._cache)
+        return HostedModel(settings, self._spending, self._budget, self._cache, self._progress)

@@ -1,47 +1,48 @@
-"""A hosted or served model."""
+"""A hosted or served model: `openai:NAME[@BASE_URL]`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from ablate.errors import RunStopped
+from ablate.errors import InputError, RunStopped
 from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
-from ablate.models.hosted.endpoint import OPENROUTER, Endpoint
+from ablate.models.hosted.endpoint import OPENROUTER, find_endpoint
 from ablate.models.hosted.exchange import Exchange, Job
 from ablate.models.hosted.limits import lost_its_start, stopped_early
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import Budget
 from ablate.models.protocols import Answer, Answers, ChoiceRequest, GenerateRequest
-from ablate.models.settings import Spending
+from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import Progress
 
 
 class HostedModel:
     def __init__(
-        self,
-        endpoint: Endpoint,
-        dialect: Dialect,
-        spending: Spending,
-        budget: Budget,
-        cache: Cache,
-        progress: Progress,
+        self, settings: ModelSettings, spending: Spending, budget: Budget, cache: Cache, progress: Progress
     ) -> None:
+        """Makes no call and needs no key. A run's models share its `budget` and `cache`."""
+        endpoint = find_endpoint(settings)
+        dialect = Dialect(settings, endpoint)
         self.identity = {
             "model": endpoint.model,
             "address": endpoint.cache_address,
-            "temperature": dialect.temperature,
-            "seed": dialect.seed,
-            "max_tokens": dialect.max_tokens,
+            "temperature": settings.temperature or 0.0,
+            "seed": settings.seed,
+            "max_tokens": settings.max_tokens,
             # Answers from OpenRouter's regional hosts are stored without our routing fields.
-            "extra": dialect.extra if endpoint.host == OPENROUTER else dialect.own_extra,
+            "extra": dialect.extra if endpoint.host == OPENROUTER else settings.extra,
         }
         self._spending = spending
         self._cache = cache
-        self._exchange = Exchange(
-            endpoint, dialect, budget, Notes(endpoint.model, self.identity, cache, progress)
-        )
+        notes = Notes(endpoint.model, self.identity, cache, progress)
+        self._exchange = Exchange(endpoint, dialect, budget, notes)
+        if spending.max_cost is not None and self.price(1, 1) is None:
+            raise InputError(
+                f"The price of {self._exchange.name} is unknown, so max_cost can't be kept. "
+                "Give the model a `price` in study.toml, or leave the limit out."
+            )
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -44,12 +44,7 @@ class Dialect:
     def __init__(self, settings: ModelSettings, endpoint: Endpoint) -> None:
         _check_extra(settings.extra, endpoint.model)
         self._model = endpoint.model
-        self.temperature = settings.temperature or 0.0
-        self.has_own_temperature = settings.temperature is not None
-        self.seed = settings.seed
-        self.max_tokens = settings.max_tokens
-        self.own_price = settings.price
-        self.own_extra = settings.extra
+        self.settings = settings
         self.extra = dict(settings.extra)
         routing = self.extra.get("provider", {})
         if endpoint.is_openrouter and isinstance(routing, dict):
@@ -58,10 +53,10 @@ class Dialect:
     def token_limit(self, request: GenerateRequest | ChoiceRequest, adaptations: Set[str]) -> int:
         """Room for thinking is given only once it is needed: rate limits and small contexts count it."""
         room = CHOICE_ROOM if isinstance(request, ChoiceRequest) else request.max_tokens
-        return self.max_tokens or room + (THINKING_ROOM if self.adds_room(adaptations) else 0)
+        return self.settings.max_tokens or room + (THINKING_ROOM if self.adds_room(adaptations) else 0)
 
     def adds_room(self, adaptations: Set[str]) -> bool:
-        return not self.max_tokens and not adaptations.isdisjoint({"thinking", "max_tokens", "room"})
+        return not self.settings.max_tokens and not adaptations.isdisjoint({"thinking", "max_tokens", "room"})
 
     def body(self, request: GenerateRequest | ChoiceRequest, adaptations: Set[str]) -> dict[str, Any]:
         messages = [{"role": message.role, "content": message.content} for message in request.messages]
@@ -73,10 +68,10 @@ class Dialect:
             name = "max_completion_tokens" if "max_tokens" in adaptations else "max_tokens"
             body[name] = self.token_limit(request, adaptations)
         if adaptations.isdisjoint({"temperature", "sampling"}):
-            body["temperature"] = self.temperature
+            body["temperature"] = self.settings.temperature or 0.0
         is_choice = isinstance(request, ChoiceRequest)
-        if self.seed is not None and "seed" not in adaptations:
-            body["seed"] = self.seed + getattr(request, "repeat", 0)
+        if self.settings.seed is not None and "seed" not in adaptations:
+            body["seed"] = self.settings.seed + getattr(request, "repeat", 0)
         extra = {
             name: value for name, value in self.extra.items() if name not in ("logprobs", "top_logprobs")
         }

@@ -71,7 +71,7 @@ class Exchange:
         tier = None if in_batch else str(self.dialect.extra.get("service_tier") or "")
         usage = (tier, input_tokens, output_tokens, reused)
         cost = list_price(self.endpoint.model, self.endpoint.url, *usage)
-        if own := self.dialect.own_price:
+        if own := self.dialect.settings.price:
             cost = (own[0] * input_tokens + own[1] * output_tokens) / 1e6
         elif cost is None and self.endpoint.stands_for_openai:  # a proxy in OPENAI_BASE_URL
             cost = list_price(self.endpoint.model, OPENAI_URL, *usage)
@@ -123,12 +123,13 @@ class Exchange:
     def _settle_reply(self, job: Job, reply: Reply, usage: Usage) -> Answer | Again:
         if reply.thought:
             self._adapt("thinking")
-            if not self.dialect.has_own_temperature and "temperature" not in self._adaptations:
+            if self.dialect.settings.temperature is None and "temperature" not in self._adaptations:
                 self._adapt("sampling")
         if reply.problem == "cut_off":
             is_early = stopped_early(usage.written, self.dialect.token_limit(job.request, job.adaptations))
             may_have_thought = reply.thought or is_early or _DELIBERATES.match(reply.text)
-            if may_have_thought and not (self.dialect.max_tokens or self.dialect.adds_room(job.adaptations)):
+            had_room = self.dialect.settings.max_tokens or self.dialect.adds_room(job.adaptations)
+            if may_have_thought and not had_room:
                 job.adaptations |= {"room"}
                 if not reply.text:  # all its room went on something hidden, as the next one's will
                     self._adaptations |= {"room"}

@@ -4,9 +4,11 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ablate.models.letters import LEAST_LETTER_MASS, read_letter
+from ablate.models.letters import read_letter
 
 NOT_AMONG_THE_TOP = -9999
+LEAST_LETTER_MASS = 0.1
+"""With less of a token's probability than this, the letters' shares of it are noise."""
 _SPACES = str.maketrans("▁ĠĊ", "  \n")
 
 
