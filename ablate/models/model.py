@@ -85,6 +85,12 @@ class Model:
             self._cache.drop(stale)
             found = {key: answer for key, answer in found.items() if key not in stale}
         missing = {key: request for key, request in asked.items() if key not in found}
+        if equivalents := getattr(self.backend, "equivalent_identities", None):
+            for other in equivalents(ability):
+                ours = {answer_key(other, ability, request): key for key, request in missing.items()}
+                for key, answer in self._cache.get(ours).items():
+                    found[ours[key]] = answer
+                    del missing[ours[key]]
         return keys, found, missing
 
     def _is_lasting(self, answer: Answer, request: Request) -> bool:

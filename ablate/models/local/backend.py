@@ -11,7 +11,9 @@ import torch
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import ModelFiles
-from ablate.models.local.hardware import Precision, pick_precision, release_memory
+from ablate.models.local.formats import set_format
+from ablate.models.local.hardware import Precision, pick_precision
+from ablate.models.local.memory import REMEDY, device_map, release_memory, require_room
 from ablate.models.local.tokens import Tokenizer
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
@@ -20,30 +22,29 @@ from ablate.progress import Progress
 METHOD_VERSION = 1
 LOCAL_ONLY = {"local_files_only": True, "trust_remote_code": False}
 
-_networks: WeakValueDictionary[tuple[str, str, Precision], Any] = WeakValueDictionary()
+_in_memory: WeakValueDictionary[tuple[str, str, Precision], Any] = WeakValueDictionary()
 
 
 class LocalBackend:
-    auto_class: str
-    """The class in transformers that loads this kind of model."""
-
     def __init__(self, files: ModelFiles, settings: ModelSettings, progress: Progress) -> None:
         self._files = files
         self._settings = settings
         self._progress = progress
-        preferred = self._quick_formats if settings.precision == "fastest" else ()
+        preferred = self._quick_formats if settings.precision == "fastest" else self._scoring_formats
         self._precision = pick_precision(settings, *preferred)
         self._held: dict[Precision, Any] = {}
+        if files.missing:
+            require_room(files, self._precision)
 
     @property
     def _quick_formats(self) -> tuple[Precision, ...]:
         """The formats smaller than fp32 that are safe for this model, quickest first."""
         return ("bf16",)
 
-    def unload(self) -> None:
-        """Frees the weights, unless another back end holds them. The next request loads them again."""
-        self._held.clear()
-        release_memory()
+    @property
+    def _scoring_formats(self) -> tuple[Precision, ...]:
+        """Those of them in which it scores by default."""
+        return ()
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -52,42 +53,60 @@ class LocalBackend:
             "revision": self._files.revision,
             "precision": self._precision,
             "method": METHOD_VERSION,
+            **({"quantization": self._files.quantization} if self._files.quantization else {}),
         }
+
+    def unload(self) -> None:
+        """Frees the weights, unless another back end holds them. The next request loads them again."""
+        self._held.clear()
+        release_memory()
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         with self._loading() as (transformers, folder):
-            return Tokenizer(transformers.AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY))
+            inner = transformers.AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY)
+            inner.chat_template = inner.chat_template or self._files.chat_template
+            return Tokenizer(inner)
 
-    def _network(self, precision: Precision) -> Any:
-        """Shared by all the back ends that hold it, whatever their other settings."""
+    @contextmanager
+    def _running(self, precision: Precision) -> Iterator[Any]:
+        """Gives what `_prepare` made, which is shared by all the back ends that hold it."""
         key = (self._files.name, self._files.revision, precision)
-        network = _networks.get(key)
-        if network is None:
-            with self._loading() as (transformers, folder):
-                # Weights bound for a smaller format never exist all at once in fp32.
-                network = self._load(transformers, folder, "float32" if precision == "fp32" else "auto")
-            from ablate.models.local.linear import speed_up
+        try:
+            prepared = _in_memory.get(key)
+            if prepared is None:
+                require_room(self._files, precision)
+                with self._loading() as (transformers, folder):
+                    network = self._load(transformers, folder, precision)
+                set_format(network.eval().requires_grad_(False), precision)
+                prepared = _in_memory[key] = self._prepare(network, precision)
+            self._held[precision] = prepared
+            yield prepared
+        except torch.OutOfMemoryError:
+            raise RunStopped(f"{self._settings.model} ran out of GPU memory. {REMEDY}") from None
 
-            try:
-                speed_up(network.eval().requires_grad_(False), precision)
-            except torch.OutOfMemoryError:
-                raise RunStopped(
-                    f"{self._settings.model} doesn't fit in the GPU's memory. "
-                    'Name a smaller model, or set CUDA_VISIBLE_DEVICES="" to use the CPU.'
-                ) from None
-            _networks[key] = network
-            release_memory()
-        self._held[precision] = network
+    def _auto_class(self, transformers: Any) -> Any:
+        """The class in transformers that loads this kind of model."""
+        raise NotImplementedError
+
+    def _prepare(self, network: Any, precision: Precision) -> Any:
         return network
 
-    def _load(self, transformers: Any, folder: str, dtype: str) -> Any:
-        network, report = getattr(transformers, self.auto_class).from_pretrained(
-            folder, dtype=dtype, output_loading_info=True, ignore_mismatched_sizes=True, **LOCAL_ONLY
+    def _load(self, transformers: Any, folder: str, precision: Precision) -> Any:
+        network, report = self._auto_class(transformers).from_pretrained(
+            folder,
+            dtype="bfloat16" if precision == "bf16" and not self._files.quantization else "auto",
+            device_map=device_map(self._files, precision),
+            use_kernels=False,  # they are code from the hub
+            output_loading_info=True,
+            ignore_mismatched_sizes=not self._files.quantization,
+            **LOCAL_ONLY,
         )
         # transformers fills these with random numbers.
         if unfit := [*report["missing_keys"], *(name for name, *_ in report["mismatched_keys"])]:
             raise ValueError(f"its weights lack {min(unfit)} in the size that its configuration gives")
+        if any(weights.is_meta for weights in network.parameters()):  # the GPUs had no room for these
+            raise torch.OutOfMemoryError
         return network
 
     @contextmanager
@@ -103,8 +122,9 @@ class LocalBackend:
             yield transformers, str(folder)
         except (OSError, ValueError, ImportError, SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
+            damage = "If its files are damaged, save or download them again. "
             raise InputError(
                 f"Can't load {self._settings.model} from {folder}: {cause}. "
-                "If its files are damaged, save or download them again. "
+                f"{'' if isinstance(error, ImportError) else damage}"
                 "If it needs code of its own, serve it and use openai:NAME@BASE_URL."
             ) from error

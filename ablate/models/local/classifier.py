@@ -1,6 +1,7 @@
 """Text classifiers, among them those of two texts, such as entailment cross-encoders."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -15,8 +16,6 @@ from ablate.progress import Progress
 
 
 class LocalClassifier(LocalBackend):
-    auto_class = "AutoModelForSequenceClassification"
-
     def __init__(self, files: ModelFiles, settings: ModelSettings, progress: Progress) -> None:
         super().__init__(files, settings, progress)
         config = files.config
@@ -28,9 +27,16 @@ class LocalClassifier(LocalBackend):
                 f"{settings.model} doesn't choose one of several distinct labels. Name one that does."
             )
 
-    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _auto_class(self, transformers: Any) -> Any:
+        return transformers.AutoModelForSequenceClassification
+
     def classify(self, requests: Sequence[TextRequest]) -> Answers:
-        tokenizer, network = self._tokenizer, self._network(self._precision)
+        with self._running(self._precision) as network:
+            yield from self._classify(network, requests)
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _classify(self, network: Any, requests: Sequence[TextRequest]) -> Answers:
+        tokenizer = self._tokenizer
         limit = tokenizer.limit(network.config)
         encoded = {}
         for index, request in enumerate(requests):

@@ -7,22 +7,27 @@ from typing import Any
 from ablate.models.local.backend import LOCAL_ONLY, LocalBackend
 from ablate.models.local.batches import similar_lengths
 from ablate.models.local.files import read_json
-from ablate.models.local.hardware import best_device, tokens_per_pass
+from ablate.models.local.hardware import Precision, best_device, tokens_per_pass
 from ablate.models.protocols import Answer, Answers, TextRequest
 
 
 class LocalEmbedder(LocalBackend):
-    def _load(self, transformers: Any, folder: str, dtype: str) -> Any:
+    def _load(self, transformers: Any, folder: str, precision: Precision) -> Any:
         # Whatever `trust_remote_code` says, the library imports the classes that this file names.
         for module in read_json(Path(folder, "modules.json"), list):
             if not module["type"].startswith("sentence_transformers."):
                 raise ValueError(f"it names the class {module['type']}")
         from sentence_transformers import SentenceTransformer
 
+        dtype = "bfloat16" if precision == "bf16" else "float32"
         return SentenceTransformer(folder, device=best_device(), model_kwargs={"dtype": dtype}, **LOCAL_ONLY)
 
     def embed(self, requests: Sequence[TextRequest]) -> Answers:
-        tokenizer, network = self._tokenizer, self._network(self._precision)
+        with self._running(self._precision) as network:
+            yield from self._embed(network, requests)
+
+    def _embed(self, network: Any, requests: Sequence[TextRequest]) -> Answers:
+        tokenizer = self._tokenizer
         prompt = network.prompts.get(network.default_prompt_name, "")
         texts = [tokenizer.defuse(request.text) for request in requests]
         lengths = {}

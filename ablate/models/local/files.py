@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
@@ -22,6 +23,7 @@ Kind = Literal["causal", "encoder-decoder", "classifier", "embedder"]
 _MB = 10**6
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # in order of preference
 _SMALL_FILES = (".json", ".txt", ".model", ".jinja", ".spm", ".codes")
+_TEMPLATES = ("chat_template.jinja", "tokenizer_config.json", "chat_template.json")
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 
 
@@ -42,6 +44,34 @@ class ModelFiles:
         return str((self.config.get("architectures") or ["model of no stated architecture"])[0])
 
     @property
+    def dtype(self) -> str:
+        """The number format that it was published in."""
+        for config in (self.config, self.config.get("text_config") or {}):
+            if dtype := config.get("dtype") or config.get("torch_dtype"):
+                return str(dtype)
+        return "float32"
+
+    @property
+    def quantization(self) -> str | None:
+        settings = self.config.get("quantization_config")
+        return str(settings.get("quant_method", "unnamed")) if settings else None
+
+    @property
+    def weights_size(self) -> int:
+        sizes = {path.name: path.stat().st_size for path in self.folder.iterdir() if path.is_file()}
+        sizes |= self.missing
+        return sum(sizes[file] for file in needed_files(sizes) if _is_main_weights(file))
+
+    @cached_property
+    def chat_template(self) -> str:
+        for path in filter(Path.is_file, (self.folder / file for file in _TEMPLATES)):
+            if path.suffix == ".jinja":
+                return path.read_text(encoding="utf-8")
+            if template := read_json(path, dict).get("chat_template"):
+                return str(template)
+        return ""
+
+    @property
     def kind(self) -> Kind | None:
         if self.architecture.endswith("ForSequenceClassification"):
             return "classifier"
@@ -55,7 +85,7 @@ class ModelFiles:
         """The folder, with everything in it."""
         if self.missing:
             size = sum(self.missing.values())
-            progress.note(f"Downloading {self.name} ({_in_words(size)}), once.")
+            progress.note(f"Downloading {self.name} ({size_in_words(size)}), once.")
             with _asking_hub(self.name), progress.step("Downloading, MB", size // _MB) as advance:
                 # The main weights come last, so that having them means having everything.
                 for file in sorted(self.missing, key=lambda file: (_is_main_weights(file), file)):
@@ -90,6 +120,8 @@ def locate(name: str) -> ModelFiles:
                 "Name the original model, or serve this one and use openai:NAME@BASE_URL."
             )
         snapshot = Path(hub.hf_hub_download(name, "config.json")).parent
+        for file in sorted(sizes.keys() & _TEMPLATES):  # a model's identity depends on them
+            hub.hf_hub_download(name, file, revision=snapshot.name)
     missing = {file: sizes[file] for file in needed if not (snapshot / file).is_file()}
     return ModelFiles(name, snapshot.name, snapshot, missing)
 
@@ -108,7 +140,8 @@ def needed_files(listing: Collection[str]) -> list[str]:
 
 def _holds(path: PurePosixPath, weights: str) -> bool:
     """Is this that weights file, or one of its shards?"""
-    return path.name == weights or path.match(weights.replace(".", "-*-of-*."))
+    stem, _, suffix = weights.partition(".")
+    return any(map(path.match, (weights, f"{stem}-*-of-*.{suffix}", f"{weights}-*-of-*.{suffix}")))
 
 
 def _is_main_weights(file: str) -> bool:
@@ -148,7 +181,7 @@ def read_json(path: Path, shape: Callable[[Any], Any]) -> Any:
         raise InputError(f"{path} is damaged ({error}). Save or download the model again.") from None
 
 
-def _in_words(size: int) -> str:
+def size_in_words(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{max(size / _MB, 1):.0f} MB"
 
 

@@ -1,9 +1,5 @@
 """Which device runs a model, and in which number format."""
 
-import ctypes
-import gc
-import os
-import sys
 from typing import Literal
 
 import torch
@@ -25,11 +21,6 @@ def has_onednn() -> bool:
     return bool(torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability())
 
 
-def suits_blas() -> bool:
-    """With more cores, the work between the matrix products is too large a share to leave to one thread."""
-    return has_onednn() and torch.backends.cpu.get_cpu_capability() == "AVX2" and (os.cpu_count() or 1) <= 4
-
-
 def has_bf16() -> bool:
     """In hardware: emulated bf16 is several times slower than fp32."""
     device = best_device()
@@ -37,7 +28,7 @@ def has_bf16() -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     if device == "mps":
         return bool(torch.backends.mps.is_macos_or_newer(14, 0))
-    return has_onednn() and bool(torch.cpu._is_avx512_bf16_supported())
+    return has_onednn() and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def has_int8() -> bool:
@@ -57,11 +48,3 @@ def pick_precision(settings: ModelSettings, *preferred: Precision) -> Precision:
 def tokens_per_pass() -> int:
     """Enough to keep the device busy; on a CPU, few enough that answers come every few seconds."""
     return 512 if best_device() == "cpu" else 2048
-
-
-def release_memory() -> None:
-    """Hands what no model holds any longer back to the system."""
-    gc.collect()
-    torch.cuda.empty_cache()
-    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
-        libc.malloc_trim(0)  # glibc keeps freed blocks of a layer's size for itself

@@ -6,48 +6,72 @@ its own text, and attends only to the tokens before it there, whose keys and val
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import ModuleList
-from torch.nn.functional import linear, scaled_dot_product_attention
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from ablate.models.local.hardware import tokens_per_pass
+from ablate.models.local.attention import Block, Pack, Query, attend
+from ablate.models.local.hardware import Precision, tokens_per_pass
 from ablate.models.local.prefixes import Node, PrefixTree, shared_length
-from ablate.models.local.readers import Reading
-from ablate.models.local.tokens import Tokens
+from ablate.models.local.readers import PlainReader, Reader, Reading
+from ablate.models.local.tokens import Tokenizer, Tokens
 
-# Each is tested against its plain forward pass. Others may mix tokens outside attention, or rescale logits.
-FAMILIES = ("gemma", "gemma3_text", "gpt2", "llama", "mistral", "olmo2", "phi3", "qwen2", "qwen3", "smollm3")
 _ATTENTION = "cue_ablate_packed"
+# Not cuDNN's, which compiles a kernel for each new shape.
+_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_PROBES = ("The cat sat by the door, and would not move.", "The cat was born in Paris in 2019")
+_ROUNDING = {"fp32": 1e-3, "bf16": 0.05, "int8": 0.2}  # the most that a format alone moves logits, relatively
 
 
-def can_pack(config: Any) -> bool:
+def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> Reader:
+    """The packed reader if this model gives the same logits with it as alone; otherwise the plain one."""
+    from transformers import AttentionInterface
+
+    config = network.config.get_text_config()
+    # What happens only in long texts wouldn't show in the probe.
     rope = str(getattr(config, "rope_parameters", ""))
-    rope_depends_on_length = "dynamic" in rope or "longrope" in rope
-    unusual = getattr(config, "final_logit_softcapping", None) or getattr(
-        config, "use_bidirectional_attention", None
-    )
-    return config.model_type in FAMILIES and not rope_depends_on_length and not unusual
+    kinds = set(getattr(config, "layer_types", None) or ())
+    if "dynamic" in rope or "longrope" in rope or kinds - {"full_attention", "sliding_attention"}:
+        return PlainReader(network)
+    window = getattr(config, "sliding_window", None) if hasattr(type(config), "sliding_window") else None
+    slides = bool(window) and kinds != {"full_attention"}
+
+    probes = [Reading((tokenizer.start, *tokenizer.text(text)), count=5) for text in _PROBES]
+    (expected,) = PlainReader(network).read(probes[-1:])
+    usual_attention = network.config._attn_implementation
+    AttentionInterface.register(_ATTENTION, attend)
+    trial = PackedReader(network)
+    try:
+        network.set_attn_implementation(_ATTENTION)
+        error = trial.read(probes)[-1] - expected
+    except Exception:  # a model that can't be packed may fail in any way
+        error = expected * torch.inf
+    rounding = _ROUNDING["int8" if getattr(network, "is_quantized", False) else precision]
+    if (
+        (error.std(-1) / expected.std(-1)).median()
+        <= rounding  # rounding may send one token to another expert
+        and len(trial.windows) == config.num_hidden_layers
+        and any(trial.windows.values()) == slides
+    ):
+        return PackedReader(network)
+    network.set_attn_implementation(usual_attention)
+    return PlainReader(network)
 
 
 class PackedReader:
     checks_guesses = True
 
     def __init__(self, network: Any) -> None:
-        from transformers import AttentionInterface
-
-        AttentionInterface.register(_ATTENTION, _attend)
-        network.set_attn_implementation(_ATTENTION)
-        self._network = network
+        self.network = network
         self._budget = tokens_per_pass()
         self.rows = self._budget // 16
+        self.windows: dict[Any, int | None] = {}
+        """How far back each attention layer has looked."""
         self._tree = PrefixTree(2 * self._budget)
-        self._store: dict[int, Tensor] = {}
+        self._store: dict[Any, Tensor] = {}
         self._kept: Tokens = ()
 
     def keep(self, prefix: Tokens) -> None:
@@ -70,130 +94,55 @@ class PackedReader:
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
         _, *paths = self._tree.paths([self._kept, *(reading.tokens for reading in readings)])
-        queries: dict[Node, _Query] = {}
+        queries: dict[Node, Query] = {}
         for row, (reading, path) in enumerate(zip(readings, paths, strict=True)):
-            for position, node in enumerate(path):
-                if node not in queries and (not node.computed or position >= len(path) - reading.count):
-                    queries[node] = _Query(row, position, len(queries))
-        device = self._network.device
+            first = len(path) - reading.count
+            while first and not path[first - 1].computed:
+                first -= 1
+            for position, node in enumerate(path[first:], start=first):
+                if node not in queries:
+                    queries[node] = Query(row, position, len(queries))
+        device = self.network.device
         slots = [np.array([node.slot for node in path]) for path in paths]
         ordered = list(queries.values())
-        block_size = 64 if device.type == "cpu" else 512
-        pack = _Pack(
+        size = 64 if device.type == "cpu" else 1024
+        pack = Pack(
             self._store,
+            self.windows,
             self._tree.capacity,
             torch.tensor([node.slot for node in queries], device=device),
-            [_Block(ordered[n : n + block_size], slots, device) for n in range(0, len(ordered), block_size)],
+            [Block(ordered[start : start + size], slots, device) for start in range(0, len(ordered), size)],
         )
-        wanted = [
-            [queries[node].place for node in path[-reading.count :]]
-            for reading, path in zip(readings, paths, strict=True)
-        ]
-        with _last_layer_only_at(self._network, sorted(set().union(*wanted)), len(queries)):
-            states = self._network.base_model(
+        counts = [reading.count for reading in readings]
+        wanted = [queries[node].place for n, path in zip(counts, paths, strict=True) for node in path[-n:]]
+        places = torch.tensor(wanted, device=device)
+        with sdpa_kernel(_KERNELS), _last_layer_only_at(self.network, places.unique(), len(queries)):
+            logits = self.network(
                 input_ids=torch.tensor([[node.token for node in queries]], device=device),
                 position_ids=torch.tensor([[query.position for query in ordered]], device=device),
+                logits_to_keep=places.cpu(),
                 use_cache=False,
                 pack=pack,
-            ).last_hidden_state[0]
+            ).logits[0]
         for node in queries:
             node.computed = True
-        return [states[places] for places in wanted]
-
-    def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
-        weight = self._network.get_output_embeddings().weight
-        return linear(states, weight if among is None else weight[list(among)])
+        return list(logits.float().split(counts))
 
 
 @contextmanager
-def _last_layer_only_at(network: Any, places: list[int], length: int) -> Iterator[None]:
+def _last_layer_only_at(network: Any, places: Tensor, length: int) -> Iterator[None]:
     """Nothing reads the last feed-forward block's output, but where a prediction is wanted."""
-    block = next(stack for stack in network.base_model.children() if isinstance(stack, ModuleList))[-1].mlp
-    index = torch.tensor(places, device=network.device)
+    block = getattr(getattr(network.get_decoder(), "layers", [None])[-1], "mlp", None)
+    if block is None or not hasattr(block, "down_proj"):
+        yield
+        return
 
     def spread(_block: Any, _inputs: Any, outputs: Tensor) -> Tensor:
-        return outputs.new_zeros(1, length, outputs.shape[-1]).index_copy_(1, index, outputs)
+        blank = outputs.new_zeros(1, length, outputs.shape[-1])
+        return blank.index_copy_(1, places.to(outputs.device), outputs)
 
     with (
-        block.register_forward_pre_hook(lambda _block, inputs: inputs[0][:, index]),
+        block.register_forward_pre_hook(lambda _block, inputs: inputs[0][:, places.to(inputs[0].device)]),
         block.register_forward_hook(spread),
     ):
         yield
-
-
-@dataclass(frozen=True, slots=True)
-class _Query:
-    """A token to compute."""
-
-    row: int
-    position: int
-    place: int
-    """In the packed row."""
-
-
-class _Block:
-    """Neighbouring queries and the slots that any of them sees, which keeps attention's cost down."""
-
-    def __init__(self, queries: Sequence[_Query], slots: Sequence[np.ndarray], device: torch.device) -> None:
-        self.places = slice(queries[0].place, queries[-1].place + 1)
-        runs = [(row, np.array([q.position for q in run])) for row, run in groupby(queries, lambda q: q.row)]
-        seen = [slots[row][: positions[-1] + 1] for row, positions in runs]
-        columns = np.unique(np.concatenate(seen))
-        distances = []
-        for (_, positions), path in zip(runs, seen, strict=True):
-            distance = np.full((len(positions), len(columns)), -1, dtype=np.int32)
-            distance[:, columns.searchsorted(path)] = positions[:, None] - np.arange(len(path))
-            distances.append(distance)
-        self.slots = torch.from_numpy(columns).to(device)
-        self._distances = torch.from_numpy(np.concatenate(distances)).to(device)
-        """How far back each slot lies in each query's text; negative where it doesn't."""
-
-    def mask(self, window: int | None) -> Tensor:
-        visible = self._distances >= 0
-        return (visible & (self._distances < window) if window else visible)[None, None]
-
-
-@dataclass(frozen=True)
-class _Pack:
-    store: dict[int, Tensor]
-    """For each layer: slot, key or value, head, feature."""
-    capacity: int
-    slots: Tensor
-    blocks: Sequence[_Block]
-
-    def remember(self, layer: int, keys: Tensor, values: Tensor) -> Tensor:
-        new = torch.stack([keys[0].transpose(0, 1), values[0].transpose(0, 1)], dim=1)
-        old = self.store.get(layer, new[:0])
-        if len(old) < self.capacity:
-            grown = new.new_empty(self.capacity, *new.shape[1:])
-            grown[: len(old)] = old
-            self.store[layer] = grown
-        return self.store[layer].index_copy_(0, self.slots, new)
-
-
-def _attend(
-    module: Any,
-    queries: Tensor,
-    keys: Tensor,
-    values: Tensor,
-    mask: None,
-    *,
-    pack: _Pack,
-    scaling: float,
-    sliding_window: int | None = None,
-    **_: Any,
-) -> tuple[Tensor, None]:
-    stored = pack.remember(module.layer_idx, keys, values)
-    outputs = []
-    for block in pack.blocks:
-        seen_keys, seen_values = stored.index_select(0, block.slots).permute(1, 2, 0, 3)[:, None]
-        output = scaled_dot_product_attention(
-            queries[:, :, block.places],
-            seen_keys,
-            seen_values,
-            block.mask(sliding_window),
-            scale=scaling,
-            enable_gqa=queries.shape[1] != keys.shape[1],
-        )
-        outputs.append(output.transpose(1, 2))
-    return torch.cat(outputs, dim=1), None

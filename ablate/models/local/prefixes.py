@@ -3,6 +3,8 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain, compress, count, pairwise
+from operator import ne
 
 from ablate.models.local.tokens import Tokens
 
@@ -26,14 +28,20 @@ class PrefixTree:
 
     def paths(self, sequences: Sequence[Tokens]) -> list[list[Node]]:
         """Each sequence's nodes, all with slots. The capacity grows if they need it to."""
-        paths = [self._path(tokens) for tokens in sequences]
+        paths: list[list[Node]] = []
+        own_parts = []
+        for previous, tokens in pairwise([(), *sequences]):
+            shared = paths[-1][: shared_length(previous, tokens)] if paths else []
+            own_parts.append(
+                self._grow(shared[-1].children if shared else self._roots, tokens[len(shared) :])
+            )
+            paths.append(shared + own_parts[-1])
         slots_given = len(self._by_last_use)
-        for path in paths:
-            # A node is used later than its children, so the one to give way is always a leaf.
-            for node in reversed(path):
-                self._by_last_use[node] = None
-                self._by_last_use.move_to_end(node)
-        needed = dict.fromkeys(node for path in paths for node in path)
+        needed = dict.fromkeys(chain.from_iterable(own_parts))
+        # A node is used later than its children, so the one to give way is always a leaf.
+        for node in reversed(needed):
+            self._by_last_use[node] = None
+            self._by_last_use.move_to_end(node)
         if len(needed) > self.capacity:
             self.capacity = len(needed) * 5 // 4
         for node in needed:
@@ -46,9 +54,8 @@ class PrefixTree:
                 node.slot = oldest.slot
         return paths
 
-    def _path(self, tokens: Tokens) -> list[Node]:
+    def _grow(self, siblings: dict[int, Node], tokens: Tokens) -> list[Node]:
         path = []
-        siblings = self._roots
         for token in tokens:
             node = siblings.get(token)
             if node is None:
@@ -59,5 +66,4 @@ class PrefixTree:
 
 
 def shared_length(first: Tokens, second: Tokens) -> int:
-    differences = (place for place, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
-    return next(differences, min(len(first), len(second)))
+    return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))

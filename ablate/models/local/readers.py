@@ -27,6 +27,7 @@ class Reading:
 
 
 class Reader(Protocol):
+    network: Any
     rows: int
     """How many replies to write side by side."""
     checks_guesses: bool
@@ -39,32 +40,22 @@ class Reader(Protocol):
         """The readings' indices, in groups that are best read together."""
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
-        """For each reading, a state for each wanted prediction."""
-
-    def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
-        """In fp32, for all tokens or for some."""
+        """For each reading, the logits of its wanted predictions, in fp32."""
 
 
-class _WholeModelReader:
-    """Its states are the model's own logits, and it shares no prefixes."""
-
-    def keep(self, prefix: Tokens) -> None:
-        pass
-
-    def logits(self, states: Tensor, among: Tokens | None = None) -> Tensor:
-        return states if among is None else states[:, among]
-
-
-class PlainReader(_WholeModelReader):
+class PlainReader:
     """One text at a time through the model's own forward pass, which is right for any causal model."""
 
     rows = 1
     checks_guesses = False
 
     def __init__(self, network: Any) -> None:
-        self._network = network
+        self.network = network
         self._can_skip_logits = "logits_to_keep" in inspect.signature(network.forward).parameters
         self._last: tuple[Tokens, Any] = ((), None)
+
+    def keep(self, prefix: Tokens) -> None:
+        pass
 
     def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
         return ([index] for index in range(len(readings)))
@@ -79,20 +70,23 @@ class PlainReader(_WholeModelReader):
         if past is not None and reading.count == 1 and tokens[:-1] == seen:
             tokens = tokens[-1:]
             options["cache"] = past
-        output = self._network(torch.tensor([tokens], device=self._network.device), use_cache=True, **options)
+        output = self.network(torch.tensor([tokens], device=self.network.device), use_cache=True, **options)
         self._last = reading.tokens, output.get("cache")
-        return output.logits[0, -reading.count :]
+        return output.logits[0, -reading.count :].float()
 
 
-class EncoderDecoderReader(_WholeModelReader):
+class EncoderDecoderReader:
     """An encoder sees its whole prompt at once, so prompts share no work; each is encoded once a reply."""
 
     rows = 8
     checks_guesses = True
 
     def __init__(self, network: Any) -> None:
-        self._network = network
+        self.network = network
         self._encoded: dict[Tokens, Tensor] = {}
+
+    def keep(self, prefix: Tokens) -> None:
+        pass
 
     def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
         lengths = {index: len(reading.prompt) for index, reading in enumerate(readings)}
@@ -101,25 +95,25 @@ class EncoderDecoderReader(_WholeModelReader):
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
         prompts = [reading.prompt for reading in readings]
         if new := [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._encoded]:
-            states = self._network.get_encoder()(self._padded(new), attention_mask=self._mask(new))[0]
+            states = self.network.get_encoder()(self._padded(new), attention_mask=self._mask(new))[0]
             self._encoded |= {prompt: row[: len(prompt)] for prompt, row in zip(new, states, strict=True)}
         self._encoded = {prompt: self._encoded[prompt] for prompt in prompts}
-        generation = self._network.generation_config
+        generation = self.network.generation_config
         start = (generation.decoder_start_token_id, generation.forced_bos_token_id)
         replies = [(*(token for token in start if token is not None), *each.reply) for each in readings]
-        logits = self._network(
+        logits = self.network(
             encoder_outputs=(pad_sequence([self._encoded[prompt] for prompt in prompts], batch_first=True),),
             attention_mask=self._mask(prompts),
             decoder_input_ids=self._padded(replies),
             use_cache=False,
-        ).logits
+        ).logits.float()
         return [
             row[len(reply) - reading.count : len(reply)]
             for row, reply, reading in zip(logits, replies, readings, strict=True)
         ]
 
     def _padded(self, rows: Sequence[Tokens]) -> Tensor:
-        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(self._network.device)
+        return pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(self.network.device)
 
     def _mask(self, rows: Sequence[Tokens]) -> Tensor:
         return self._padded([(1,) * len(row) for row in rows])

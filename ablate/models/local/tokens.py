@@ -9,6 +9,7 @@ from jinja2 import TemplateError
 
 from ablate.errors import InputError
 from ablate.models.protocols import Message
+from ablate.models.thinking import split_thinking
 
 Tokens = tuple[int, ...]
 
@@ -16,6 +17,12 @@ _SEAM = "\ufdd0"  # Unicode keeps this code point for a program's own use
 # Some templates print today's date, which would change answers overnight.
 _FIXED_DAY = "{% macro strftime_now(format) %}01 Jan 2025{% endmacro %}"
 _NO_LIMIT = 10**9
+
+
+def always_thinks(template: str) -> bool:
+    """From a chat template's text alone: it knows of thinking, and has no switch to turn that off."""
+    has_switch = re.search(r"enable_thinking|(?:if|and|not) thinking\b", template)
+    return bool(re.search(r"</?think>|\[THINK\]|<\|channel\|>", template)) and not has_switch
 
 
 class Tokenizer:
@@ -43,6 +50,16 @@ class Tokenizer:
 
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self.inner.decode(tokens, skip_special_tokens=True, clean_up_tokenization_spaces=False))
+
+    def spell(self, tokens: Sequence[int]) -> str:
+        """With the control tokens, which mark where thinking starts and ends."""
+        return str(self.inner.decode(tokens, clean_up_tokenization_spaces=False))
+
+    @cached_property
+    def thinks_first(self) -> bool:
+        """Whether the template leaves the model thinking, or, as gpt-oss's does, about to name a channel."""
+        end = self.spell(self.chat([Message("user", "Hello")])[-16:])
+        return split_thinking(end).is_unfinished or end.endswith("<|start|>assistant")
 
     @cached_property
     def start(self) -> int:

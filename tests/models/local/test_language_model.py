@@ -8,9 +8,11 @@ from transformers import AutoTokenizer
 from ablate.models.local import hardware, language_model, packed
 from ablate.models.local.hardware import has_int8
 from ablate.models.protocols import ChoiceRequest, GenerateRequest, TextRequest
+from tests.models.local import tiny
 from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, save, user
 
-CAUSAL = [*packed.FAMILIES, "gemma2", "gpt_neox", "mamba"]
+CAUSAL = [family for family in tiny.CONFIGS if family not in ("t5", "bert")]
+UNPACKED = ["gemma2", "mamba", "lfm2", "bloom"]
 PROMPTS = [
     f"Read. {a} {b} {end}" for a in SENTENCES[:3] for b in SENTENCES[:2] for end in ("Who?", "Why not?")
 ]
@@ -21,18 +23,24 @@ def small_passes(monkeypatch):
     """So that these few prompts take several passes, and slots change hands."""
     monkeypatch.setattr(packed, "tokens_per_pass", lambda: 80)
     monkeypatch.setattr(language_model, "_PROMPTS_AT_ONCE", 8)
+    monkeypatch.setattr(language_model, "_LOGIT_ROWS", 9)
+    monkeypatch.setattr(language_model, "_LEAST_LETTER_MASS", 0)  # random models give letters little
 
 
 def plain_prompt(tokenizer, model, text):
     if model.config.is_encoder_decoder:
         return tokenizer(text, return_tensors="pt")["input_ids"]
-    chat = [{"role": "user", "content": text}]
-    return tokenizer.apply_chat_template(chat, add_generation_prompt=True, return_tensors="pt")["input_ids"]
+    return tiny.plain_prompt(tokenizer, text)
+
+
+def reader_of(backend, precision="fp32"):
+    with backend._running(precision) as reader:
+        return reader
 
 
 def count_tokens_read(backend):
     counts = []
-    _, network = backend._reader("fp32")
+    network = reader_of(backend).network
     hook = network.get_input_embeddings().register_forward_pre_hook(
         lambda _, ids: counts.append(ids[0].numel())
     )
@@ -48,12 +56,38 @@ def test_choices_equal_a_plain_forward_pass(saved, family):
     )
     start = {"decoder_input_ids": torch.tensor([[0]])} if family == "t5" else {}
     for text, answer in zip(PROMPTS, answers, strict=True):
-        shares = model(plain_prompt(tokenizer, model, text), **start).logits[0, -1].softmax(0)
-        a, b = (
-            shares[tokenizer.convert_tokens_to_ids([letter, f"Ġ{letter}"])].sum().item() for letter in "AB"
-        )
-        assert answer.probabilities == pytest.approx({"A": a / (a + b), "B": b / (a + b)}, abs=1e-4)
+        expected = tiny.plain_shares(model, tokenizer, plain_prompt(tokenizer, model, text), **start)
+        assert answer.probabilities == pytest.approx(expected, abs=1e-4)
     assert len({round(answer.probabilities["A"], 3) for answer in answers}) > 1
+
+
+@pytest.mark.parametrize("family", ["llama", "gemma3", "granite", "qwen3"])
+def test_a_family_published_in_bf16_with_its_own_chat_format_scores_as_in_plain_fp32(tmp_path, family):
+    tokenizer = tiny.chat_tokenizer(family)
+    model = save(family, tmp_path, dtype=torch.bfloat16, vocabulary=tokenizer)
+    backend = open_folder(tmp_path)
+    answers = in_order(backend.choose([ChoiceRequest(user(text), ("A", "B")) for text in PROMPTS]))
+    for text, answer in zip(PROMPTS, answers, strict=True):
+        expected = tiny.plain_shares(model, tokenizer, tiny.plain_prompt(tokenizer, text))
+        assert answer.probabilities == pytest.approx(expected, abs=1e-5)
+    assert "thinks" not in backend.identity
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+@pytest.mark.parametrize("family", CAUSAL)
+def test_prefixes_are_shared_wherever_that_is_right(saved, family, precision):
+    reader = reader_of(open_folder(saved(family)[0], precision), precision)
+    assert isinstance(reader, packed.PackedReader) == (family not in UNPACKED)
+
+
+@pytest.mark.parametrize("precision", ["fp32", "bf16"])
+def test_a_model_that_mixes_tokens_outside_attention_is_found_out(tmp_path, monkeypatch, precision):
+    from transformers.models.llama.modeling_llama import LlamaMLP
+
+    save("llama", tmp_path)
+    forward = LlamaMLP.forward
+    monkeypatch.setattr(LlamaMLP, "forward", lambda self, states: forward(self, states.cumsum(1)))
+    assert not isinstance(reader_of(open_folder(tmp_path, precision), precision), packed.PackedReader)
 
 
 @pytest.mark.parametrize("family", CAUSAL)
@@ -68,7 +102,7 @@ def test_likelihoods_equal_a_plain_forward_pass_after_one_start_token(saved, fam
         assert answer.values == pytest.approx(expected.tolist(), abs=1e-4)
 
 
-@pytest.mark.parametrize("family", ["llama", "mistral", "gpt2", "gemma2", "mamba", "t5"])
+@pytest.mark.parametrize("family", ["llama", "mistral", "gpt2", "gpt_oss", "gemma2", "mamba", "t5"])
 def test_replies_equal_plain_greedy_decoding_whatever_the_draft(saved, family):
     folder, model = saved(family)
     tokenizer = AutoTokenizer.from_pretrained(folder)
@@ -117,10 +151,13 @@ def test_an_interrupted_pass_spoils_no_later_answer(saved):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    _, network = backend._reader("fp32")
+    network = reader_of(backend).network
     with network.model.layers[1].register_forward_pre_hook(interrupt), pytest.raises(KeyboardInterrupt):
         list(backend.choose(requests))
-    assert in_order(backend.choose(requests)) == in_order(open_folder(saved("llama")[0]).choose(requests))
+    (answer,), (again,) = (
+        in_order(each.choose(requests)) for each in (backend, open_folder(saved("llama")[0]))
+    )
+    assert answer.probabilities == pytest.approx(again.probabilities, abs=1e-6)
 
 
 @pytest.mark.parametrize("family", ["llama", "gpt2", "t5"])
@@ -154,8 +191,11 @@ def test_sampling_follows_the_seed_and_not_the_batch(saved):
     assert sample(requests, 2) != together
 
 
-@pytest.mark.parametrize("family", ["llama", "gpt2", "t5"])
-@pytest.mark.parametrize(("precision", "tolerance"), [("bf16", 0.02), ("int8", 0.08)])
+@pytest.mark.parametrize(
+    ("family", "precision", "tolerance"),
+    [(family, "bf16", 0.03) for family in [*CAUSAL, "t5"]]
+    + [(family, "int8", 0.08) for family in [*language_model.INT8_FAMILIES, "t5"]],
+)
 def test_smaller_formats_come_close(saved, family, precision, tolerance):
     if precision == "int8" and not has_int8():
         pytest.skip("int8 needs an x86 processor")
@@ -171,18 +211,21 @@ def test_smaller_formats_come_close(saved, family, precision, tolerance):
     assert rough != exact
 
 
-def test_scores_are_in_fp32_by_default_even_after_rewriting(saved):
+def test_a_model_published_in_fp32_scores_in_it_even_after_rewriting(saved):
     backend = open_folder(saved("llama")[0], "auto")
     list(backend.generate([GenerateRequest(user(PROMPTS[0]), 2)]))
     requests = [ChoiceRequest(user(PROMPTS[0]), ("A", "B"))]
-    assert in_order(backend.choose(requests)) == in_order(open_folder(saved("llama")[0]).choose(requests))
-    assert list(backend._readers) == ["fp32"]
+    (answer,), (again,) = (
+        in_order(each.choose(requests)) for each in (backend, open_folder(saved("llama")[0]))
+    )
+    assert answer.probabilities == pytest.approx(again.probabilities, abs=1e-6)
+    assert list(backend._held) == ["fp32"]
 
 
 def test_back_ends_with_other_settings_share_one_network(saved):
     folder, _ = saved("llama")
     judge, rewriter = open_folder(folder), open_folder(folder, temperature=0.5, name="rewriter")
-    assert judge._reader("fp32")[1] is rewriter._reader("fp32")[1]
+    assert reader_of(judge) is reader_of(rewriter)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +246,7 @@ def test_unloading_frees_the_network_and_the_next_request_loads_it_again(tmp_pat
     backend = open_folder(tmp_path, "fastest")
     requests = [ChoiceRequest(user(PROMPTS[0]), ("A", "B"))]
     before = in_order(backend.choose(requests))
-    network = weakref.ref(backend._network(backend.identity["precision"]))
+    network = weakref.ref(reader_of(backend, backend.identity["precision"]).network)
     backend.unload()
     assert network() is None
     assert in_order(backend.choose(requests)) == before

@@ -12,7 +12,7 @@ from ablate.models.protocols import TextRequest
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
 from tests.models.local import tiny
-from tests.models.local.tiny import in_order, open_folder
+from tests.models.local.tiny import edit_config, in_order, open_folder
 
 ABILITIES = ("generate", "choose", "likelihood", "classify", "embed")
 REVISION = "a" * 40
@@ -27,6 +27,7 @@ class FakeHub(Progress):
         self.notes = []
         self.downloads = []
         self.failure = None
+        self.size = 2_000_000
 
     def note(self, message):
         self.notes.append(message)
@@ -38,7 +39,7 @@ class FakeHub(Progress):
         if self.failure:
             raise self.failure
         names = [*(path.name for path in self.source.iterdir()), "onnx/model.onnx", "pytorch_model.bin"]
-        return [hub.RepoFile(path=name, size=2_000_000, oid="") for name in names]
+        return [hub.RepoFile(path=name, size=self.size, oid="") for name in names]
 
     def hf_hub_download(self, name, file, **options):
         if self.failure:
@@ -64,18 +65,14 @@ def folder(saved, tmp_path):
     return shutil.copytree(saved("llama")[0], tmp_path / "model")
 
 
-def edit_config(folder, **changes):
-    path = folder / "config.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
-
-
 def test_weights_arrive_at_first_need_with_one_note_and_then_work_offline(fake_hub, capfd):
     backend = fake_hub.open()
     assert backend.identity["revision"] == REVISION
-    assert (fake_hub.downloads, fake_hub.notes) == (["config.json"], [])
+    assert fake_hub.downloads == ["config.json", "chat_template.jinja", "tokenizer_config.json"]
+    assert not fake_hub.notes
     capfd.readouterr()
     first = in_order(backend.classify([TextRequest("Ben left.")]))
-    assert fake_hub.notes == [f"Downloading some/model ({2 * (len(fake_hub.downloads) - 1)} MB), once."]
+    assert fake_hub.notes == [f"Downloading some/model ({2 * (len(fake_hub.downloads) - 3)} MB), once."]
     assert fake_hub.downloads[-1] == "model.safetensors"
     fake_hub.failure = ConnectionError("offline")
     again = fake_hub.open()
@@ -96,6 +93,13 @@ def test_a_failed_download_stops_the_run_and_the_next_one_finishes_it(fake_hub):
     assert in_order(fake_hub.open().classify([TextRequest("Ben left.")]))[0].probabilities
 
 
+def test_a_model_that_cannot_fit_is_refused_before_its_weights_download(fake_hub):
+    fake_hub.size = 10**13
+    with pytest.raises(InputError, match=r"needs at least 10000.0 GB of .*memory, and this computer has"):
+        fake_hub.open()
+    assert "model.safetensors" not in fake_hub.downloads
+
+
 def test_an_unknown_name_is_bad_input(fake_hub):
     fake_hub.failure = OSError("not found")
     fake_hub.failure.response = SimpleNamespace(status_code=404)
@@ -106,7 +110,7 @@ def test_an_unknown_name_is_bad_input(fake_hub):
 
 
 def test_only_one_copy_of_the_weights_is_needed():
-    shards = ["model-00001-of-00002.safetensors", "model-00002-of-00002.safetensors"]
+    shards = ["model-00001-of-00002.safetensors", "model.safetensors-00002-of-00002.safetensors"]
     wanted = ["config.json", "spiece.model", *shards, "1_Pooling/config.json", "2_Dense/pytorch_model.bin"]
     others = ["pytorch_model.bin", "consolidated.safetensors", "tf_model.h5", "onnx/config.json", "model.py"]
     assert needed_files(wanted + others) == wanted

@@ -29,9 +29,6 @@ class ScriptedReader:
             for r in readings
         ]
 
-    def logits(self, states):
-        return states
-
     def _predict(self, reply):
         scores = torch.full((len(TOKENIZER.inner),), -100.0)
         for rank, text in reversed(list(enumerate(self.texts))):
@@ -42,9 +39,9 @@ class ScriptedReader:
 
 def reply_of(reader, passage="", banned=(), room=40):
     request = GenerateRequest(tiny.user(passage), room, banned, draft=passage)
-    reply = GrowingReply(request, (1,), room, Decoding(TOKENIZER, frozenset({STOP}), 0, 0))
-    ((_, answer),) = write(reader, iter([(0, reply)]))
-    return answer
+    reply = GrowingReply(request, (1,), room, room, Decoding(TOKENIZER, frozenset({STOP}), 0, 0, 0))
+    assert list(write(reader, iter([(0, reply)]))) == [(0, reply)]
+    return reply.answer
 
 
 @pytest.mark.parametrize(
