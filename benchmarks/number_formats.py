@@ -1,80 +1,64 @@
-"""How far bf16 and int8 move a local model's scores and rewrites from fp32.
+"""How far bf16 and int8 move a local judge's scores from fp32, on the paper's protocol.
 
-Usage: python benchmarks/number_formats.py [--model NAME] [--pairs N] [--sentences N] [--formats bf16 int8].
-On a processor without bf16, its rounding is imitated around fp32 products.
+Usage: python benchmarks/number_formats.py [--model NAME] [--pairs N] [--formats bf16 int8].
+On a processor without bf16, its products are imitated in fp32, with inputs and outputs rounded.
 """
 
 import argparse
-import random
+from contextlib import nullcontext
 from typing import Any
 
+import numpy as np
 import torch
-from judging_speed import requests_of, score_differences
+from judging_speed import trials
+from torch.overrides import TorchFunctionMode
 
-from ablate.cues.finder import CueFinder
-from ablate.cues.lexicon import load_lexicon
-from ablate.models.local import linear
 from ablate.models.local.hardware import has_bf16
 from ablate.models.local.open import open_local
 from ablate.models.settings import ModelSettings
 from ablate.progress import SILENT
-from ablate.prompts import load_prompts
-from ablate.rewriting.llm import Job, LlmWriter
-from ablate.scenarios.gold import gold_pairs
-from ablate.text.parser import Parser, sentence_spans
 
 
-class ImitatedBf16(linear.Bf16Linear):
-    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        outputs = (inputs.bfloat16().float() @ self._weight.float().T).bfloat16().float()
-        return outputs if self._bias is None else outputs + self._bias
+class ImitatedBf16(TorchFunctionMode):
+    def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if function is not torch.nn.functional.linear or args[1].dtype != torch.bfloat16:
+            return function(*args, **(kwargs or {}))
+        with torch.autocast("cpu", enabled=False):
+            return function(*(each if each is None else each.bfloat16().float() for each in args)).bfloat16()
 
 
-def sentences_with_cues(count: int) -> list[Job]:
-    parser = Parser()
-    texts = [pair["experimental"] for pair in random.Random(0).sample(gold_pairs(), 2 * count)]
-    sentences = [doc.text[start:end] for doc in parser.parse(texts) for start, end in sentence_spans(doc)]
-    found = CueFinder(load_lexicon(["default"]), parser).find(sentences)
-    return [Job(sentence, cues) for sentence, cues in zip(sentences, found, strict=True) if cues][:count]
-
-
-def answers_in(precision: str, name: str, pairs: int, jobs: list[Job]) -> tuple[list[Any], list[str]]:
+def scores_in(precision: str, name: str, pairs: int) -> np.ndarray:
+    """By pair, order, and question with answer format."""
+    task, asked = trials(pairs)
     backend: Any = open_local(
         ModelSettings.parse({"model": f"hf:{name}", "precision": precision}, ""), SILENT
     )
-
-    def in_order(answers: Any) -> list[Any]:
-        return [answer for _, answer in sorted(answers, key=lambda numbered: numbered[0])]
-
-    choices = in_order(backend.choose(requests_of("paper", pairs)))
-    writer = LlmWriter(name, lambda requests: in_order(backend.generate(requests)), load_prompts().ablate)
-    return [answer.probabilities for answer in choices], [answer.text for answer in writer.write(jobs)]
+    with ImitatedBf16() if precision == "bf16" and not has_bf16() else nullcontext():
+        answers = dict(backend.choose([query.requests[0] for _, query in asked]))
+    scores = [task.read(query, [answers[index]]).score for index, (_, query) in enumerate(asked)]
+    return np.reshape(scores, (pairs, 2, -1))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-360M-Instruct")
-    parser.add_argument("--pairs", type=int, default=8)
-    parser.add_argument("--sentences", type=int, default=0)
+    parser.add_argument("--pairs", type=int, default=40)
     parser.add_argument("--formats", nargs="+", default=["bf16", "int8"])
     options = parser.parse_args()
-    if not has_bf16():
-        linear.Bf16Linear = ImitatedBf16  # type: ignore[misc]
-    jobs = sentences_with_cues(options.sentences) if options.sentences else []
-    exact_scores, exact_rewrites = answers_in("fp32", options.model, options.pairs, jobs)
+    exact = scores_in("fp32", options.model, options.pairs)
+    leanings = exact.mean(1) - 0.5
+    print(f"{options.model}, {options.pairs} pairs; median leaning in fp32: {np.median(abs(leanings)):.4f}")
     for precision in options.formats:
-        scores, rewrites = answers_in(precision, options.model, options.pairs, jobs)
-        print(f"{options.model}, {precision} against fp32")
-        if scores:
-            differences = score_differences("paper", options.pairs, scores, exact_scores)
-            print(
-                "  largest difference:", ", ".join(f"{k} {v:.4f}" for k, v in differences.items()), flush=True
-            )
-        if jobs:
-            changed = [(a, b) for a, b in zip(exact_rewrites, rewrites, strict=True) if a != b]
-            print(f"  {len(jobs) - len(changed)} of {len(jobs)} rewrites are the same")
-            for exact, rough in changed:
-                print(f"    fp32: {exact}\n    {precision}: {rough}")
+        rough = scores_in(precision, options.model, options.pairs)
+        moved, flipped = rough - exact, np.sign(rough.mean(1) - 0.5) - np.sign(leanings)
+        print(
+            f"{precision}: largest move of a trial {abs(moved).max():.4f}, "
+            f"of a pair {abs(moved.mean(1)).max():.4f}, "
+            f"of a pooled mean probability {abs(moved.mean((0, 1))).max():.4f}; "
+            f"{np.count_nonzero(flipped)} of {flipped.size} preferences flip, "
+            f"which moves a pooled preference by up to {abs(flipped.mean(0) / 2).max():.3f}",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":
