@@ -1,4 +1,4 @@
-"""A word or phrase that states time or degree outright."""
+"""A word or phrase that a lexicon flags."""
 
 from dataclasses import dataclass
 
@@ -11,3 +11,7 @@ class Cue:
     category: str
     plain: str | None = None
     """What may stand in its place, inflected: "" where it can simply go, None where it needs rewording."""
+    suggestion: str | None = None
+    """Where `plain` is None: the same, but in doubt, so that a model must confirm it."""
+    keep_meaning: bool = False
+    """Whether its lexicon asks for other words in its place, rather than for its removal."""

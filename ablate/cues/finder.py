@@ -9,23 +9,17 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
 from ablate.cues.cue import Cue
-from ablate.cues.extent import aside_around, opens_with_particle
+from ablate.cues.english import Place, english, is_in
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
-from ablate.cues.removal import can_drop
-from ablate.cues.syntax import SUBJECTS, is_negated, neighbour, word_at, word_set
 from ablate.text.parser import Parser
+from ablate.text.names import named_spans
+from ablate.text.prose import fixed_spans
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-_BATCH = 1024
-_OPEN_AN_OBJECT = word_set("the a an his her their my our your its him them me us everyone everybody")
-# Words that only say how much of the next word there is, and so can't stay behind when it goes.
-_GRADERS = re.compile(
-    r"very|so+|too|more|most|less|least|much|far|way|quite|rather|pretty|real|super|just|only|right|even|ever"
-    r"|almost|somewhat|(?!not|\w*(?:ing|ful)ly$)\w+ly|(?:amazing|surpris|exceed|shock|agoni[sz]|painful)\w*ly"
-)
+_CHARACTERS_AT_ONCE = 100_000  # since parses take far more memory than their texts
 
 
 def protected_spans(text: str, phrases: Sequence[str]) -> list[tuple[int, int]]:
@@ -64,30 +58,51 @@ class CueFinder:
         self, texts: Sequence[str], protected: Sequence[Sequence[str]] | None = None
     ) -> list[tuple[Cue, ...]]:
         """Each text's cues, in order and apart. `protected` adds phrases for each text to `protect`."""
-        found = []
-        for start in range(0, len(texts), _BATCH):
-            for index, doc in enumerate(self.parser.parse(texts[start : start + _BATCH]), start):
-                phrases = (*self.protect, *(protected[index] if protected else ()))
-                found.append(tuple(self._cues(texts[index], doc, phrases)))
+        found: list[tuple[Cue, ...]] = []
+        for batch in _batches(texts):
+            for text, doc in zip(batch, self.parser.parse(batch), strict=True):
+                phrases = (*self.protect, *(protected[len(found)] if protected else ()))
+                found.append(tuple(self._cues(text, doc, phrases)))
         return found
 
     def _cues(self, text: str, doc: "Doc", phrases: Sequence[str]) -> Iterator[Cue]:
-        protected = _protected_tokens(doc, protected_spans(text, phrases))
-        matches = [
-            _with_graders(match, doc, protected)
-            for match in self._matcher.matches(doc, protected)
-            if match.category in self.categories
-        ]
-        matches = [_without_particle(match, doc) for match in _resolve(matches)]
-        matches = _resolve([_with_aside(match, doc, protected) for match in matches])
+        protected = _flags(doc, [*protected_spans(text, phrases), *fixed_spans(text)])
+        named = _flags(doc, named_spans(doc))
+        matches = _resolve(
+            [
+                _with_graders(match, doc, protected)
+                for match in self._matcher.matches(doc, protected, named)
+                if match.category in self.categories
+            ]
+        )
         in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
         for match in matches:
-            span = doc[match.first : match.last + 1]
-            start, end = span.start_char, span.end_char
-            yield Cue(start, end, text[start:end], match.category, _plain(match, doc, in_cue))
+            place = Place(doc[match.first : match.last + 1], in_cue)
+            start, end = place.span.start_char, place.span.end_char
+            if match.rule.plain is not None:
+                form, is_safe = _plain_form(match, place)
+            else:
+                form, is_safe = _deletion(match, place, named[match.key])
+            plain, suggestion = (form, None) if is_safe else (None, form)
+            keep_meaning = match.rule.ablation != "remove"
+            yield Cue(start, end, text[start:end], match.category, plain, suggestion, keep_meaning)
 
 
-def _protected_tokens(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if batch and size + len(text) > _CHARACTERS_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text)
+    if batch:
+        yield batch
+
+
+def _flags(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
+    """For each token, whether one of the spans touches it."""
     flags = [False] * len(doc)
     starts = [token.idx for token in doc] if spans else []
     for start, end in spans:
@@ -104,27 +119,10 @@ def _with_graders(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
     return replace(match, first=first)
 
 
-def _with_aside(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
-    aside = aside_around(doc[match.first : match.last + 1], match.category)
-    if aside is None or match.rule.drop != "by_parse" or any(protected[aside.start : aside.end]):
-        return match
-    return replace(match, first=aside.start, last=aside.end - 1, rule=replace(match.rule, drop="always"))
-
-
-def _without_particle(match: Match, doc: "Doc") -> Match:
-    span = doc[match.first : match.last + 1]
-    if match.key == match.first or match.rule.drop != "by_parse" or not opens_with_particle(span):
-        return match
-    is_free = not is_negated(span.root) and word_at(span[-1], 1) not in ("'s", "of")
-    return replace(
-        match, first=match.first + 1, rule=replace(match.rule, drop="always" if is_free else "by_parse")
-    )
-
-
 def _grades(token: "Token", match: Match) -> bool:
     if match.rule.plain is not None or token.dep_ != "advmod" or token.head.pos_ in ("VERB", "AUX"):
         return False
-    return token.i < token.head.i <= match.last and bool(_GRADERS.fullmatch(token.lower_))
+    return token.i < token.head.i <= match.last and is_in(token, "@grader")
 
 
 def _resolve(matches: Sequence[Match]) -> list[Match]:
@@ -141,37 +139,23 @@ def _resolve(matches: Sequence[Match]) -> list[Match]:
     return resolved
 
 
-def _plain(match: Match, doc: "Doc", in_cue: set[int]) -> str | None:
-    rule = match.rule
-    if rule.plain is not None and _is_another_part_of_speech(match, doc, in_cue):
-        return None
-    if rule.plain is not None and not (rule.plain == "when" and _has_one_clause(doc[match.key])):
-        is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in doc[match.key].lefts)
-        return rule.participle if rule.participle and is_participle else rule.plain
-    if rule.drop == "by_parse":
-        return "" if can_drop(doc[match.first : match.last + 1], match.category, in_cue) else None
-    return "" if rule.drop == "always" else None
+def _plain_form(match: Match, place: Place) -> tuple[str | None, bool]:
+    """The plain form as it would stand here, and whether it surely fits."""
+    rule, key = match.rule, place.span.doc[match.key]
+    if not rule.is_verb and place.is_any(english().used_as_verb):
+        return rule.plain, False
+    is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in key.lefts)
+    form = rule.participle if rule.participle and is_participle else rule.plain
+    return form, not place.is_any(english().plain_form_in_doubt)
 
 
-def _is_another_part_of_speech(match: Match, doc: "Doc", in_cue: set[int]) -> bool:
-    """The plain form of an adjective or noun doesn't fit "was amazing the crowd" or "to perfect it"."""
-    word, following = doc[match.key], neighbour(doc[match.key], 1)
-    if match.first != match.last or "VERB" in match.rule.tags or not match.category.endswith(".extreme"):
-        return False
-    if word.tag_ == "VB" and word_at(word, -1) == "to":
-        return True
-    if following is None or following.i in in_cue or not word.lower_.endswith(("ed", "ing")):
-        return False
-    has_object = word.pos_ == "VERB" and any(dependent.dep_ == "dobj" for dependent in word.rights)
-    opens_object = following.lower_ in _OPEN_AN_OBJECT and following.head.dep_ not in ("nsubj", "npadvmod")
-    return has_object or (opens_object and word.lower_.endswith("ing"))
-
-
-def _has_one_clause(token: "Token") -> bool:
-    """ "Next time she will knock" can't become "When she will knock"."""
-    has_no_other = sum(word.dep_ in SUBJECTS for word in token.sent) < 2 and token.sent.root.i > token.i + 1
-    is_a_command = token.sent.root.tag_ == "VB" and not token.sent.root.n_lefts
-    return token.lower_ == "time" and (
-        word_at(token, 2) in ("will", "'ll")
-        or (has_no_other and not is_a_command and "," not in token.sent.text)
-    )
+def _deletion(match: Match, place: Place, is_in_name: bool) -> tuple[str | None, bool]:
+    """An empty form if deleting the cue may be tried, and whether that is surely right."""
+    rule, span = match.rule, place.span
+    is_negation = is_in(span[0], "@negation") or is_in(span[-1], "@negation")
+    if rule.drop == "never" or rule.ablation != "remove" or is_negation or is_in_name:
+        return None, False
+    if place.is_any(english().inside_a_word):
+        return None, False
+    by_parse = place.is_any(english().can_go) and not place.is_any(english().must_stay)
+    return "", rule.drop == "always" or by_parse

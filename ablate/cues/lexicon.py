@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -83,6 +83,9 @@ class Rule:
     not_of: Choices | None = None
     drop: str = "by_parse"
     in_names: bool = True
+    ablation: Ablation = "remove"
+    is_verb: bool = False
+    """Whether the entry is known to be a verb, so that its plain form is one too."""
 
 
 @dataclass(frozen=True)
@@ -158,23 +161,31 @@ def _word_list_rules(path: Path, source: int) -> list[Rule]:
     return rules
 
 
-def _toml_rules(file: _File, path: Path, source: int) -> Iterator[Rule]:
-    sets = {name: Choices(shapes=(shape,)) for name, shape in file.shapes.items()}
-    try:
-        for name, members in file.sets.items():
-            place = f"{path}: sets.{name}"
+def parse_sets(shapes: Mapping[str, re.Pattern[str]], listed: Mapping[str, Sequence[str]]) -> Sets:
+    sets = {name: Choices(shapes=(shape,)) for name, shape in shapes.items()}
+    for name, members in listed.items():
+        try:
             sets[name] = parse_choices(members, sets)
+        except ValueError as error:
+            raise ValueError(f"sets.{name}: {error}") from None
+    return sets
+
+
+def _toml_rules(file: _File, path: Path, source: int) -> Iterator[Rule]:
+    place = str(path)
+    try:
+        sets = parse_sets(file.shapes, file.sets)
         place = f"{path}: exceptions"
         for entry in file.exceptions:
             yield Rule(_pattern(entry, sets), None, source)
         for number, group in enumerate(file.cues, start=1):
             place = f"{path}: [[cues]] number {number} ({group.category})"
-            yield from _group_rules(group, sets, source, file.in_names)
+            yield from _group_rules(group, sets, source, file)
     except ValueError as error:
         raise InputError(f"{place}: {error}.") from None
 
 
-def _group_rules(group: _Group, sets: Sets, source: int, in_names: bool) -> Iterator[Rule]:
+def _group_rules(group: _Group, sets: Sets, source: int, file: _File) -> Iterator[Rule]:
     entries: list[tuple[str, str | None]] = [
         (entry, plain) for plain, listed in group.plain.items() for entry in listed
     ]
@@ -183,22 +194,22 @@ def _group_rules(group: _Group, sets: Sets, source: int, in_names: bool) -> Iter
         raise ValueError("it lists no cues; give it `words` or `plain`")
     of, not_of = (parse_choices(choices, sets) if choices else None for choices in (group.of, group.not_of))
     tags, roles = frozenset(map(str.upper, group.tags)), frozenset(map(str.lower, group.roles))
-    in_names = in_names if group.in_names is None else group.in_names
+    shared = partial(
+        Rule,
+        category=group.category,
+        source=source,
+        tags=tags,
+        roles=roles,
+        of=of,
+        not_of=not_of,
+        drop=group.drop,
+        in_names=file.in_names if group.in_names is None else group.in_names,
+        ablation=file.ablation,
+        is_verb=group.inflect == "verb" or "VERB" in tags,
+    )
     for entry, plain in entries:
-        for pattern, *forms in _inflections(entry, plain, group.inflect, sets):
-            yield Rule(
-                pattern,
-                group.category,
-                source,
-                forms[0],
-                forms[1],
-                tags,
-                roles,
-                of,
-                not_of,
-                group.drop,
-                in_names,
-            )
+        for pattern, form, participle in _inflections(entry, plain, group.inflect, sets):
+            yield shared(pattern, plain=form, participle=participle)
 
 
 def _inflections(

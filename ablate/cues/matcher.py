@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ablate.cues.lexicon import Lexicon, Rule
 from ablate.cues.pattern import WORD, Word
-from ablate.cues.syntax import described, neighbour, opens_sentence
+from ablate.cues.syntax import described
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -45,8 +45,8 @@ class Matcher:
             found |= {rank: r for rank, r in self._by_shape if not shapes.isdisjoint(r.pattern.key.shapes)}
         return sorted(found.items())
 
-    def matches(self, doc: "Doc", protected: Sequence[bool]) -> list[Match]:
-        """`protected` has a flag for each token. A word keeps its longest reading in each family of cues."""
+    def matches(self, doc: "Doc", protected: Sequence[bool], named: Sequence[bool]) -> list[Match]:
+        """The flags are by token. A word keeps its longest reading in each family of cues."""
         words, spans = _words(doc, protected)
         best: dict[tuple[int, str], Match] = {}
         excepted: set[tuple[int, int]] = set()
@@ -61,7 +61,7 @@ class Matcher:
                     key = spans[index][0]
                     if rule.category is None:
                         excepted.update((rule.source, token) for token in range(first, last + 1))
-                    elif starts and ends and _applies(rule, doc[key]):
+                    elif starts and ends and (rule.in_names or not named[key]) and _applies(rule, doc[key]):
                         place = key, rule.category.partition(".")[0]
                         if place not in best or last - first > best[place].last - best[place].first:
                             best[place] = Match(first, last, key, rule.category, rule, rank)
@@ -111,19 +111,4 @@ def _applies(rule: Rule, key: "Token") -> bool:
             return False
         if rule.not_of and any(map(rule.not_of.accepts, forms)):
             return False
-    return rule.in_names or not _is_in_name(key)
-
-
-def _is_in_name(token: "Token") -> bool:
-    if not token.is_title:
-        return False
-    before, after = neighbour(token, -1), neighbour(token, 1)
-    name_follows = after is not None and after.is_title and after.text != "I"
-    if opens_sentence(token):
-        return token.pos_ == "PROPN" and (
-            token.ent_type_ == "PERSON" or (name_follows and bool(token.ent_type_))
-        )
-    name_precedes = before is not None and before.is_title and not opens_sentence(before)
-    return (
-        name_follows or name_precedes or (token.pos_ == "PROPN" and token.ent_type_ not in ("DATE", "TIME"))
-    )
+    return True

@@ -1,142 +1,123 @@
-"""Removes the cues that need no model: first those that can go or have a plain form, then by structure."""
+"""Rewrites without a model: surely right where that is possible, and otherwise as guesses to be verified."""
 
-import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.rewriting import (
-    rules_duration,
-    rules_event,
-    rules_near,
-    rules_order,
-    rules_predicate,
-    rules_time,
-    rules_truth,
-    rules_until,
-)
-from ablate.rewriting.rules_repair import can_apply, drop, substitute
+from ablate.cues.english import Place, english, is_in
+from ablate.cues.syntax import lemma
 from ablate.text.edits import Edit, apply_edits, words
+from ablate.text.inflect import inflect
+from ablate.text.mending import delete, substitute
 from ablate.text.parser import Parser
 
 if TYPE_CHECKING:
-    from spacy.tokens import Span
+    from spacy.tokens import Doc, Span, Token
 
-Rewording = Callable[[str, "Span"], list[Edit] | None]
-
-# Tried in this order on each cue that matches. Those that move clauses come last.
-_REWORDINGS: tuple[tuple[str, Rewording], ...] = (
-    (r"never( ever)?|no longer", rules_truth.negate),
-    (r"rarely|seldom|(hardly|barely|scarcely) ever|almost never", rules_truth.against_habit),
-    (r"usually|normally|typically|often|ordinarily", rules_truth.not_as_a_habit),
-    (r".*", rules_truth.as_a_plain_habit),
-    (r"yet to", rules_truth.not_done),
-    (r".*", rules_time.as_a_former_habit),
-    (r"(just |only )?(barely|hardly|scarcely)", rules_near.with_trouble),
-    (r"barely|hardly|scarcely", rules_near.only_a_little),
-    (r"almost|nearly", rules_near.near_miss),
-    (r"almost|nearly", rules_near.short_of),
-    (r"almost|nearly|virtually|practically", rules_near.most_people),
-    (r"almost|nearly|virtually|practically", rules_near.most_things),
-    (r"(almost|nearly)( too)?", rules_near.hard_to),
-    (r"(?!almost|nearly)(.* )?too( much)?", rules_truth.unable),
-    (r"(.* )?(so|such)( .*)?", rules_truth.with_result),
-    (r"during", rules_time.in_and_after),
-    (r"during|throughout", rules_time.as_it_went_on),
-    (r".*(morning|afternoon|evening|night)", rules_time.weather_alone),
-    (r"one", rules_time.in_the_plural),
-    (r"while|whilst", rules_time.at_the_same_time),
-    (
-        r"during|throughout|\w+way through|.* into|(in|at|by|near|towards?) the \w+ of",
-        rules_time.in_the_event,
-    ),
-    (
-        r"(on an?|one) \w+ .+",
-        rules_time.in_the_weather,
-    ),
-    (r"after( .*)?", rules_time.with_effort),
-    (r".*", rules_duration.without_duration),
-    (r".*", rules_duration.each_doing),
-    (r"(?!after|before).*", rules_duration.without_measure),
-    (r"since|.* (earlier|before)", rules_time.from_earlier),
-    (r".*", rules_predicate.without_predicate),
-    (r".*", rules_predicate.time_passed),
-    (r"(running )?late", rules_predicate.on_the_way),
-    (r".*first (day|time)", rules_predicate.for_the_first_time),
-    (r".*first time", rules_predicate.first_time_that),
-    (r".*", rules_predicate.because_of),
-    (r".*", rules_predicate.only_took_place),
-    (r"(no |enough |the )?time", rules_duration.without_time),
-    (r"time", rules_duration.time_to),
-    (r".*", rules_time.without_date),
-    (r"(up )?(until|till|til)", rules_until.until),
-    (r"(until|till) .+", rules_until.not_until_a_time),
-    (r"that followed", rules_event.that_followed),
-    (r"(.* )?after", rules_event.after_a_meal),
-    (r"(.* )?after", rules_event.after_noun),
-    (r"after .*", rules_event.after_a_stay),
-    (r"(.* )?after|after .*|once|as soon as|upon|following", rules_order.after),
-    (r"after", rules_event.after_an_event),
-    (r"upon|after", rules_event.upon_a_deed),
-    (r"before", rules_event.before_anyone_noticed),
-    (r"before", rules_event.before_in_a_plan),
-    (r"(.* )?before|prior to", rules_order.before),
-    (r"(.* )?before", rules_event.before_noun),
-    (r"again|today|yesterday|(one|that|this) (day|morning|night)", rules_time.now_free),
-)
-# Each rewording parses the sentence again, so a run-on with more cues than this is left to the LLM.
-_MOST_REWORDINGS = 8
+_MOST_CUES = 100  # each change reads the whole sentence, so a longer run-on is left as it is
+_MOST_CUES_GUESSED = 4
+_MOST_GUESSES = 4
 
 
 def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
-    """`sentence` without the cues that can safely go. The others, and every other character, stay."""
-    if not cues:
+    """`sentence` without the cues that can safely go. The others stay."""
+    if not 0 < len(cues) <= _MOST_CUES:
         return sentence
-    text, left = _drop_and_substitute(sentence, sorted(cues, key=lambda cue: cue.start), parser)
-    if not words(text):
-        return sentence
-    for pattern, rewording in _REWORDINGS if len(left) <= _MOST_REWORDINGS else ():
-        for index in reversed(range(len(left))):
-            cue = left[index]
-            if cue is None or not re.fullmatch(pattern, " ".join(cue.text.lower().split())):
-                continue
-            span = parser.parse([text])[0].char_span(cue.start, cue.end)
-            if span is not None and (edits := rewording(text, span)) and can_apply(text, edits):
-                text, left = apply_edits(text, edits), _moved(left, edits)
-    return text
-
-
-def _drop_and_substitute(sentence: str, cues: Sequence[Cue], parser: Parser) -> tuple[str, list[Cue | None]]:
     doc = parser.parse([sentence])[0]
-    edits = drop(sentence, doc, [cue for cue in cues if cue.plain == ""])
-    text = apply_edits(sentence, edits)
-    kept = [cue for cue in _moved([cue for cue in cues if cue.plain != ""], edits) if cue]
-    edits = []
-    for cue in kept:
-        new = substitute(text, cue.start, cue.end, cue.plain) if cue.plain else []
-        if new and cue.text.lower().startswith("so "):
-            span = parser.parse([text])[0].char_span(cue.start, cue.end)
-            new += [] if span is None else rules_truth.result_of_amount(span)
-        if can_apply(text, [*edits[-1:], *new]):
-            edits += new
-    return apply_edits(text, edits), _moved([cue for cue in kept if cue.plain is None], edits)
+    return _changed(sentence, [change for cue in cues if (change := _safe_change(cue, doc))])
 
 
-def _moved(cues: Sequence[Cue | None], edits: Sequence[Edit]) -> list[Cue | None]:
-    """Where the cues stand after the edits; None for one of which they changed more than a capital."""
-    waiting, shift = sorted(edits, reverse=True), 0
-    moved: list[Cue | None] = []
-    for cue in cues:
-        while cue and waiting and (waiting[-1].end <= cue.start or _recases(waiting[-1], cue)):
-            edit = waiting.pop()
-            shift += len(edit.text) - (edit.end - edit.start)
-        if cue is None or (waiting and waiting[-1].start < cue.end):
-            moved.append(None)
-        else:
-            moved.append(replace(cue, start=cue.start + shift, end=cue.end + shift))
-    return moved
+def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[str, str]) -> list[str]:
+    """Bolder rewrites, the likeliest first, for a sentence in which `rewrite_by_rule` leaves a cue."""
+    if not 0 < len(cues) <= _MOST_CUES:
+        return []
+    doc = parser.parse([sentence])[0]
+    changes = {cue: _safe_change(cue, doc) for cue in cues}
+    safe = [change for change in changes.values() if change]
+    left = [cue for cue, change in changes.items() if not change]
+    if not 0 < len(left) <= _MOST_CUES_GUESSED:
+        return []
+    in_cue = {token.i for cue in cues for token in _span(cue, doc) or ()}
+    options = [list(enumerate(_bold_changes(cue, doc, hints, in_cue))) for cue in left]
+    ranked = sorted(product(*options), key=lambda chosen: sum(rank for rank, _ in chosen))
+    texts: dict[str, None] = {}
+    for chosen in ranked:
+        if len(texts) < _MOST_GUESSES and (text := _changed(sentence, [*safe, *(c for _, c in chosen)])) != sentence:
+            texts[text] = None
+    return list(texts)
 
 
-def _recases(edit: Edit, cue: Cue) -> bool:
-    return edit.start == cue.start == edit.end - 1 and edit.text.lower() == cue.text[0].lower()
+def _span(cue: Cue, doc: "Doc") -> "Span | None":
+    return doc.char_span(cue.start, cue.end)
+
+
+def _safe_change(cue: Cue, doc: "Doc") -> Edit | None:
+    if cue.plain is not None:
+        return Edit(cue.start, cue.end, cue.plain)
+    if cue.keep_meaning or (span := _span(cue, doc)) is None:
+        return None
+    place = Place(span, range(span.start, span.end))
+    for rewording in english().rewordings:
+        if found := place.match(rewording):
+            following = [_Inflectable(token) for token in found if token.i >= span.end]
+            return Edit(found.start_char, found.end_char, rewording.write.format(None, *following))
+    return None
+
+
+@dataclass(frozen=True)
+class _Inflectable:
+    token: "Token"
+
+    def __format__(self, tag: str) -> str:
+        return inflect(lemma(self.token), tag) if tag else self.token.text
+
+
+def _bold_changes(cue: Cue, doc: "Doc", hints: Mapping[str, str], in_cue: set[int]) -> Iterator[Edit]:
+    for form in dict.fromkeys(filter(None, (cue.suggestion, hints.get(cue.text.casefold())))):
+        yield Edit(cue.start, cue.end, form)
+    if cue.suggestion == "" and (span := _span(cue, doc)) is not None:
+        for phrase in _phrases_around(span, in_cue):
+            yield Edit(phrase.start_char, phrase.end_char, "")
+
+
+def _phrases_around(cue: "Span", in_cue: set[int]) -> list["Span"]:
+    """The cue within each phrase that adds only function words to it, the widest first."""
+    doc, phrases = cue.doc, [cue]
+    for head in (cue.root, *cue.root.ancestors):
+        start, end = min(head.left_edge.i, cue.start), max(head.right_edge.i + 1, cue.end)
+        start -= head.dep_ == "conj" and doc[start - 1].dep_ == "cc"
+        added = [token for token in doc[start:end] if token.i not in in_cue and not token.is_punct]
+        if not all(token.is_stop and not is_in(token, "@denial|NUM") for token in added):
+            break
+        if added and is_in(head, "@adjunct"):
+            solid = [token.i for token in doc[start:end] if not token.is_punct]
+            phrases.insert(0, doc[solid[0] : solid[-1] + 1])
+    return phrases
+
+
+def _changed(sentence: str, changes: Sequence[Edit]) -> str:
+    """Makes the changes and mends the text around them. A change inside an earlier or wider one is dropped."""
+    apart: list[Edit] = []
+    for change in sorted(changes, key=lambda change: (change.start, -change.end)):
+        if not apart or change.start >= apart[-1].end:
+            apart.append(change)
+    text, deletions = sentence, [(change.start, change.end) for change in apart if not change.text]
+    untouched = len(sentence)
+    for change in reversed(apart):
+        if change.text and change.end <= untouched:
+            edits = substitute(text, change.start, change.end, change.text)
+            text = apply_edits(text, edits)
+            untouched = min((edit.start for edit in edits), default=untouched)
+            for edit in reversed(edits):
+                deletions = _moved(deletions, edit)
+    text = apply_edits(text, delete(text, deletions))
+    return text if words(text) else sentence
+
+
+def _moved(spans: Sequence[tuple[int, int]], edit: Edit) -> list[tuple[int, int]]:
+    """Where the spans stand after the edit, but for those that it changed."""
+    shift = len(edit.text) - (edit.end - edit.start)
+    before = [span for span in spans if span[1] <= edit.start]
+    return before + [(start + shift, end + shift) for start, end in spans if start >= edit.end]

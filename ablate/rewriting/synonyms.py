@@ -6,8 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ablate.cues.syntax import child, described, lemma, subject_of, word_at, word_set
-from ablate.rewriting.rules_clause import conjugate
+from ablate.cues.english import english, is_in
+from ablate.cues.syntax import child, described, lemma, subject_of
 from ablate.text.inflect import inflect
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 # With one of these a verb is often another word: "fall out", "stop to ask".
 _COMPLEMENTS = ("prt", "xcomp", "ccomp", "dative", "oprd")
-_TAKE_ADJECTIVES = word_set("stay remain")
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,8 @@ def _table() -> dict[tuple[str, str], list[_Entry]]:
 
 def synonym_at(token: "Token") -> "tuple[Span, str] | None":
     """The word or phrase that starts at `token`, and its synonym in the same form."""
-    if "-" in (word_at(token, -1), word_at(token, 1)) or not (token.is_lower or token.is_sent_start):
+    is_hyphenated = any(word.text == "-" for word in token.doc[max(token.i - 1, 0) : token.i + 2])
+    if is_hyphenated or not (token.is_lower or token.is_sent_start):
         return None
     partner = described(token) if token.pos_ == "ADJ" else child(token, "dobj", "pobj")
     for section in _sections(token):
@@ -81,11 +81,13 @@ def _is_whole(span: "Span") -> bool:
         word.i == verb.i + 1 and word.pos_ in ("ADJ", "ADV") and not word.lower_.endswith("ly")
         for word in verb.rights
     )
-    return child(verb, *_COMPLEMENTS) is None and (not is_qualified or lemma(verb) in _TAKE_ADJECTIVES)
+    return child(verb, *_COMPLEMENTS) is None and (not is_qualified or is_in(verb, "@takes_adjective"))
 
 
 def _in_form_of(token: "Token", synonym: str) -> str:
-    if token.pos_ == "VERB":
-        verb, space, rest = synonym.partition(" ")
-        return conjugate(verb, token.tag_, subject_of(token)) + space + rest
-    return inflect(synonym, "NNS") if token.tag_ == "NNS" else synonym
+    verb, space, rest = synonym.partition(" ")
+    if (subject := subject_of(token)) is not None:
+        for who, form in english().agreement.get(verb, {}).get(token.tag_, {}).items():
+            if any(is_in(word, who) for word in (subject, *subject.conjuncts)):
+                return form + space + rest
+    return inflect(synonym, token.tag_)
