@@ -37,11 +37,13 @@ class _English(Settings):
     sets: dict[str, Entries]
     agreement: dict[str, dict[str, dict[str, str]]]
     can_go: tuple[Context, ...]
-    must_stay: tuple[Context, ...]
+    leaves_a_gap: tuple[Context, ...]
+    in_doubt: tuple[Context, ...]
     plain_form_in_doubt: tuple[Context, ...]
     inside_a_word: tuple[Context, ...]
     used_as_verb: tuple[Context, ...]
     rewordings: tuple[Context, ...]
+    guessed_rewordings: tuple[Context, ...]
 
     @cached_property
     def choices(self) -> Sets:
@@ -109,19 +111,24 @@ class Place:
     @cached_property
     def _words(self) -> list[Word]:
         """What patterns are matched against, with the cue as one word."""
-        before, after = self._neighbours
+        before, after = ([_word(t, t.i in self.in_cue) for t in side] for side in self._neighbours)
         cue = Word(" ".join(self.span.text.lower().split()), _word(self.span.root).tags)
-        return [_EDGE, *map(_word, before), cue, *map(_word, after), _EDGE]
+        return [_EDGE, *before, cue, *after, _EDGE]
 
     @cached_property
     def _is_negated(self) -> bool:
         """Whether a negation stands before the cue in its clause, or in one that the clause completes."""
         for governor in (self.span.root, *self.span.root.ancestors):
+            if governor.i >= self.span.end and any(is_in(word, "@definite") for word in governor.lefts):
+                break  # "did not like the very old box" still says that the box was very old
             near = (governor, *governor.children)
-            words = (*near, *(word for noun in near if noun.dep_ in ("nsubj", "dobj", "attr") for word in noun.lefts))
+            words = (
+                *near,
+                *(word for noun in near if noun.dep_ in ("nsubj", "dobj", "attr") for word in noun.lefts),
+            )
             if any(word.i < self.span.start and is_in(word, "@denial") for word in words):
                 return True
-            if is_in(governor, "VERB|AUX") and not is_in(governor, "@inner_clause"):
+            if is_in(governor, "VERB|AUX") and not is_in(governor, "@inner-clause"):
                 break
         return False
 
@@ -142,10 +149,10 @@ class Place:
         )
 
 
-def _word(token: "Token") -> Word:
+def _word(token: "Token", is_cue: bool = False) -> Word:
     kind = "WORD" if token.text[-1].isalnum() else "SIGN"
     tags = (token.pos_, token.tag_, f":{token.dep_}".upper(), f"~{token.lemma_}".upper(), kind)
-    return Word(token.lower_, tags)
+    return Word(token.lower_, (*tags, "CUE") if is_cue else tags)
 
 
 @cache

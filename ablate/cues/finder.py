@@ -3,7 +3,7 @@
 import copy
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
@@ -76,11 +76,12 @@ class CueFinder:
             ]
         )
         in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
+        plain_forms = {match.key: match.rule.plain for match in matches}
         for match in matches:
             place = Place(doc[match.first : match.last + 1], in_cue)
             start, end = place.span.start_char, place.span.end_char
             if match.rule.plain is not None:
-                form, is_safe = _plain_form(match, place)
+                form, is_safe = _plain_form(match, place, plain_forms)
             else:
                 form, is_safe = _deletion(match, place, named[match.key])
             plain, suggestion = (form, None) if is_safe else (None, form)
@@ -139,14 +140,18 @@ def _resolve(matches: Sequence[Match]) -> list[Match]:
     return resolved
 
 
-def _plain_form(match: Match, place: Place) -> tuple[str | None, bool]:
+def _plain_form(match: Match, place: Place, plain_forms: Mapping[int, str | None]) -> tuple[str | None, bool]:
     """The plain form as it would stand here, and whether it surely fits."""
     rule, key = match.rule, place.span.doc[match.key]
     if not rule.is_verb and place.is_any(english().used_as_verb):
         return rule.plain, False
     is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in key.lefts)
     form = rule.participle if rule.participle and is_participle else rule.plain
-    return form, not place.is_any(english().plain_form_in_doubt)
+    # "Good and excellent" would become "good and good".
+    is_doubled = any(
+        plain_forms.get(word.i, word.lower_) == form for word in key.conjuncts if word.pos_ != "VERB"
+    )
+    return form, not is_doubled and not place.is_any(english().plain_form_in_doubt)
 
 
 def _deletion(match: Match, place: Place, is_in_name: bool) -> tuple[str | None, bool]:
@@ -157,5 +162,5 @@ def _deletion(match: Match, place: Place, is_in_name: bool) -> tuple[str | None,
         return None, False
     if place.is_any(english().inside_a_word):
         return None, False
-    by_parse = place.is_any(english().can_go) and not place.is_any(english().must_stay)
-    return "", rule.drop == "always" or by_parse
+    obstacles = (*english().leaves_a_gap, *english().in_doubt)
+    return "", rule.drop == "always" or (place.is_any(english().can_go) and not place.is_any(obstacles))

@@ -6,7 +6,7 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from ablate.cues.cue import Cue
-from ablate.cues.english import Place, english, is_in
+from ablate.cues.english import Context, Place, english, is_in
 from ablate.cues.syntax import lemma
 from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.inflect import inflect
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _MOST_CUES = 100  # each change reads the whole sentence, so a longer run-on is left as it is
 _MOST_CUES_GUESSED = 4
 _MOST_GUESSES = 4
+_NEAR = 2  # words
 
 
 def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
@@ -26,7 +27,17 @@ def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
     if not 0 < len(cues) <= _MOST_CUES:
         return sentence
     doc = parser.parse([sentence])[0]
-    return _changed(sentence, [change for cue in cues if (change := _safe_change(cue, doc))])
+    safe, left = _safe_changes(cues, doc)
+    # A word may be a cue only beside another ("one guest after another"), and must still be found.
+    free = [
+        change
+        for change in safe
+        if all(
+            len(words(sentence[min(change.end, cue.end) : max(change.start, cue.start)])) > _NEAR
+            for cue in left
+        )
+    ]
+    return _changed(sentence, free)
 
 
 def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[str, str]) -> list[str]:
@@ -34,9 +45,7 @@ def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[s
     if not 0 < len(cues) <= _MOST_CUES:
         return []
     doc = parser.parse([sentence])[0]
-    changes = {cue: _safe_change(cue, doc) for cue in cues}
-    safe = [change for change in changes.values() if change]
-    left = [cue for cue, change in changes.items() if not change]
+    safe, left = _safe_changes(cues, doc)
     if not 0 < len(left) <= _MOST_CUES_GUESSED:
         return []
     in_cue = {token.i for cue in cues for token in _span(cue, doc) or ()}
@@ -44,7 +53,10 @@ def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[s
     ranked = sorted(product(*options), key=lambda chosen: sum(rank for rank, _ in chosen))
     texts: dict[str, None] = {}
     for chosen in ranked:
-        if len(texts) < _MOST_GUESSES and (text := _changed(sentence, [*safe, *(c for _, c in chosen)])) != sentence:
+        if (
+            len(texts) < _MOST_GUESSES
+            and (text := _changed(sentence, [*safe, *(c for _, c in chosen)])) != sentence
+        ):
             texts[text] = None
     return list(texts)
 
@@ -53,15 +65,24 @@ def _span(cue: Cue, doc: "Doc") -> "Span | None":
     return doc.char_span(cue.start, cue.end)
 
 
-def _safe_change(cue: Cue, doc: "Doc") -> Edit | None:
-    if cue.plain is not None:
-        return Edit(cue.start, cue.end, cue.plain)
+def _safe_changes(cues: Sequence[Cue], doc: "Doc") -> tuple[list[Edit], list[Cue]]:
+    """The changes that are surely right, and the cues that have none."""
+    changes = {
+        cue: _reworded(cue, doc, english().rewordings)
+        if cue.plain is None
+        else Edit(cue.start, cue.end, cue.plain)
+        for cue in cues
+    }
+    return list(filter(None, changes.values())), [cue for cue in cues if not changes[cue]]
+
+
+def _reworded(cue: Cue, doc: "Doc", rewordings: Sequence[Context]) -> Edit | None:
     if cue.keep_meaning or (span := _span(cue, doc)) is None:
         return None
-    place = Place(span, range(span.start, span.end))
-    for rewording in english().rewordings:
+    place = Place(span)
+    for rewording in rewordings:
         if found := place.match(rewording):
-            following = [_Inflectable(token) for token in found if token.i >= span.end]
+            following = [_Inflectable(token) for token in found if token.i >= span.end and not token.is_space]
             return Edit(found.start_char, found.end_char, rewording.write.format(None, *following))
     return None
 
@@ -75,26 +96,33 @@ class _Inflectable:
 
 
 def _bold_changes(cue: Cue, doc: "Doc", hints: Mapping[str, str], in_cue: set[int]) -> Iterator[Edit]:
-    for form in dict.fromkeys(filter(None, (cue.suggestion, hints.get(cue.text.casefold())))):
-        yield Edit(cue.start, cue.end, form)
+    if cue.suggestion:
+        yield Edit(cue.start, cue.end, cue.suggestion)
+    if reworded := _reworded(cue, doc, english().guessed_rewordings):
+        yield reworded
+    elif hint := hints.get(cue.text.casefold()):
+        yield Edit(cue.start, cue.end, hint)
     if cue.suggestion == "" and (span := _span(cue, doc)) is not None:
         for phrase in _phrases_around(span, in_cue):
-            yield Edit(phrase.start_char, phrase.end_char, "")
+            if not Place(phrase, {*in_cue, *range(phrase.start, phrase.end)}).is_any(english().leaves_a_gap):
+                yield Edit(phrase.start_char, phrase.end_char, "")
+                break
 
 
-def _phrases_around(cue: "Span", in_cue: set[int]) -> list["Span"]:
-    """The cue within each phrase that adds only function words to it, the widest first."""
-    doc, phrases = cue.doc, [cue]
-    for head in (cue.root, *cue.root.ancestors):
+def _phrases_around(cue: "Span", in_cue: set[int]) -> Iterator["Span"]:
+    """The cue, and then ever wider phrases that add only function words to it."""
+    doc, root = cue.doc, cue.root
+    yield cue
+    if cue.end < len(doc) and doc[cue.end].dep_ == "cc" and root.dep_ in ("amod", "acomp", "advmod"):
+        yield doc[cue.start : cue.end + 1]
+    for head in (root, *root.ancestors):
         start, end = min(head.left_edge.i, cue.start), max(head.right_edge.i + 1, cue.end)
         start -= head.dep_ == "conj" and doc[start - 1].dep_ == "cc"
-        added = [token for token in doc[start:end] if token.i not in in_cue and not token.is_punct]
-        if not all(token.is_stop and not is_in(token, "@denial|NUM") for token in added):
+        solid = [token for token in doc[start:end] if not token.is_punct]
+        if not solid or not all(t.i in in_cue or (t.is_stop and not is_in(t, "@denial|NUM")) for t in solid):
             break
-        if added and is_in(head, "@adjunct"):
-            solid = [token.i for token in doc[start:end] if not token.is_punct]
-            phrases.insert(0, doc[solid[0] : solid[-1] + 1])
-    return phrases
+        if is_in(head, "@adjunct"):
+            yield doc[solid[0].i : solid[-1].i + 1]
 
 
 def _changed(sentence: str, changes: Sequence[Edit]) -> str:

@@ -81,7 +81,7 @@ def _is_whole(span: "Span") -> bool:
         word.i == verb.i + 1 and word.pos_ in ("ADJ", "ADV") and not word.lower_.endswith("ly")
         for word in verb.rights
     )
-    return child(verb, *_COMPLEMENTS) is None and (not is_qualified or is_in(verb, "@takes_adjective"))
+    return child(verb, *_COMPLEMENTS) is None and (not is_qualified or is_in(verb, "@takes-adjective"))
 
 
 def _in_form_of(token: "Token", synonym: str) -> str:
