@@ -12,8 +12,8 @@ from ablate.cues.cue import Cue
 from ablate.cues.english import Place, english, is_in
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
-from ablate.text.parser import Parser
 from ablate.text.names import named_spans
+from ablate.text.parser import Parser
 from ablate.text.prose import fixed_spans
 
 if TYPE_CHECKING:

@@ -126,7 +126,7 @@ def _phrases_around(cue: "Span", in_cue: set[int]) -> Iterator["Span"]:
 
 
 def _changed(sentence: str, changes: Sequence[Edit]) -> str:
-    """Makes the changes and mends the text around them. A change inside an earlier or wider one is dropped."""
+    """Makes the changes and mends the text around them. Of two that overlap, the first or wider is made."""
     apart: list[Edit] = []
     for change in sorted(changes, key=lambda change: (change.start, -change.end)):
         if not apart or change.start >= apart[-1].end:

@@ -126,6 +126,29 @@ def test_a_cue_does_not_reach_across_a_tag(finder):
     assert flagged(finder, "I paid for<br /><br />two hours.") == ["two hours"]
 
 
+def test_code_tags_titles_and_mentioned_words_are_no_cues(finder):
+    text = 'We sang Amazing Grace, typed `sleep always`, spelled "slowly" and left quickly #yesterday'
+    assert flagged(finder, text) == ["quickly"]
+
+
+@pytest.mark.parametrize(
+    ("in_names", "cues"), [("true", [("Gentle", None), ("gentle", "")]), ("false", [("gentle", "")])]
+)
+def test_a_lexicon_may_look_inside_names_which_no_rule_shortens(tmp_path, parser, in_names, cues):
+    path = tmp_path / "mine.toml"
+    path.write_text(f'version = 1\nin_names = {in_names}\n[[cues]]\ncategory = "mine"\nwords = "gentle"\n')
+    (found,) = CueFinder(load_lexicon([str(path)]), parser).find(
+        ["We watched Gentle Harbour with a gentle dog."]
+    )
+    assert [(cue.text, cue.plain) for cue in found] == cues
+
+
+def test_protected_phrases_follow_their_texts_across_batches(finder, monkeypatch):
+    monkeypatch.setattr("ablate.cues.finder._CHARACTERS_AT_ONCE", 40)
+    found = finder.find(["Ines ran very fast."] * 5, [[], [], ["very"], [], ["fast"]])
+    assert [cues[0].text for cues in found] == ["very fast", "very fast", "fast", "very fast", "very"]
+
+
 def test_a_word_list_finds_any_kind_of_cue(tmp_path, parser):
     path = tmp_path / "hedges.txt"
     path.write_text("perhaps\nsort of\nn't\n")

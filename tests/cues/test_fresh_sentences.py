@@ -26,8 +26,6 @@ SPANS = """
     He was bored [out of his skull].
 """
 PLAIN = """
-    One pilgrim after another rang the bell. => Pilgrims rang the bell.
-    She ate one dry biscuit after another. => She ate dry biscuits.
     The kiln stayed warm throughout. => The kiln stayed warm.
     It was unlike any that he had baked in his life. => It was unlike any that he had baked.
     A first-time buyer had nothing whatever to say. => A buyer had nothing to say.

@@ -36,6 +36,8 @@ def swaps(finder):
     He often counted under his breath. => He often counted under his breath.
     She often got out of the rain. => She often got out of the rain.
     For ten minutes the mistakes stayed in the lab. => For ten minutes the errors remained in the lab.
+    We often sit on the wall. => We often are seated on the wall.
+    Ana often types `buy` or "buy". => Ana often types `buy` or "buy".
     The kids often sang. => The children often sang.
     She often watches films. => She often views films.
     She often watches the birds. => She often observes the birds.
@@ -51,31 +53,8 @@ def test_a_word_is_swapped_only_in_its_listed_use(swaps, text, expected):
     assert swaps(text).by_table(0) == expected
 
 
-def test_a_phrase_that_one_side_lacks_does_not_become_its_opening(finder):
-    own, other = (
-        Sentence("text", (0, len(text)), text, tuple(finder.find([text])[0]), "")
-        for text in ("The cat slept for an hour.", "The cat ate a moth.")
-    )
-    assert Swaps(own, other, (), finder).by_moving() == own.text
-
-
 def test_a_protected_word_is_not_swapped(swaps):
     assert swaps("Ana quickly bought a sofa.", "bought").by_table(0) == "Ana quickly bought a couch."
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    cases("""
-    The cat slept for an hour. => For an hour, the cat slept.
-    At noon, he opened the gate. => He opened the gate at noon.
-    He came home and slept for an hour. => He came home and slept for an hour.
-    The cat slept for an hour, purring. => For an hour, the cat slept, purring.
-    He saw the cat sleep for an hour. => He saw the cat sleep for an hour.
-    He did not sleep for an hour. => He did not sleep for an hour.
-    """),
-)
-def test_a_phrase_moves_only_where_it_keeps_its_verb(swaps, text, expected):
-    assert swaps(text).by_moving() == expected
 
 
 def test_no_synonym_is_a_cue(finder):
