@@ -67,7 +67,7 @@ def test_other_senses_are_not_cues(finder, text):
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        ("Ines left on Friday.", ""),
+        ("Maria sailed on Friday.", ""),
         ("The party was on Friday.", None),
         ("Ines sent a brief note.", ""),
         ("The sermon was brief.", None),
