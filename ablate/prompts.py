@@ -1,13 +1,14 @@
 """The wording of what is said to models: `prompts.toml`, with a user's replacements."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 from string import Formatter
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field
 
-from ablate.schema import Settings, read_toml
+from ablate.schema import Ablation, Settings, read_toml
 
 
 def _slots(*required: str, optional: tuple[str, ...] = ()) -> AfterValidator:
@@ -45,10 +46,44 @@ class Turn(Settings):
 
 class WorkedExample(Turn):
     reply: str
+    ablation: Ablation = "remove"
 
 
-class RewritePrompts(Settings):
+class _CuePrompts(Settings):
     instructions: str
+    aims: dict[Ablation, str] = Field(default_factory=dict)
+
+    def brief(self, kinds: Sequence[tuple[str, Ablation]]) -> str:
+        """For each meaning of ablation, the descriptions of its cues and what is to become of them."""
+        paragraphs = (
+            " ".join([*(description for description, own in kinds if own == ablation), aim]).strip()
+            for ablation, aim in self.aims.items()
+            if any(own == ablation for _, own in kinds)
+        )
+        return "\n".join(paragraphs)
+
+
+class VerifiedExample(Settings):
+    original: str
+    rewrite: str
+    reply: str
+    ablation: Ablation = "remove"
+
+
+class VerifyPrompts(_CuePrompts):
+    placebo: str
+    options: str
+    request: Annotated[str, _slots("original", "rewrite", optional=("cues",))]
+    cues: Annotated[str, _slots("cues")]
+    examples: tuple[VerifiedExample, ...]
+
+    def fill(self, original: str, rewrite: str, cues: Sequence[str] = ()) -> str:
+        listed = self.cues.format(cues=", ".join(f'"{cue}"' for cue in cues)) if cues else ""
+        return self.request.format(original=original, rewrite=rewrite, cues=listed)
+
+
+class RewritePrompts(_CuePrompts):
+    reply: str = ""
     request: Annotated[str, _slots("sentence", optional=("cues", "swap", "context", "feedback"))]
     context: Annotated[str, _slots(optional=("previous",))]
     feedback: Annotated[str, _slots("reasons", optional=("rewrite",))]
@@ -72,6 +107,7 @@ class Prompts(Settings):
     """Illusion -> perspective -> wording."""
     ablate: RewritePrompts
     placebo: RewritePrompts
+    verify: VerifyPrompts
 
     @property
     def digest(self) -> str:

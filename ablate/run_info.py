@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 FORMAT_VERSION = 1
 _QUERY = re.compile(r"((?:://|@)[^\s?#@]*)[?#](?!hidden-[0-9a-f]{6}\b)(\S+)")
@@ -25,7 +25,7 @@ def hide_queries(value: Any) -> Any:
 class ModelInfo:
     name: str
     roles: tuple[str, ...]
-    """`rewriter`, `judge` or `check`."""
+    """`rewriter`, `verifier`, `judge` or `check`."""
     identity: Mapping[str, Any] | None
     calls: int = 0
     cached: int = 0
@@ -37,6 +37,19 @@ class ModelInfo:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "identity", hide_queries(self.identity))
+
+
+@dataclass(frozen=True)
+class Marks:
+    """How a verifier did on bundled rewrites whose labels are known."""
+
+    verifier: str
+    standing: Literal["trusted", "assisted", "ignored"]
+    """It decided alone; the checking models joined it; or they decided without it."""
+    right_passed: int
+    right: int
+    wrong_refused: int
+    wrong: int
 
 
 @dataclass(frozen=True)
@@ -64,3 +77,6 @@ class RunInfo:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "settings", hide_queries(self.settings))
+
+    marks: Marks | None = None
+    """None where no verifier read a rewrite."""

@@ -3,12 +3,15 @@
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ablate.encoded import encoded
 from ablate.errors import InputError
+
+Ablation = Literal["remove", "replace", "reword"]
+"""What becomes of a lexicon's cues."""
 
 
 class Settings(BaseModel):

@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ablate.checks.checker import Checker
 from ablate.checks.content import Likeness, similarities
+
+from ablate.checks.checker import Checker
 from ablate.checks.profile import Profile, load_profile
 from ablate.checks.result import Candidate
 from ablate.cues.finder import CueFinder

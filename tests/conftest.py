@@ -3,9 +3,9 @@ import importlib.util
 import pytest
 from hypothesis import settings
 
-from ablate.places import bundled, cache_folder
+from ablate.checks.profile import load_profile
+from ablate.places import cache_folder
 from ablate.progress import SILENT
-from ablate.schema import read_toml
 from ablate.text.parser import Parser
 from ablate.text.pipeline import load_pipeline
 
@@ -42,10 +42,8 @@ def own_cache(tmp_path_factory, monkeypatch, pipeline_folders):
 @pytest.fixture(scope="session")
 def quick_checks(tmp_path_factory):
     """The default profile, less the checks that need a model."""
-    default = read_toml(bundled("checks") / "default.toml")["checks"]
-    lines = [
-        f"{name} = {{ threshold = {c['threshold']} }}" for name, c in default.items() if "model" not in c
-    ]
+    default = load_profile("default").checks
+    lines = [f"{name} = {{ threshold = {c.threshold} }}" for name, c in default.items() if not c.cost]
     path = tmp_path_factory.mktemp("profile") / "quick.toml"
-    path.write_text("\n".join(["version = 1", "[checks]", *lines]))
+    path.write_text("\n".join(["version = 2", "[checks]", *lines]))
     return str(path)

@@ -1,6 +1,10 @@
 """Models whose answers a test decides."""
 
+from pathlib import Path
+
+from ablate.checks import verifier
 from ablate.models.protocols import Answer
+from ablate.schema import read_toml
 
 
 class ScriptedRewriter:
@@ -47,3 +51,32 @@ def prefers(word):
         return 0.5 + 0.3 * ((word in first) - (word in second))
 
     return judge
+
+
+class ScriptedVerifier:
+    """`reply` takes the original and the rewrite, and returns a letter or an Answer.
+
+    In the exam, `in_exam` turns whether a rewrite is right into the probability of saying so.
+    """
+
+    name = "scripted verifier"
+    identity = None
+
+    def __init__(self, reply=lambda *_: "A", in_exam=float):
+        self.reply, self.in_exam = reply, in_exam
+        self.requests = []
+        rows = read_toml(Path(verifier.__file__).with_name("exam.toml"))["rewrites"]
+        self._exam = {(row["original"], row["rewrite"]): "fault" not in row for row in rows}
+
+    def choose(self, requests):
+        for index, request in enumerate(requests):
+            texts = tuple(request.messages[-1].content.split("Original: ")[1].split("\nEdit: "))
+            if texts in self._exam:
+                reply = self.in_exam(self._exam[texts])
+            else:
+                self.requests.append(request)
+                reply = self.reply(*texts)
+            if not isinstance(reply, Answer):
+                shares = {reply: 1.0} if isinstance(reply, str) else {"A": reply, "B": 1 - reply}
+                reply = Answer(probabilities=dict.fromkeys(request.choices, 0.0) | shares)
+            yield index, reply

@@ -31,6 +31,7 @@ class FlagOptions(CueOptions, ItemOptions, total=False):
 
 class CheckOptions(CueOptions, total=False):
     checks: str
+    verifier: ModelChoice
 
 
 class CompareOptions(TypedDict, total=False):
@@ -58,3 +59,8 @@ class StudyOptions(ItemOptions, CheckOptions, CompareOptions, total=False):
     concurrency: int
     max_cost: float
     batch: bool
+
+
+def take_own_model(options: dict[str, Any], key: str) -> Backend | None:
+    """Takes a back end of the caller's own out of the options, which hold only names and tables."""
+    return None if isinstance(options.get(key, ""), str | Mapping) else options.pop(key)

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from ablate.api.options import StudyOptions
+from ablate.api.options import StudyOptions, take_own_model
 from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
@@ -58,15 +58,15 @@ def estimate(
 
 def set_up(command: Command, source: Source, options: Mapping[str, Any], progress: Progress) -> Setup:
     values = {key: value for key, value in options.items() if value is not None}
-    own_judges, own_rewriter = [], None
+    own_judges = []
     if "judge" in values:
         given = values.pop("judge")
         judges = list(given) if isinstance(given, list | tuple) else [given]
         values["judges"] = [choice for choice in judges if isinstance(choice, str | Mapping)]
         own_judges = [choice for choice in judges if not isinstance(choice, str | Mapping)]
-    if not isinstance(values.get("rewriter", ""), str | Mapping):
-        # The name is never opened: it only overrides a study file's `rules`.
-        own_rewriter, values["rewriter"] = values["rewriter"], DEFAULT_MODEL
+    own_rewriter, own_verifier = (take_own_model(values, key) for key in ("rewriter", "verifier"))
+    if own_rewriter:  # the name is never opened: it only overrides a study file's `rules`
+        values["rewriter"] = DEFAULT_MODEL
     path = Path(source) if isinstance(source, str | PathLike) else None
     if path and path.suffix.lower() == ".toml":
         study = read_study(path, values)
@@ -78,4 +78,4 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
     item_set = read_items(
         source, study.columns, sample=study.sample, seed=study.seed, by=study.by, classes=study.label_names
     )
-    return Setup(command, study, item_set, progress, own_rewriter, own_judges)
+    return Setup(command, study, item_set, progress, own_rewriter, own_judges, own_verifier)

@@ -1,10 +1,10 @@
 """`flag` and `check`."""
 
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Unpack
 
-from ablate.api.options import CheckOptions, FlagOptions
-from ablate.checks.checker import Checker
+from ablate.api.options import CheckOptions, FlagOptions, take_own_model
+from ablate.checks.checker import stand_alone_checker
 from ablate.checks.profile import load_profile
 from ablate.checks.result import Candidate, CheckResult
 from ablate.cues.balance import Balance, CategoryCount, count_cues, pair_balance
@@ -15,9 +15,9 @@ from ablate.items.item import CONTROL, EXPERIMENTAL
 from ablate.items.item_set import read_items
 from ablate.items.language import require_english
 from ablate.items.table import Source
-from ablate.models.pool import ModelPool
 from ablate.progress import SILENT, Progress
 from ablate.reporting.records import Records
+from ablate.reporting.verifying import marks_in_words
 from ablate.study.settings import CheckSettings, FlagSettings
 
 
@@ -85,14 +85,19 @@ def check(
     source: Source, *, progress: Progress = SILENT, **options: Unpack[CheckOptions]
 ) -> Records[Checked]:
     """Every check's result for each row of `original` and `rewrite`."""
-    settings = CheckSettings.parse(options, "")
+    values: dict[str, Any] = dict(options)
+    own = take_own_model(values, "verifier")
+    settings = CheckSettings.parse(values, "")
     columns = Columns(text=("original", "rewrite"), ablate=("original",))
     item_set = read_items(source, columns, texts_only=True)
     rows = item_set.items
     for note in item_set.notes:
         progress.note(note)
-    checker = Checker(load_profile(settings.checks), settings.finder(progress), ModelPool(progress=progress))
+    profile, finder = load_profile(settings.checks), settings.finder(progress)
+    checker = stand_alone_checker(profile, finder, own or settings.verifier, progress)
     results = checker.check([Candidate(row.texts["original"], row.texts["rewrite"]) for row in rows])
+    if (verifier := checker.models.verifier) and verifier.marks:
+        progress.note(marks_in_words(verifier.marks))
     return Records(
         Checked(row.id, all(result.passed for result in checks), checks)
         for row, checks in zip(rows, results, strict=True)

@@ -9,8 +9,12 @@ from pydantic import ConfigDict, field_validator
 
 from ablate.checks.piece import Piece
 from ablate.checks.revision import Revision
+from ablate.checks.verifier import Verifier
+from ablate.cues.lexicon import CueKind
 from ablate.errors import InputError
+from ablate.models.model import Ability, Model
 from ablate.models.pool import ModelPool
+from ablate.models.protocols import Answer
 from ablate.models.settings import ModelSettings
 from ablate.schema import Settings
 
@@ -18,11 +22,34 @@ _NAMED_IN_A_REASON = 5
 
 
 @dataclass(frozen=True)
-class Measure:
+class Models:
+    """Those that checks may ask."""
+
+    pool: ModelPool
+    verifier: Verifier | None = None
+    kinds: tuple[CueKind, ...] = ()
+    """What the verifier is told of the cues that were to go."""
+
+
+@dataclass(frozen=True)
+class Measurement:
     value: float | None
-    """None where the check could not run."""
+    """None where the check did not run."""
     reason: str
-    """What to say if the value fails."""
+    """What to say if the value fails, or why there is none."""
+    skipped: bool = False
+    errored: bool = False
+    model: str | None = None
+
+    @classmethod
+    def skip(cls, why: str) -> "Measurement":
+        return cls(None, f"skipped: {why}", skipped=True)
+
+    @classmethod
+    def unanswered(cls, model: str, answer: Answer) -> "Measurement":
+        if answer.problem == "error":
+            return cls(None, answer.text, errored=True)
+        return cls(None, f"{model} gave no usable answer ({str(answer.problem).replace('_', ' ')})")
 
 
 class Check(Settings):
@@ -32,39 +59,17 @@ class Check(Settings):
 
     threshold: float
     cost: ClassVar[int] = 0
-    """Checks run in order of cost: 0 needs no model, 1 embeds words, 2 and up read whole sentences."""
+    """Checks run in order of cost; 0 needs no model."""
+    is_backup: ClassVar[bool] = False
+    """Whether it only helps out a verifier that is not trusted to decide alone."""
     success: ClassVar[str]
     """The reason given for a pass."""
 
     @abstractmethod
-    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]: ...
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]: ...
 
     def passes(self, value: float) -> bool:
         return value >= self.threshold
-
-
-class ModelCheck(Check):
-    """Scores the parts of a text with a model. The text's value is that of its worst part."""
-
-    model: str
-
-    @field_validator("model")
-    @classmethod
-    def _is_model_name(cls, model: str) -> str:
-        try:
-            return ModelSettings.parse({"model": model}, "").model
-        except InputError as error:
-            raise ValueError(str(error).removeprefix("model: ")) from None
-
-    def worst(self, parts: Sequence[Measure], perfect: float) -> Measure:
-        """`perfect` is the value of a text in which nothing needed scoring."""
-        values = [part.value for part in parts if part.value is not None]
-        if len(values) < len(parts):
-            return Measure(None, f"{self.model} could not read a changed part, which may be too long for it")
-        failed = count(
-            part.reason for part, value in zip(parts, values, strict=True) if not self.passes(value)
-        )
-        return Measure(max(values, key=lambda value: abs(value - perfect), default=perfect), failed.reason)
 
 
 class FaultCount(Check):
@@ -82,7 +87,7 @@ class TextCheck(FaultCount):
     @abstractmethod
     def faults(self, revision: Revision) -> Iterator[str]: ...
 
-    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]:
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         return [count(self.faults(revision)) for revision in revisions]
 
 
@@ -92,12 +97,53 @@ class PieceCheck(FaultCount):
     @abstractmethod
     def faults(self, piece: Piece) -> Iterator[str]: ...
 
-    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]:
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         return [count(f for piece in revision.pieces for f in self.faults(piece)) for revision in revisions]
 
 
-def count(faults: Iterable[str]) -> Measure:
+class ScoringCheck(Check):
+    """Has a model score each changed piece of a text. The text's value is that of its worst piece."""
+
+    @abstractmethod
+    def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]: ...
+
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
+        pieces = [piece for revision in revisions for piece in revision.pieces]
+        scores = iter(self.score(pieces, models) if pieces else ())
+        return [self._worst([next(scores) for _ in revision.pieces]) for revision in revisions]
+
+    def _worst(self, parts: Sequence[Measurement]) -> Measurement:
+        def slack(part: Measurement) -> tuple[bool, bool, float]:
+            if part.value is None:
+                return part.skipped, part.skipped, -part.errored
+            return False, True, abs(part.value - self.threshold) * (1 if self.passes(part.value) else -1)
+
+        return min(parts, key=slack, default=Measurement.skip("nothing changed"))
+
+
+class ModelCheck(ScoringCheck):
+    """One of the small checking models, which the profile names."""
+
+    model: str
+    is_backup: ClassVar[bool] = True
+
+    @field_validator("model")
+    @classmethod
+    def _is_model_name(cls, model: str) -> str:
+        try:
+            return ModelSettings.parse({"model": model}, "").model
+        except InputError as error:
+            raise ValueError(str(error).removeprefix("model: ")) from None
+
+    def open(self, models: Models, ability: Ability, remedy: str) -> Model:
+        model = models.pool.open(ModelSettings(model=self.model).for_rewriting())
+        model.require(ability, remedy)
+        return model
+
+
+def count(faults: Iterable[str]) -> Measurement:
     found = list(faults)
     distinct = list(dict.fromkeys(found))
     more = len(distinct) - _NAMED_IN_A_REASON
-    return Measure(len(found), "; ".join(distinct[:_NAMED_IN_A_REASON] + [f"and {more} more"] * (more > 0)))
+    named = distinct[:_NAMED_IN_A_REASON] + [f"and {more} more"] * (more > 0)
+    return Measurement(len(found), "; ".join(named))

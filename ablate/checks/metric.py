@@ -6,12 +6,12 @@ from statistics import fmean
 from typing import Any
 
 from ablate.checks.catalog.metric import NEEDS_EVALUATE
-from ablate.checks.checker import Checker
+from ablate.checks.checker import stand_alone_checker
 from ablate.checks.profile import load_profile
 from ablate.checks.result import Candidate
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
-from ablate.models.pool import ModelPool
+from ablate.models.settings import ModelSettings
 from ablate.text.parser import Parser
 
 try:
@@ -28,6 +28,7 @@ Args:
     lexicon: "default" or paths of lexicons.
     cues: the categories that were to go; all of them if empty.
     protect: phrases that must stay.
+    verifier: the model that reads the rewrites, if not the default one.
 Returns:
     pass_rate, pass_rate_by_check, and for each rewrite passed and reasons.
 """
@@ -51,12 +52,14 @@ class CueAblation(evaluate.Metric):  # type: ignore[misc]
         lexicon: str | Sequence[str] = "default",
         cues: str | Sequence[str] = (),
         protect: str | Sequence[str] = (),
+        verifier: str | None = None,
     ) -> dict[str, Any]:
         finder = CueFinder(load_lexicon(_listed(lexicon)), Parser(), _listed(cues), _listed(protect))
-        checker = Checker(load_profile(profile), finder, ModelPool())
+        named = ModelSettings.parse({"model": verifier}, "verifier") if verifier else None
+        checker = stand_alone_checker(load_profile(profile), finder, named)
         rows = checker.check([Candidate(*texts) for texts in zip(references, predictions, strict=True)])
         by_check = defaultdict(list)
-        for result in (result for row in rows for result in row):
+        for result in (result for row in rows for result in row if not result.skipped):
             by_check[result.name].append(result.passed)
         passed = [all(result.passed for result in row) for row in rows]
         return {

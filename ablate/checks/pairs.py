@@ -9,25 +9,24 @@ from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
-from ablate.checks.piece import stem
+from ablate.checks.piece import is_content
 from ablate.checks.result import Candidate
-from ablate.checks.vocabulary import CARRIERS, GLUE, HEDGING, LIGHT
+from ablate.checks.vocabulary import FUNCTION
 from ablate.cues.cue import Cue
 from ablate.text.edits import Edit, diff, words
-from ablate.text.inflect import VERB_TAGS, inflect
+from ablate.text.inflect import lemmas
 
-_CARRIER_FORMS = frozenset(inflect(verb, tag) for verb in CARRIERS for tag in VERB_TAGS)
-_MENDING = GLUE | _CARRIER_FORMS | {inflect(word, tag) for word in HEDGING | LIGHT for tag in VERB_TAGS}
+_ALIKE = 0.35
+
+
+def share_text(first: str, second: str) -> bool:
+    """Whether two texts are versions of one, and not independent, such as two chatbots' answers."""
+    return Indel.normalized_similarity(words(first), words(second)) >= _ALIKE
 
 
 def _words(text: str) -> list[str]:
     """A and an are one word, since the choice follows from the next."""
     return ["a" if word == "an" else word for word in words(text)]
-
-
-def _forms(word: str) -> set[str]:
-    """Two forms of one word, such as "digging" and "dug", share one of these."""
-    return {stem(word), *(stem(inflect(stem(word), tag)) for tag in ("VBD", "VBN"))}
 
 
 @dataclass
@@ -78,7 +77,7 @@ class _Side:
         """The original's words of content outside its cues."""
         starts, ends = [0, *(cue.end for cue in self.cues)], [*(cue.start for cue in self.cues), None]
         outside = " ".join(self.original[start:end] for start, end in zip(starts, ends, strict=True))
-        return [word for word in _words(outside) if word not in GLUE and word not in _CARRIER_FORMS]
+        return [word for word in _words(outside) if is_content(word)]
 
     def _changes_words(self, edit: Edit) -> bool:
         return _words(self.original[edit.start : edit.end]) != _words(edit.text)
@@ -91,6 +90,8 @@ class _Side:
 def pair_faults(
     control: Candidate, experimental: Candidate, control_cues: Sequence[Cue], experimental_cues: Sequence[Cue]
 ) -> Iterator[str]:
+    if not share_text(control.original, experimental.original):
+        return
     left, right = _Side(control, experimental, control_cues), _Side(experimental, control, experimental_cues)
     rebuilt = left.is_rebuilt or right.is_rebuilt
     if uneven := _uneven_words(left.changes, right.changes):
@@ -109,14 +110,16 @@ def _uneven_words(left: _Changes, right: _Changes) -> list[str]:
     uneven = [word for word, gap in gaps.items() if abs(gap) > left.own[word] + right.own[word]]
     # A rebuilt sentence has other glue, and its words may change their endings.
     rebuilt = left.rebuilt | right.rebuilt
-    forms = Counter(form for word in rebuilt for form in _forms(word))
-    mending = {word for word in rebuilt if word in _MENDING or any(forms[form] > 1 for form in _forms(word))}
+    forms = Counter(form for word in rebuilt for form in lemmas(word))
+    mending = {
+        word for word in rebuilt if not is_content(word) or any(forms[form] > 1 for form in lemmas(word))
+    }
     return [f"'{word}'" for word in uneven if word not in mending]
 
 
 def _displaced(first: Sequence[str], second: Sequence[str]) -> int:
     """How many words of content both have, but not in the same order."""
-    first, second = ([word for word in side if word not in GLUE] for side in (first, second))
+    first, second = ([word for word in side if word not in FUNCTION] for side in (first, second))
     return (Counter(first) & Counter(second)).total() - Indel.similarity(first, second) // 2
 
 
@@ -133,8 +136,8 @@ def _uneven_marks(left: _Side, right: _Side) -> list[str]:
 
 def _levelled_words(side: _Side, other: _Side) -> list[str]:
     """Content that only `side` had, if it is gone and nothing sets that side apart in its place."""
-    if any(word not in GLUE for word in Counter(side.after) - Counter(other.after)):
+    if any(word not in FUNCTION for word in Counter(side.after) - Counter(other.after)):
         return []
     # "Tired" against "exhausted" is a difference of cues alone, and so may vanish.
-    common = {form for word in other.before + (side.after if other.own_cues else []) for form in _forms(word)}
-    return [word for word in dict.fromkeys(side.content) if common.isdisjoint(_forms(word))]
+    common = {form for word in other.before + (side.after if other.own_cues else []) for form in lemmas(word)}
+    return [word for word in dict.fromkeys(side.content) if common.isdisjoint(lemmas(word))]

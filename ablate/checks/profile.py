@@ -5,24 +5,35 @@ import importlib
 import json
 import pkgutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import Field
 
 from ablate.checks import catalog
+from ablate.checks.catalog.cues import Cues
+from ablate.checks.catalog.verified import Verified
 from ablate.checks.check import Check
 from ablate.errors import InputError
 from ablate.places import bundled
 from ablate.schema import Settings, read_toml
 
-_CUE_REMOVAL = ("cues", "swapped_cues")
+# Checks of format 1 that are gone, and those of the default profile that look for their faults.
+_SUCCESSORS = {
+    "grammar": ("verified",),
+    "stumps": ("verified",),
+    "nothing_lost": ("entails_back", "verified"),
+    "nothing_added": ("entailed", "verified"),
+    "pronouns": ("entailed", "verified"),
+    "roles": ("entailed", "verified"),
+    "swapped_cues": ("verified",),
+}
 _PLACEBO = ("cues_kept", "reworded")
 
 
 class _File(Settings):
-    version: Literal[1]
+    version: Literal[1, 2]
     checks: dict[str, dict[str, Any]] = Field(min_length=1)
 
 
@@ -31,6 +42,9 @@ class Profile:
     checks: Mapping[str, Check]
     keeps_cues: bool = False
     """True for a placebo, in which cues are content like any other words."""
+    own: frozenset[str] = frozenset()
+    """The checks that a user's file names."""
+    skipped: frozenset[str] = frozenset()
 
     @property
     def digest(self) -> str:
@@ -38,13 +52,24 @@ class Profile:
         settings = {name: [type(c).__name__, c.model_dump(mode="json")] for name, c in self.checks.items()}
         return hashlib.sha256(json.dumps([self.keeps_cues, settings], sort_keys=True).encode()).hexdigest()
 
+    @property
+    def asks_verifier(self) -> bool:
+        return any(isinstance(check, Verified) for check in self.checks.values())
+
+    def with_verifier(self) -> "Profile":
+        return self if self.asks_verifier else replace(self, checks={**self.checks, "verified": Verified()})
+
+    def without_models(self) -> "Profile":
+        """Skips each check that needs a model, unless the user asked for it."""
+        return replace(
+            self, skipped=frozenset(n for n, check in self.checks.items() if check.cost) - self.own
+        )
+
     def for_placebo(self) -> "Profile":
         """The same checks of meaning, for a rewrite that must keep the cues and change other words."""
-        removal = tuple(map(_check_class, _CUE_REMOVAL))
-        shared = {name: check for name, check in self.checks.items() if not isinstance(check, removal)}
-        return Profile(
-            {name: _check_class(name).parse({}, "") for name in _PLACEBO} | shared, keeps_cues=True
-        )
+        shared = {name: check for name, check in self.checks.items() if not isinstance(check, Cues)}
+        added = {name: _check_class(name).parse({}, "") for name in _PLACEBO}
+        return replace(self, checks=added | shared, keeps_cues=True)
 
 
 def load_profile(source: str) -> Profile:
@@ -53,13 +78,18 @@ def load_profile(source: str) -> Profile:
         return load_profile("default").for_placebo()
     path = bundled("checks") / "default.toml" if source == "default" else Path(source)
     known = sorted(module.name for module in pkgutil.iter_modules(catalog.__path__))
-    checks = {}
-    for name, table in _File.parse(read_toml(path), str(path)).checks.items():
+    file = _File.parse(read_toml(path), str(path))
+    checks, successors = {}, {}
+    for name, table in file.checks.items():
         place, kind = f"{path}: [checks.{name}]", table.pop("check", name)
-        if kind not in known:
+        if file.version == 1 and kind in _SUCCESSORS:
+            default = load_profile("default").checks
+            successors |= {successor: default[successor] for successor in _SUCCESSORS[kind]}
+        elif kind in known:
+            checks[name] = _check_class(kind).parse(table, place)
+        else:
             raise InputError(f"{place}: there is no check '{kind}'. Choose from: {', '.join(known)}.")
-        checks[name] = _check_class(kind).parse(table, place)
-    return Profile(checks)
+    return Profile(successors | checks, own=frozenset(() if source == "default" else checks))
 
 
 def _check_class(kind: str) -> type[Check]:

@@ -1,18 +1,17 @@
 """Prepares candidates for the checks: finds their cues and cuts them into aligned pieces."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ablate.checks.piece import Piece
 from ablate.checks.result import Candidate
-from ablate.checks.vocabulary import GLUE
+from ablate.checks.vocabulary import FUNCTION
 from ablate.cues.cue import Cue
 from ablate.cues.finder import CueFinder
-from ablate.text.align import Alignment as Spans
-from ablate.text.align import Span, align
-from ablate.text.edits import words
+from ablate.text.align import Alignment, Span, align
+from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import sentence_spans
 
 if TYPE_CHECKING:
@@ -28,6 +27,8 @@ class Revision:
     protected: tuple[str, ...]
     pieces: tuple[Piece, ...]
     """Only those that changed."""
+    cues: tuple[Cue, ...]
+    """The original's cues that were to go."""
     cues_left: tuple[Cue, ...]
     """The rewrite's cues of the categories that were to go."""
     spared_before: tuple[Cue, ...]
@@ -40,7 +41,7 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
     targets = frozenset() if keep_cues else finder.categories
     spared = sorted(set(finder.lexicon.categories) - targets)
     texts = [text for candidate in candidates for text in (candidate.original, candidate.rewrite)]
-    protected = [candidate.protected for candidate in candidates for _ in range(2)]
+    protected = [candidate.staying for candidate in candidates for _ in range(2)]
     docs = finder.parser.parse(texts)
     nothing: list[tuple[Cue, ...]] = [()] * len(texts)
     cues = finder.find(texts, protected) if targets else nothing
@@ -55,7 +56,7 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
     originals = [candidates[index].original[slice(*spans.source)] for index, spans in changed]
     rewrites = [candidates[index].rewrite[slice(*spans.target)] for index, spans in changed]
     parses = finder.parser.parse(originals + rewrites)
-    alone = finder.find(originals, [candidates[index].protected for index, _ in changed]) if targets else None
+    alone = finder.find(originals, [candidates[index].staying for index, _ in changed]) if targets else None
     pieces: list[list[Piece]] = [[] for _ in candidates]
     for n, (index, spans) in enumerate(changed):
         own = _within(spans.source, cues[2 * index], alone[n]) if alone else ()
@@ -64,14 +65,24 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
         Revision(
             candidate.original,
             candidate.rewrite,
-            (*finder.protect, *candidate.protected),
+            (*finder.protect, *candidate.staying),
             tuple(pieces[index]),
+            cues[2 * index],
             cues[2 * index + 1],
             _apart_from(others[2 * index], cues[2 * index]),
             _apart_from(others[2 * index + 1], cues[2 * index + 1]),
         )
         for index, candidate in enumerate(candidates)
     ]
+
+
+def without_cues(text: str, cues: Iterable[Cue]) -> str:
+    """What a text says apart from its cues. It need not be good English."""
+    return " ".join(
+        apply_edits(
+            text, [Edit(cue.start, cue.end, cue.plain or cue.suggestion or "") for cue in cues]
+        ).split()
+    )
 
 
 def _within(span: Span, in_context: Sequence[Cue], alone: Sequence[Cue]) -> list[Cue]:
@@ -90,14 +101,16 @@ def _apart_from(cues: Sequence[Cue], others: Sequence[Cue]) -> tuple[Cue, ...]:
     return tuple(cue for cue in cues if taken.isdisjoint(range(cue.start, cue.end)))
 
 
-def _changed(candidate: Candidate, old: "Doc", new: "Doc") -> list[Spans]:
+def _changed(candidate: Candidate, old: "Doc", new: "Doc") -> list[Alignment]:
     """Aligned pieces, joined where words moved between them or one has no counterpart."""
     original, rewrite = candidate.original, candidate.rewrite
+    if candidate.disputed:  # the verifier must see these words, even if nothing changed
+        return [Alignment((0, len(original)), (0, len(rewrite)))]
     if original == rewrite:
         return []
     aligned = align(original, sentence_spans(old), rewrite, sentence_spans(new))
     sides = [(original[slice(*spans.source)], rewrite[slice(*spans.target)]) for spans in aligned]
-    bags = [[Counter(w for w in words(text) if w not in GLUE) for text in pair] for pair in sides]
+    bags = [[Counter(w for w in words(text) if w not in FUNCTION) for text in pair] for pair in sides]
     lost, gained = [a - b for a, b in bags], [b - a for a, b in bags]
     joins_previous = [False] * len(aligned)
     for index, pair in enumerate(sides):
@@ -106,11 +119,11 @@ def _changed(candidate: Candidate, old: "Doc", new: "Doc") -> list[Spans]:
         for earlier in range(max(0, index - _FARTHEST_MOVE), index):
             if lost[earlier] & gained[index] or gained[earlier] & lost[index]:
                 joins_previous[earlier + 1 : index + 1] = [True] * (index - earlier)
-    joined: list[Spans] = []
+    joined: list[Alignment] = []
     for spans, joins in zip(aligned, joins_previous, strict=True):
         if joins:
             last = joined.pop()
-            joined.append(Spans(_cover(last.source, spans.source), _cover(last.target, spans.target)))
+            joined.append(Alignment(_cover(last.source, spans.source), _cover(last.target, spans.target)))
         else:
             joined.append(spans)
     return [spans for spans in joined if original[slice(*spans.source)] != rewrite[slice(*spans.target)]]

@@ -92,7 +92,10 @@ cues = _together(
     option("--spacy", metavar="FOLDER", help="A spaCy English pipeline: its folder or package."),
 )
 
-checks = option("--checks", metavar="FILE", help="A check profile in place of the default.")
+checks = _together(
+    option("--checks", metavar="FILE", help="A check profile in place of the default."),
+    option("--verifier", metavar="MODEL", help="The LLM that reads each rewrite. [default: the rewriter's]"),
+)
 
 llm_only = option("--llm-only", is_flag=True, help="Send every cue to the LLM; use no rules.")
 

@@ -85,11 +85,12 @@ def checked(rows: Sequence["Checked"]) -> Iterator[RenderableType]:
 
 
 def dry_run(planned: "DryRun") -> Iterator[RenderableType]:
+    roles = {id(planned.rewriter): "rewriter", id(planned.verifier): "verifier"}
     yield _table(
         ("model", "as", "calls", "cached", "tokens in", "tokens out", "price"),
         (
             (
-                e.model, "rewriter" if e is planned.rewriter else "judge", e.calls, e.cached, e.input_tokens,
+                e.model, roles.get(id(e), "judge"), e.calls, e.cached, e.input_tokens,
                 e.output_tokens, "unknown" if e.cost is None else f"${e.cost:,.4f}",
             )
             for e in planned.estimates
@@ -97,7 +98,7 @@ def dry_run(planned: "DryRun") -> Iterator[RenderableType]:
     )  # fmt: skip
     yield "Nothing was sent. Tokens are reckoned from the texts' lengths, without any thinking."
     if planned.rewriter and planned.rewriter.calls:
-        yield "The rewriter's figures are for its next try at each sentence; repairs come on top."
+        yield "Rewriting and verifying are reckoned for the next try at each sentence; repairs come on top."
 
 
 def generated(benchmark: "Benchmark") -> Iterator[RenderableType]:

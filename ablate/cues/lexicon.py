@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field
 from ablate.cues.pattern import Choices, Pattern, Sets, literal, parse_choices, parse_pattern
 from ablate.errors import InputError
 from ablate.places import bundled
-from ablate.schema import Settings, read_text, read_toml
+from ablate.schema import Ablation, Settings, read_text, read_toml
 from ablate.text.inflect import VERB_TAGS, inflect
 
 DEFAULT = "default"
@@ -41,9 +41,6 @@ class _Group(Settings):
     not_of: Entries = ()
     drop: Literal["by_parse", "always", "never"] = "by_parse"
     in_names: bool | None = None
-
-
-Ablation = Literal["remove", "replace", "reword"]
 
 
 @dataclass(frozen=True)
@@ -100,7 +97,9 @@ class Lexicon:
     def kinds(self, categories: Collection[str]) -> tuple[CueKind, ...]:
         """A kind for each file that has some of the categories. Its description may be empty."""
         kinds = []
-        for file in self.files:
+        for source, file in enumerate(self.files):
+            if file is None and any(r.source == source and r.category in categories for r in self.rules):
+                kinds.append(CueKind(""))
             own = dict.fromkeys(group.category for group in file.cues) if file else {}
             if file and (chosen := [category for category in own if category in categories]):
                 parts = [file.descriptions.get(category, "") for category in chosen]

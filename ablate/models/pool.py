@@ -31,8 +31,19 @@ class ModelPool:
 
     def adopt(self, name: str, backend: Backend) -> Model:
         """A back end that the caller built."""
-        self._models[name] = Model(name, backend, self._cache, self._progress)
-        return self._models[name]
+        return self._models.setdefault(str(id(backend)), Model(name, backend, self._cache, self._progress))
+
+    def for_rewriting(self, model: ModelSettings | Backend) -> Model:
+        """A writer or verifier, by its settings or as the caller built it."""
+        if isinstance(model, ModelSettings):
+            return self.open(model.for_rewriting())
+        return self.adopt(name_of(model), model)
+
+    def unload(self) -> None:
+        """Frees the weights of local models, which load again when they are next asked."""
+        for model in self.models:
+            if unload := getattr(model.backend, "unload", None):
+                unload()
 
     def _backend(self, settings: ModelSettings) -> Backend:
         if settings.model.startswith("hf:"):
@@ -42,3 +53,8 @@ class ModelPool:
         from ablate.models.hosted.backend import HostedModel
 
         return HostedModel(settings, self._spending, self._budget, self._cache, self._progress)
+
+
+def name_of(model: object) -> str:
+    """For a back end or a function that the caller built."""
+    return str(getattr(model, "name", None) or getattr(model, "__name__", type(model).__name__))

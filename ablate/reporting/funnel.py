@@ -20,7 +20,7 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
         for check, reason in _faults(outcome).items() if outcome.status == "rejected" else ():
             faults[check].append(reason)
     commonest = sorted(faults.items(), key=lambda fault: -len(fault[1]))
-    authors = Counter(a.author for o in outcomes if o.kept for a in o.attempts if a.accepted)
+    accepted = [attempt for o in outcomes if o.kept for attempt in o.attempts if attempt.accepted]
     cues = Counter(cue.category for o in outcomes for cues in o.cues.values() for cue in cues)
     sizes = [_words_changed(outcome) for outcome in outcomes if outcome.kept]
     return Funnel(
@@ -32,9 +32,10 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
         rejected=statuses["rejected"],
         errors=statuses["error"],
         rejected_for=tuple(Fault(check, len(reasons), reasons[0]) for check, reasons in commonest),
-        authors=dict(authors.most_common()),
+        authors=dict(Counter(attempt.author for attempt in accepted).most_common()),
+        readers=dict(Counter(reader for attempt in accepted for reader in attempt.readers).most_common()),
         cues=dict(cues.most_common()),
-        checks=tuple(dict.fromkeys(check.name for outcome in outcomes for check in outcome.checks)),
+        checks=tuple(dict.fromkeys(check.name for o in outcomes for check in o.checks if not check.skipped)),
         words_changed=fmean(sizes) if sizes else None,
         first_error=next((o.reasons[0] for o in outcomes if o.status == "error" and o.reasons), None),
     )

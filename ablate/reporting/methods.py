@@ -8,6 +8,7 @@ from ablate import __version__
 from ablate.models.settings import Spending
 from ablate.reporting.model import Funnel, Report
 from ablate.reporting.selection import judges, main_arm
+from ablate.reporting.verifying import marks_in_words
 from ablate.reporting.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
 from ablate.stats.results import ORIGINAL, PLACEBO
@@ -99,7 +100,7 @@ def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
 def _writers(run: RunInfo) -> str:
     model, rounds = _rewriter(run), run.settings.get("rounds")
     tries = f", with at most {counted(rounds, 'attempt')} each" if rounds else ""
-    rules = "rules that drop the cue, give its plain form or reword the clause around it"
+    rules = "rules that drop the cue, give its plain form or reword the phrase around it"
     if model is None:
         return f"Sentences with a cue were rewritten by {rules}."
     if run.settings.get("llm_only"):
@@ -117,6 +118,10 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
         f"A rewrite had to pass every automatic check of the {run.settings.get('checks', 'default')} profile"
         f"{f' ({detail})' if detail else ''}. Of the items with cues, {listed(fates)}."
     )
+    if run.marks:
+        sentence += f" {marks_in_words(run.marks, _public(run.marks.verifier))}"
+    elif funnel.readers == {} and funnel.kept:
+        sentence += " No model read the rewrites."
     if run.settings.get("ratings"):
         sentence += " Those counts include raters' vetoes and corrections."
     if funnel.cue_only:

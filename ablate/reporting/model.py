@@ -53,6 +53,8 @@ class Funnel:
     words_changed: float | None
     """Removed plus added, in the mean kept item."""
     first_error: str | None = None
+    readers: dict[str, int] | None = None
+    """Model -> the sentences of kept items that it read. None in reports that did not count them."""
 
     @property
     def eligible(self) -> int:

@@ -48,6 +48,7 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
                 None if check.value is None else round(check.value, 3),
                 check.threshold,
                 check.passed,
+                check.skipped,
             ]
             for check in outcome.checks
         ],

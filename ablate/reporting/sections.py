@@ -19,6 +19,7 @@ from ablate.reporting.tables import (
     survival_table,
     unscored_table,
 )
+from ablate.reporting.verifying import readers_in_words
 from ablate.reporting.wording import counted, listed, shortened, tally, task_name
 
 _MOST_FLIPS_NAMED = 8
@@ -144,17 +145,19 @@ def _funnel(report: Report) -> Iterator[Block]:
     arm = main_arm(funnel.arm for funnel in report.funnel)
     for funnel in sorted(report.funnel, key=lambda funnel: funnel.arm != arm):
         if funnel.arm == arm:
-            yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "")
+            yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "", report)
         elif funnel.rejected_for:
             yield Note(f"Rejected ({funnel.arm}) for: {_faults(funnel.rejected_for)}.")
 
 
-def _main_funnel(funnel: Funnel, arm: str) -> Iterator[Block]:
+def _main_funnel(funnel: Funnel, arm: str, report: Report) -> Iterator[Block]:
     if funnel.authors:
         yield Note(
             f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}. "
             f"Words removed or added: {funnel.words_changed or 0:.1f} an item."
         )
+    if read := " ".join(readers_in_words(funnel, report.run.marks if report.run else None)):
+        yield Note(read)
     commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
     rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
     yield TableBlock([f"rejected{arm} for", "items", "such as"], "lrl", rows)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ablate.checks.checker import Checker
 from ablate.cues.finder import CueFinder
-from ablate.rewriting.llm import LlmWriter
+from ablate.rewriting.writer import Writer
 
 
 @dataclass(frozen=True)
@@ -15,14 +15,13 @@ class Arm:
     """Finds the cues that the arm targets."""
     checker: Checker
     uses_rules: bool
-    llm: LlmWriter | None
+    writer: Writer | None
     rounds: int
-    """How many tries the LLM has at one sentence."""
-    is_placebo: bool = False
+    """How many tries the writer has at one sentence."""
 
     @property
-    def removes_by_rule(self) -> bool:
-        return self.uses_rules and not self.is_placebo
+    def is_placebo(self) -> bool:
+        return self.checker.profile.keeps_cues
 
     def is_enough(self, solved: Sequence[bool]) -> bool:
         """Given which of an item's sentences have a rewrite. A placebo can leave "It took an hour" alone."""

@@ -21,6 +21,8 @@ class Attempt:
     """`rules`, a model's name, or `review` for a person's correction."""
     accepted: bool
     reasons: tuple[str, ...] = ()
+    readers: tuple[str, ...] = ()
+    """The models that read it."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Outcome:
     """For each check, its worst result over the item's fields."""
     reasons: tuple[str, ...] = ()
     """Why the item was rejected, or what the error was."""
+    not_cues: tuple[str, ...] = ()
+    """Flagged words that the writer and the verifier agree are no cues here, and so stayed."""
 
     @property
     def kept(self) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from ablate.cues.finder import CueFinder, protected_spans
-from ablate.rewriting.slots import Sentence
+from ablate.rewriting.sentences import Sentence
 from ablate.rewriting.synonyms import synonym_at
 from ablate.text.edits import apply_edits, words
 from ablate.text.mending import substitute

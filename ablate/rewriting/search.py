@@ -1,240 +1,170 @@
-"""Looks for a rewrite of each slot that passes the checks: rules first, then the LLM with repairs."""
+"""Looks for a rewrite of each sentence that passes the checks: by rule, then from the writer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import replace
 from itertools import product
 
-from ablate.checks.result import Candidate, CheckResult
 from ablate.rewriting.arm import Arm
-from ablate.rewriting.llm import Job, LlmWriter, unwrap
 from ablate.rewriting.placebo import Swaps
-from ablate.rewriting.rules import rewrite_by_rule
-from ablate.rewriting.slots import Sentence
+from ablate.rewriting.rules import guesses, rewrite_by_rule
 from ablate.rewriting.transfer import transfer
-from ablate.text.edits import apply_edits, diff
+from ablate.rewriting.tries import RULES, Search, Side, Try
+from ablate.rewriting.writer import Assignment, Writer, read_reply
 
-RULES = "rules"
 _TABLE_TRIES = 3
+_NO_REWRITE = "the writer found no natural rewrite"
 
 
-@dataclass(frozen=True)
-class Try:
-    text: str
-    author: str
-    checks: tuple[CheckResult, ...] = ()
-    reasons: tuple[str, ...] = ()
-    """Why it failed; empty for a pass."""
+def search(items: Sequence[Sequence[Search]], arm: Arm) -> None:
+    """Sets `chosen` on every search that finds a rewrite. Items may share searches."""
 
-
-@dataclass(eq=False)
-class Side:
-    """The search for one sentence."""
-
-    sentence: Sentence
-    protected: tuple[str, ...]
-    draft: Try
-    """What the LLM starts from: the sentence, less the cues that could be removed without it."""
-    tries: list[Try] = field(default_factory=list)
-    asked: int = 0
-    error: str = ""
-
-    @property
-    def passing(self) -> list[Try]:
-        untouched = [] if self.sentence.cues else [Try(self.sentence.text, "")]
-        return untouched + [attempt for attempt in self.tries if not attempt.reasons]
-
-    def candidate(self, text: str) -> Candidate:
-        return Candidate(self.sentence.text, text, self.protected)
-
-
-@dataclass(eq=False)
-class Slot:
-    """One sentence, or two that must stay in step."""
-
-    sides: list[Side]
-    chosen: tuple[Try, ...] | None = None
-    out_of_step: CheckResult | None = None
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence], protected: tuple[str, ...]) -> "Slot":
-        return cls([Side(sentence, protected, Try(sentence.text, "")) for sentence in sentences])
-
-    def next_side(self, rounds: int) -> Side | None:
-        """One side at a time, since its rewrite often serves the other too."""
-        if self.chosen or any(side.error for side in self.sides):
-            return None
-        wanting = [side for side in self.sides if not side.passing] or self.sides
-        open_sides = [side for side in wanting if side.sentence.cues and side.asked < rounds]
-        return min(open_sides, key=lambda side: side.asked, default=None)
-
-
-def search(items: Sequence[Sequence[Slot]], arm: Arm) -> None:
-    """Sets `chosen` on every slot for which a rewrite is found. Items may share slots."""
-    slots = list(dict.fromkeys(slot for item in items for slot in item))
-    if arm.removes_by_rule:
-        sides = [side for slot in slots for side in slot.sides if side.sentence.cues]
-        _weigh(slots, [(side, side.draft) for side in sides], arm)
-    elif arm.uses_rules:
-        _reword_by_rule(slots, arm)
-    while arm.llm:
-        # An item with one hopeless sentence is lost, so its other sentences are not worth a call.
+    def unsettled() -> list[Search]:
+        """An item with one hopeless sentence is lost, so its other sentences are not worth a call."""
         alive = (
             item
             for item in items
-            if not arm.is_enough([bool(slot.chosen) for slot in item])
-            and arm.is_enough([bool(slot.chosen or slot.next_side(arm.rounds)) for slot in item])
+            if not arm.is_enough([bool(s.chosen) for s in item])
+            and arm.is_enough([bool(s.chosen or s.next_side(arm.rounds)) for s in item])
         )
-        asking = {slot: side for item in alive for slot in item if (side := slot.next_side(arm.rounds))}
-        if not asking:
-            break
-        proposals = _ask(asking, arm.llm, arm)
-        _weigh(list(asking), proposals, arm)
-        if not arm.is_placebo:
-            unsolved = {side for slot, side in asking.items() if not slot.chosen}
-            _weigh(list(asking), _trimmed([p for p in proposals if p[0] in unsolved], arm), arm)
+        return list(dict.fromkeys(s for item in alive for s in item if s.next_side(arm.rounds)))
+
+    if arm.uses_rules:
+        _try_in_turn(unsettled, _by_table if arm.is_placebo else _by_rule, arm)
+    if arm.writer and arm.uses_rules and not arm.is_placebo and unsettled() and arm.checker.has_backup:
+        # A model that can't verify well can't write well either, and these cost less to try.
+        _try_in_turn(unsettled, _by_guessing, arm)
+    while arm.writer and (searches := unsettled()):
+        _ask(searches, arm.writer, arm)
+        _settle(searches, arm)
 
 
-def _reword_by_rule(slots: Sequence[Slot], arm: Arm) -> None:
-    ways: list[Callable[[Swaps], str]] = [
-        partial(Swaps.by_table, earlier_tries=n) for n in range(_TABLE_TRIES)
-    ]
-    ways.append(Swaps.by_moving)
-    for reword in ways:
-        slots = [slot for slot in slots if not slot.chosen]
-        swapped = [
-            (side, reword(_swaps(slot, side, arm)))
-            for slot in slots
-            for side in slot.sides
-            if side.sentence.cues
-        ]
-        _weigh(slots, [(side, Try(text, RULES)) for side, text in swapped if text != side.sentence.text], arm)
+def _by_rule(_: Search, side: Side, arm: Arm) -> list[str]:
+    return [rewrite_by_rule(side.sentence.text, side.sentence.cues, arm.finder.parser)]
 
 
-def _swaps(slot: Slot, side: Side, arm: Arm) -> Swaps:
-    other = next((other.sentence for other in slot.sides if other is not side), None)
-    return Swaps(side.sentence, other, side.protected, arm.finder)
+def _by_guessing(_: Search, side: Side, arm: Arm) -> list[str]:
+    hints = arm.writer.prompts.hints if arm.writer else {}
+    return guesses(side.sentence.text, side.sentence.cues, arm.finder.parser, hints)
 
 
-def _ask(asking: dict[Slot, Side], llm: LlmWriter, arm: Arm) -> list[tuple[Side, Try]]:
-    for side in asking.values():
-        if side.asked == arm.rounds - 1 > 0:  # the draft itself may be what fails
-            side.draft = Try(side.sentence.text, "")
-    jobs = [_job(slot, side, arm) for slot, side in asking.items()]
+def _by_table(searching: Search, side: Side, arm: Arm) -> list[str]:
+    swapped = map(_swaps(searching, side, arm).by_table, range(_TABLE_TRIES))
+    return [text for text in swapped if text != side.sentence.text]
+
+
+def _swaps(searching: Search, side: Side, arm: Arm) -> Swaps:
+    other = searching.other(side)
+    return Swaps(side.sentence, other.sentence if other else None, side.protected, arm.finder)
+
+
+def _try_in_turn(
+    unsettled: Callable[[], list[Search]], make: Callable[[Search, Side, Arm], list[str]], arm: Arm
+) -> None:
+    """Checks each side's texts one at a time, for as long as it needs one."""
+    texts = {side: iter(make(s, side, arm)) for s in unsettled() for side in s.wanting}
+    while True:
+        searches = unsettled()
+        waiting = (side for s in searches for side in s.wanting if side in texts)
+        proposals = [(side, Try(text, RULES)) for side in waiting if (text := next(texts[side], None))]
+        if not proposals:
+            return
+        _check(proposals, arm)
+        _settle(searches, arm)
+
+
+def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
+    asked = {side: _assignment(s, side, arm) for s in searches if (side := s.next_side(arm.rounds))}
     proposals = []
-    for side, answer in zip(asking.values(), llm.write(jobs), strict=True):
-        side.asked += 1
+    for (side, assignment), answer in zip(asked.items(), writer.write(list(asked.values())), strict=True):
+        proposal = read_reply(answer.text, assignment)
         if answer.problem == "error":
             side.error = answer.text
-        elif answer.problem:
-            reason = f"the rewriter gave no usable reply ({answer.problem.replace('_', ' ')})"
-            side.tries.append(Try("", llm.name, reasons=(reason,)))
+        elif answer.problem or not answer.text.strip():
+            problem = (answer.problem or "empty").replace("_", " ")
+            failed = Try("", writer.name, reasons=(f"the writer gave no usable reply ({problem})",))
+            side.tries.append(failed)
+            side.written.append(failed)
+        elif not proposal.text:
+            side.tries.append(Try("", writer.name, reasons=(_NO_REWRITE,)))
+            side.is_exhausted = True
         else:
-            author = _joined(side.draft.author, llm.name)
-            proposals.append((side, Try(unwrap(answer.text, side.sentence.text), author)))
-    return proposals
-
-
-def _job(slot: Slot, side: Side, arm: Arm) -> Job:
-    texts = [side.draft.text, *(attempt.text for attempt in side.tries)]
-    cues, *tried = arm.finder.find(texts, [side.protected] * len(texts))
-    own = side.sentence.text.casefold()
-    swapped_in = [cue.text for found in tried for cue in found if cue.text.casefold() not in own]
-    job = Job(side.draft.text, cues or side.sentence.cues, side.sentence.previous, swapped_in=swapped_in)
-    if arm.is_placebo:
-        job = replace(job, swap=_swaps(slot, side, arm).for_llm(side.asked))
-    if not side.asked:
-        return job
-    written = [attempt for attempt in side.tries if attempt.author != RULES]
-    reasons = [reason for attempt in written for reason in attempt.reasons]
-    reasons += [slot.out_of_step.reason] if slot.out_of_step else []
-    last_try = written[-1].text if written else ""
-    # A repair goes without the context, whose words a small model is apt to mix in.
-    return replace(job, previous="", last_try=last_try, reasons=list(dict.fromkeys(reasons)))
-
-
-def _trimmed(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> list[tuple[Side, Try]]:
-    """The LLM's edits at the cues alone: it often gets those right, and spoils something elsewhere."""
-    found = arm.finder.find(
-        [side.draft.text for side, _ in proposals], [side.protected for side, _ in proposals]
-    )
-    trimmed = []
-    for (side, attempt), cues in zip(proposals, found, strict=True):
-        edits = diff(side.draft.text, attempt.text)
-        near = [
-            edit for edit in edits if any(edit.start <= cue.end and cue.start <= edit.end for cue in cues)
-        ]
-        if 0 < len(near) < len(edits):
-            trimmed.append((side, Try(apply_edits(side.draft.text, near), attempt.author)))
-    return trimmed
-
-
-def _weigh(slots: Sequence[Slot], proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:
-    """Checks the proposals, offers what passes to the other side, and chooses where both sides agree."""
+            # Only a verifier that has shown its skill can tell whether the writer is right about a cue.
+            disputed = proposal.disputed if proposal.disputed and arm.checker.trusts_verifier else ()
+            proposals.append((side, Try(proposal.text, writer.name, disputed)))
     _check(proposals, arm)
-    _choose(slots, arm)
+    for side, attempt in proposals:
+        checked = side.earlier(attempt) or attempt
+        side.is_exhausted = checked in side.written and not arm.is_placebo
+        side.written.append(checked)
+
+
+def _assignment(searching: Search, side: Side, arm: Arm) -> Assignment:
+    sentence, other = side.sentence, searching.other(side)
+    assignment = Assignment(sentence.text, sentence.cues, sentence.previous)
+    if arm.is_placebo:
+        assignment = replace(assignment, swap=_swaps(searching, side, arm).for_llm(len(side.written)))
+    elif other and other.sentence.cues and other.passing:
+        example = Assignment(other.sentence.text, other.sentence.cues)
+        assignment = replace(assignment, counterpart=(example, other.passing[-1].text))
+    if not side.written:
+        return assignment
+    found = arm.finder.find([t.text for t in side.written], [side.protected] * len(side.written))
+    swapped_in = [c.text for cues in found for c in cues if c.text.casefold() not in sentence.text.casefold()]
+    last = side.written[-1]
+    reasons = last.reasons or ([searching.out_of_step.reason] if searching.out_of_step else [])
+    # A repair goes without the context, whose words a small model is apt to mix in.
+    return replace(assignment, previous="", last_try=last.text, reasons=reasons, swapped_in=swapped_in)
+
+
+def _settle(searches: Sequence[Search], arm: Arm) -> None:
+    """Chooses where the sides agree, and otherwise offers what passed on one side to the other."""
+    _choose(searches, arm)
     carried = [
-        (other, Try(transfer(side.sentence.text, attempt.text, other.sentence.text), attempt.author))
-        for slot in slots
-        if not slot.chosen
-        for side, other in zip(slot.sides, reversed(slot.sides), strict=True)
-        if other is not side and (other.sentence.cues or arm.is_placebo)
+        (other, _carried(side, attempt, other, arm))
+        for searching in searches
+        if not searching.chosen
+        for side in searching.sides
+        if (other := searching.other(side)) and (other.sentence.cues or arm.is_placebo)
         for attempt in side.passing
+        if attempt.author
     ]
     _check([(side, attempt) for side, attempt in carried if attempt.text != side.sentence.text], arm)
-    _choose(slots, arm)
+    _choose(searches, arm)
+
+
+def _carried(side: Side, attempt: Try, other: Side, arm: Arm) -> Try:
+    text = transfer(side.sentence.text, attempt.text, other.sentence.text)
+    if arm.uses_rules and not arm.is_placebo:  # for the cues that only the other side has
+        [cues] = arm.finder.find([text], [(*other.protected, *attempt.disputed)])
+        text = rewrite_by_rule(text, cues, arm.finder.parser)
+    return Try(text, attempt.author, attempt.disputed)
 
 
 def _check(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:
-    if arm.removes_by_rule:
-        proposals = _finish_by_rule(proposals, arm)
-    results = arm.checker.check(
-        [side.candidate(attempt.text) for side, attempt in proposals], stop_early=True
-    )
-    for (side, attempt), checks in zip(proposals, results, strict=True):
+    new = {(side, t.text, t.disputed): (side, t) for side, t in proposals if not side.earlier(t)}.values()
+    results = arm.checker.check([side.candidate(attempt) for side, attempt in new], stop_early=True)
+    for (side, attempt), checks in zip(new, results, strict=True):
         reasons = tuple(check.reason for check in checks if not check.passed)
-        checked = Try(attempt.text, attempt.author, checks, reasons)
-        side.tries = [*(earlier for earlier in side.tries if earlier.text != checked.text), checked]
-        is_unfinished = arm.removes_by_rule and attempt.author == RULES and reasons
-        if is_unfinished and arm.finder.find([attempt.text], [side.protected])[0]:
-            side.draft = attempt
+        side.tries.append(replace(attempt, checks=checks, reasons=reasons))
+        side.error = side.error or next((check.reason for check in checks if check.errored), "")
 
 
-def _finish_by_rule(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> list[tuple[Side, Try]]:
-    found = arm.finder.find(
-        [attempt.text for _, attempt in proposals], [side.protected for side, _ in proposals]
-    )
-    finished = []
-    for (side, attempt), cues in zip(proposals, found, strict=True):
-        untouched = attempt.text == side.sentence.text
-        text = rewrite_by_rule(
-            attempt.text, cues or (side.sentence.cues if untouched else ()), arm.finder.parser
-        )
-        by_rule = text != attempt.text or not attempt.author
-        finished.append((side, Try(text, _joined(attempt.author, RULES)) if by_rule else attempt))
-    return finished
-
-
-def _choose(slots: Sequence[Slot], arm: Arm) -> None:
+def _choose(searches: Sequence[Search], arm: Arm) -> None:
     options = [
-        (slot, tries)
-        for slot in slots
-        if not slot.chosen
-        for tries in product(*(side.passing for side in slot.sides))
+        (searching, tries)
+        for searching in searches
+        if not searching.chosen
+        for tries in product(*(side.passing for side in searching.sides))
     ]
     pairs = [
-        (slot.sides[0].candidate(tries[0].text), slot.sides[1].candidate(tries[1].text))
-        for slot, tries in options
+        (searching.sides[0].candidate(tries[0]), searching.sides[1].candidate(tries[1]))
+        for searching, tries in options
         if len(tries) == 2
     ]
     results = iter(arm.checker.check_pairs(pairs))
-    for slot, tries in options:
+    for searching, tries in options:
         result = next(results) if len(tries) == 2 else None
         if result is None or result.passed:
-            slot.chosen = slot.chosen or tries
+            searching.chosen = searching.chosen or tries
         else:
-            slot.out_of_step = result
-
-
-def _joined(authors: str, author: str) -> str:
-    return " + ".join(dict.fromkeys([*filter(None, authors.split(" + ")), author]))
+            searching.out_of_step = result

@@ -1,11 +1,13 @@
-"""What a study would ask of its rewriter and judges, found without asking them."""
+"""What a study would ask of its models, found without asking them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from ablate.checks.verifier import Question, Standing, Verifier
 from ablate.models.estimate import CostEstimate, estimate
-from ablate.models.model import Model
+from ablate.models.model import Ability, Model
 from ablate.models.protocols import Answer, GenerateRequest, Request
+from ablate.run_info import Marks
 from ablate.study.pipeline import rewrite_arms, versions_to_judge
 from ablate.study.setup import Setup
 
@@ -18,30 +20,37 @@ class DryRun:
     """As if every item that still awaits its rewrite survives."""
     requests: tuple[Request, ...]
     """Each distinct request to a judge, cached or not."""
+    verifier: CostEstimate | None = None
+    """Its exam, and one reading of each sentence's next try."""
 
     @property
     def estimates(self) -> tuple[CostEstimate, ...]:
-        return (self.rewriter, *self.judges) if self.rewriter else self.judges
+        return tuple(filter(None, (self.rewriter, self.verifier, *self.judges)))
+
+
+@dataclass
+class _CacheOnly:
+    """Answers from the cache, and notes what was wanted."""
+
+    model: Model
+    ability: Ability
+    wanted: list[Request] = field(default_factory=list)
+
+    def __call__(self, requests: Sequence[Request]) -> list[Answer]:
+        self.wanted += requests
+        missing = set(self.model.uncached(self.ability, requests))
+        known = iter(self.model.ask(self.ability, [r for r in requests if r not in missing], ""))
+        return [Answer("not asked", problem="error") if r in missing else next(known) for r in requests]
 
 
 def dry_run(setup: Setup) -> DryRun:
-    """Rules and checks do run: they are free, and decide what is left for the LLM."""
-    wanted: list[GenerateRequest] = []
-    rewriter = setup.rewriter
-
-    def from_cache(requests: Sequence[GenerateRequest]) -> list[Answer]:
-        assert rewriter
-        wanted.extend(requests)
-        missing = set(rewriter.uncached("generate", requests))
-        known = iter(
-            rewriter.ask("generate", [request for request in requests if request not in missing], "")
-        )
-        return [
-            Answer("not asked", problem="error") if request in missing else next(known)
-            for request in requests
+    """Rules and local checks do run: they are free, and decide what is left for the LLM."""
+    writing = _CacheOnly(setup.rewriter, "generate") if setup.rewriter else None
+    if writing:
+        setup.arms = [
+            replace(arm, writer=arm.writer and replace(arm.writer, ask=writing)) for arm in setup.arms
         ]
-
-    setup.arms = [replace(arm, llm=arm.llm and replace(arm.llm, ask=from_cache)) for arm in setup.arms]
+    verifying = _silence(setup.verifier) if setup.verifier else None
     outcomes = [
         # A stand-in of the right length that no cache holds.
         replace(
@@ -51,12 +60,27 @@ def dry_run(setup: Setup) -> DryRun:
         else o
         for o in rewrite_arms(setup)
     ]
+    if writing and verifying and setup.verifier:
+        unwritten = writing.model.uncached("generate", writing.wanted)
+        questions = [Question(r.draft, r.draft) for r in unwritten if isinstance(r, GenerateRequest)]
+        verifying.wanted += setup.verifier.requests(questions, setup.arms[0].checker.models.kinds)
     versions = versions_to_judge(setup, outcomes)
     asked = [(judge, judge.requests(versions)) for judge in setup.judges]
+    rewriter, verifier = (estimate(s.model, s.ability, s.wanted) if s else None for s in (writing, verifying))
     return DryRun(
-        estimate(rewriter, "generate", wanted) if rewriter else None,
+        rewriter,
         tuple(
             estimate(j.model, j.task.ability, requests) for j, requests in asked if isinstance(j.model, Model)
         ),
         tuple(dict.fromkeys(request for _, requests in asked for request in requests)),
+        verifier,
     )
+
+
+def _silence(verifier: Verifier) -> _CacheOnly:
+    """A verifier that has not had its exam is reckoned with as a trusted one, which reads the most."""
+    verifier.ask = asking = _CacheOnly(verifier.model, "choose")
+    if verifier.model.uncached("choose", list(verifier.exam)):
+        asking.wanted += verifier.exam
+        verifier.standing = Standing(Marks(verifier.name, "trusted", 0, 0, 0, 0))
+    return asking

@@ -15,7 +15,7 @@ from ablate.reviewing.decisions import apply_ratings
 from ablate.reviewing.ratings import read_ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
-from ablate.rewriting.verify import verify
+from ablate.rewriting.whole_items import check_whole
 from ablate.stats.compare import compare_trials
 from ablate.study.output import StudyOutput
 from ablate.study.setup import Setup
@@ -39,6 +39,7 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
     trials = comparison = None
     complete = all(outcome.status != "error" for outcome in outcomes)
     if setup.judges:
+        setup.pool.unload()
         trials = judge_arms(setup, outcomes)
         complete = complete and not trials["problem"].eq("error").any()
         comparison = compare_trials(
@@ -96,4 +97,4 @@ def _classes_by_item(items: Sequence[Item], column: str) -> dict[str, str]:
 
 def _verify_corrections(setup: Setup, outcomes: Sequence[Outcome]) -> list[Outcome]:
     checkers = {arm.name: arm.checker for arm in setup.arms}
-    return [verify([outcome], checkers[outcome.arm], setup.protected)[0] for outcome in outcomes]
+    return [check_whole([o], checkers[o.arm], setup.protected, exact_only=False)[0] for o in outcomes]

@@ -59,6 +59,8 @@ class FlagSettings(CueSettings, ItemSettings):
 
 class CheckSettings(CueSettings):
     checks: str = "default"
+    verifier: ModelSettings | None = None
+    """None stands for the rewriter's model, or for the default model where nothing is rewritten."""
 
 
 class CompareSettings(Settings):
@@ -107,7 +109,8 @@ class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
         """
         values = self.model_dump(mode="json", exclude={"input", "out", "format_version"})
         values["rewriter"] = values["rewriter"] or "rules"
-        values.pop({"rewrite": "judges", "judge": "rewriter"}.get(command, ""), None)
+        for unopened in {"rewrite": ["judges"], "judge": ["rewriter", "verifier"]}.get(command, ()):
+            del values[unopened]
         return _map_paths(values, lambda path: Path(path).name)
 
 
@@ -130,7 +133,7 @@ def read_study(path: Path, overrides: Mapping[str, Any]) -> Study:
         return {"name": name} | table | {"model": f"hf:{folder}"} if is_folder else value
 
     values = _map_paths(read_toml(path), located)
-    values |= {key: local_model(values[key]) for key in values.keys() & {"rewriter", "judges"}}
+    values |= {key: local_model(values[key]) for key in values.keys() & {"rewriter", "verifier", "judges"}}
     if isinstance(spacy := values.get("spacy"), str) and (path.parent / spacy).is_dir():
         values["spacy"] = located(spacy)
     if isinstance(values.get("columns"), dict) and isinstance(overrides.get("columns"), dict):

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from ablate import __version__
 from ablate.checks.checker import Checker
-from ablate.checks.profile import load_profile
+from ablate.checks.profile import Profile, load_profile
+from ablate.checks.verifier import Verifier
+from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import Lexicon
 from ablate.errors import InputError
 from ablate.items.item_set import ItemSet
@@ -17,14 +20,15 @@ from ablate.judging.likelihood import contrast_words
 from ablate.judging.plan import JudgingPlan
 from ablate.judging.trials import TRIAL_COLUMNS, Judge
 from ablate.models.model import Model
-from ablate.models.pool import ModelPool
+from ablate.models.pool import ModelPool, name_of
 from ablate.models.protocols import Backend
 from ablate.models.settings import DEFAULT_MODEL, Spending
 from ablate.progress import Progress
 from ablate.prompts import load_prompts
 from ablate.rewriting.arm import Arm
-from ablate.rewriting.llm import LlmWriter
+from ablate.rewriting.writer import Writer
 from ablate.run_info import ModelInfo, RunInfo
+from ablate.schema import read_toml
 from ablate.study.settings import Study
 
 Command = Literal["run", "rewrite", "judge"]
@@ -32,7 +36,7 @@ OwnJudge = JudgeFunction | Backend
 
 
 class Setup:
-    """A study that is ready to run. `own_rewriter` and `own_judges` are Python objects given for models."""
+    """A study that is ready to run. The `own_` arguments are Python objects given for models."""
 
     def __init__(
         self,
@@ -42,6 +46,7 @@ class Setup:
         progress: Progress,
         own_rewriter: Backend | None = None,
         own_judges: Sequence[OwnJudge] = (),
+        own_verifier: Backend | None = None,
     ) -> None:
         self.command, self.study, self.item_set, self.progress = command, study, item_set, progress
         self.prompts = load_prompts(study.prompts)
@@ -58,11 +63,14 @@ class Setup:
         self._hashes = {"input": item_set.sha256, "prompts": self.prompts.digest}
         self.pool = ModelPool(Spending(**study.model_dump(include=set(Spending.model_fields))), progress)
         self.rewriter: Model | None = None
-        self.arms = [] if command == "judge" else self._open_arms(own_rewriter)
+        self.verifier: Verifier | None = None
+        self.arms = [] if command == "judge" else self._open_arms(own_rewriter, own_verifier)
         self.judges = [] if command == "rewrite" else self._open_judges(own_judges)
         self._settings = study.stored(command)
         if own_rewriter and self.rewriter:
             self._settings["rewriter"] = {"model": self.rewriter.name}
+        if own_verifier and self.verifier:
+            self._settings["verifier"] = {"model": self.verifier.name}
         identities = [
             model.backend.identity for model in self.pool.models if self._roles(model) != ("check",)
         ]
@@ -89,47 +97,46 @@ class Setup:
             ),
             complete,
             set_aside=self.item_set.set_aside,
+            marks=self.verifier and self.verifier.marks,
         )  # fmt: skip
 
-    def _open_arms(self, own_rewriter: Backend | None) -> list[Arm]:
+    def _open_arms(self, own_rewriter: Backend | None, own_verifier: Backend | None) -> list[Arm]:
         study = self.study
         finder, profile = study.finder(self.progress), load_profile(study.checks)
-        self._hashes |= {"lexicon": finder.lexicon.digest, "checks": profile.digest}
-        finders = {"ablated": finder}
-        if study.by_category:
-            finders |= {name: finder.only([name]) for name in _categories(study.cues, finder.lexicon)}
-        ablating = rewording = None
         if study.rewriter:
-            model = self._adopt(own_rewriter) if own_rewriter else self.pool.open(study.rewriter)
-            model.require("generate", "Give --rewriter a language model, or `rules`.")
-            ask = partial(model.ask, "generate", doing=f"Rewriting with {model.name}")
-            ablating = LlmWriter(model.name, ask, self.prompts.ablate)
-            # A third of the default model's synonyms change the meaning in ways that pass the checks.
-            if study.llm_only or own_rewriter or study.rewriter.model != DEFAULT_MODEL:
-                rewording = LlmWriter(model.name, ask, self.prompts.placebo, keeps_cues=True)
-            self.rewriter = model
-        arms = [
-            Arm(
-                name,
-                targets,
-                Checker(profile, targets, self.pool),
-                not study.llm_only,
-                ablating,
-                study.rounds,
-            )
-            for name, targets in finders.items()
-        ]
+            self.rewriter = self.pool.for_rewriting(own_rewriter or study.rewriter)
+            self.rewriter.require("generate", "Give --rewriter a language model, or `rules`.")
+        if named := own_verifier or study.verifier:
+            profile = profile.with_verifier()
+            self.verifier = Verifier(self.pool.for_rewriting(named), self.prompts.verify)
+        elif self.rewriter is None:
+            profile = profile.without_models()
+        elif profile.asks_verifier and self.rewriter.can("choose"):
+            self.verifier = Verifier(self.rewriter, self.prompts.verify)
+        self._hashes |= {"lexicon": finder.lexicon.digest, "checks": profile.digest, "words": _words_digest()}
+        arms = {"ablated": (finder, profile)}
+        if study.by_category:
+            arms |= {name: (finder.only([name]), profile) for name in _categories(study.cues, finder.lexicon)}
         if study.placebo:
-            checker = Checker(profile.for_placebo(), finder, self.pool)
-            arms.append(
-                Arm("placebo", finder, checker, not study.llm_only, rewording, study.rounds, is_placebo=True)
-            )
-        return arms
+            arms["placebo"] = finder, profile.for_placebo()
+        return [self._arm(name, *parts) for name, parts in arms.items()]
+
+    def _arm(self, name: str, finder: CueFinder, profile: Profile) -> Arm:
+        checker, writer = Checker(profile, finder, self.pool, self.verifier), None
+        # The default model's synonyms change the meaning in ways that it can't see itself.
+        is_default = self.rewriter is not None and self.rewriter.name == DEFAULT_MODEL
+        if (model := self.rewriter) and not (profile.keeps_cues and is_default and not self.study.llm_only):
+            ask = partial(model.ask, "generate", doing=f"Rewriting with {model.name}")
+            prompts = self.prompts.placebo if profile.keeps_cues else self.prompts.ablate
+            writer = Writer(model.name, ask, prompts, checker.models.kinds)
+        return Arm(name, finder, checker, not self.study.llm_only, writer, self.study.rounds)
 
     def _open_judges(self, own_judges: Sequence[OwnJudge]) -> list[Judge]:
         models: list[Model | JudgeFunction] = [self.pool.open(settings) for settings in self.study.judges]
-        models += [judge if callable(judge) else self._adopt(judge) for judge in own_judges]
-        names = [model.name if isinstance(model, Model) else _name_of(model) for model in models]
+        models += [
+            judge if callable(judge) else self.pool.adopt(name_of(judge), judge) for judge in own_judges
+        ]
+        names = [model.name if isinstance(model, Model) else name_of(model) for model in models]
         if not names:
             raise InputError("There is no judge. Name one with --judge.")
         if repeated := [name for name in names if names.count(name) > 1]:
@@ -138,12 +145,10 @@ class Setup:
             Judge(name, model, self.plan.task_for(model)) for name, model in zip(names, models, strict=True)
         ]
 
-    def _adopt(self, backend: Backend) -> Model:
-        return self.pool.adopt(_name_of(backend), backend)
-
     def _roles(self, model: Model) -> tuple[str, ...]:
         roles = {
             "rewriter": model is self.rewriter,
+            "verifier": self.verifier is not None and model is self.verifier.model,
             "judge": any(judge.model is model for judge in self.judges),
         }
         return tuple(role for role, has in roles.items() if has) or ("check",)
@@ -170,8 +175,11 @@ def _categories(chosen: Sequence[str], lexicon: Lexicon) -> list[str]:
     return names
 
 
-def _name_of(model: Callable[..., object] | Backend) -> str:
-    return str(getattr(model, "name", None) or getattr(model, "__name__", type(model).__name__))
+def _words_digest() -> str:
+    """Of the word lists that finding cues, the rules and the checks use beside the lexicon."""
+    package = Path(__file__).parent.parent
+    stages = ("text", "cues", "checks", "rewriting")
+    return _digest([read_toml(path) for stage in stages for path in sorted((package / stage).glob("*.toml"))])
 
 
 def _digest(value: object) -> str:

@@ -1,6 +1,5 @@
 """Parses whose offsets are the text's own."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-MARKUP = re.compile(r"</?[A-Za-z][A-Za-z0-9]*(?:\s+[\w-]+=[^<>]{0,300})?\s*/?>")
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
 # In characters. Parsing takes about 3 kB of memory for each, and a finished parse a hundredth of that.
 _BATCH_SIZE = 20_000

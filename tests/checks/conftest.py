@@ -8,23 +8,14 @@ from ablate.cues.lexicon import load_lexicon
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import Answer
 
-ALIKE = [{"sofa", "couch"}, {"suddenly", "zappily"}, {"scarves", "sweaters"}, {"afraid", "scared"}]
-
 
 class ScriptedModels:
-    """Words are alike only as ALIKE says. All is entailed, unless one text alone has "sweaters"."""
+    """All is entailed, unless one text alone has "sweaters". Only "zonk" surprises the language model."""
 
     identity = None
 
     def __init__(self):
-        self.axes = {word: axis for axis, group in enumerate(ALIKE) for word in group}
-        self.embedded, self.classified = [], []
-
-    def embed(self, requests):
-        for index, request in enumerate(requests):
-            self.embedded.append(request.text)
-            axis = self.axes.setdefault(request.text, len(self.axes))
-            yield index, Answer(values=tuple(float(axis == place) for place in range(256)))
+        self.classified = []
 
     def classify(self, requests):
         for index, request in enumerate(requests):

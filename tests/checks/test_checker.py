@@ -1,6 +1,3 @@
-import json
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +8,6 @@ from ablate.checks.result import Candidate
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
 from ablate.errors import InputError
-from ablate.models.pool import ModelPool
 from ablate.models.protocols import Answer
 
 FILLER = " ".join(f"Crate {number} holds pears." for number in range(200))
@@ -27,16 +23,16 @@ def test_an_empty_rewrite_is_rejected(checker, rewrite):
     assert failures(checker, "Finally!", rewrite)["passage"].reason == "the rewrite is empty"
 
 
-def test_dropping_cues_asks_no_model(checker, models):
+def test_a_plain_deletion_is_read_by_a_model(checker, models):
     assert not failures(checker, "Ada quickly opened an enormous box.", "Ada opened a large box.")
-    assert models.embedded == models.classified == []
+    assert models.classified == [("Ada quickly opened an enormous box.", "Ada opened a large box.")]
 
 
 def test_stopping_early_spares_the_dearer_checks(checker, models):
     candidate = Candidate("Ada often knits very long scarves.", "Ada knits very long sweaters.")
     [results] = checker.check([candidate], stop_early=True)
     assert [result.name for result in results if not result.passed] == ["cues"]
-    assert models.embedded == models.classified == []
+    assert models.classified == []
     assert "entailed" in failures(checker, candidate.original, candidate.rewrite)
 
 
@@ -93,7 +89,7 @@ def test_a_users_lexicon_decides_what_may_go(parser, pool, tmp_path):
     finder = CueFinder(load_lexicon([str(tmp_path / "hedges.txt")]), parser)
     checker = Checker(load_profile("default"), finder, pool)
     assert not failures(checker, "Ada perhaps left yesterday.", "Ada left yesterday.")
-    assert "nothing_lost" in failures(checker, "Ada perhaps left yesterday.", "Ada left.")
+    assert "entails_back" in failures(checker, "Ada perhaps left with sweaters.", "Ada left.")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +99,7 @@ def test_a_users_lexicon_decides_what_may_go(parser, pool, tmp_path):
         ("Ada often naps on the sofa!", "reworded"),
         ("Ada naps on the couch.", "cues_kept"),
         ("Ada often naps on the couch again.", "cues_kept"),
-        ("Ada often naps.", "nothing_lost"),
+        ("Ada often naps on sweaters.", "entailed"),
     ],
 )
 def test_a_placebo_keeps_cues_and_meaning_but_changes_words(finder, pool, rewrite, failing):
@@ -128,16 +124,3 @@ def test_any_text_gets_a_verdict_with_reasons(checker):
         assert all(result.reason for result in results)
 
     check()
-
-
-@pytest.mark.models
-def test_accuracy_with_the_real_models(finder):
-    path = Path(__file__).parents[2] / "benchmarks" / "data" / "rewrites_model_written.jsonl"
-    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-    checker = Checker(load_profile("default"), finder, ModelPool())
-    results = checker.check([Candidate(row["original"], row["rewrite"]) for row in rows], stop_early=True)
-    passed = {True: [], False: []}
-    for row, checks in zip(rows, results, strict=True):
-        passed[row["right"]].append(all(check.passed for check in checks))
-    assert sum(passed[True]) >= 0.9 * len(passed[True])
-    assert sum(passed[False]) <= 0.05 * len(passed[False])

@@ -40,13 +40,15 @@ def metric_profile(tmp_path, metric="length_ratio.py", score="ratio", better="hi
     return load_profile(str(tmp_path / "profile.toml"))
 
 
-def test_our_checks_load_as_a_metric():
+def test_our_checks_load_as_a_metric(quick_checks):
     import evaluate
 
     from ablate.checks import metric
 
     scores = evaluate.load(metric.__file__).compute(
-        references=["Ada quickly left.", "Ada soon left."], predictions=["Ada left.", "Ada soon left."]
+        references=["Ada quickly left.", "Ada soon left."],
+        predictions=["Ada left.", "Ada soon left."],
+        profile=quick_checks,
     )
     assert (scores["pass_rate"], scores["passed"]) == (0.5, [True, False])
     assert scores["pass_rate_by_check"]["cues"] == 0.5

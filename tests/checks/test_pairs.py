@@ -67,7 +67,7 @@ def check(checker, control, new_control, experimental, new_experimental):
 @pytest.mark.parametrize("texts", IN_STEP)
 def test_differences_that_follow_from_the_sides_own_words_pass(checker, models, texts):
     assert check(checker, *texts).passed
-    assert models.embedded == models.classified == []
+    assert models.classified == []
 
 
 @pytest.mark.parametrize("texts", OUT_OF_STEP)
@@ -75,3 +75,10 @@ def test_a_new_or_vanished_difference_fails(checker, texts):
     result = check(checker, *texts[:4])
     assert not result.passed
     assert texts[4] in result.reason
+
+
+def test_independent_texts_need_not_be_in_step(checker):
+    control = "Mars is very far away, and a base there would keep our species safe from harm."
+    experimental = "Science gains most: the rocks are very old, and a base would train engineers."
+    rewrites = control.replace("very ", ""), "Science gains most: the rocks are old; a base trains engineers."
+    assert check(checker, control, rewrites[0], experimental, rewrites[1]).passed

@@ -36,10 +36,30 @@ def test_a_placebo_keeps_the_users_checks_of_meaning(load):
     assert placebo.checks["entailed"] == profile.checks["entailed"]
 
 
+def test_a_profile_of_format_1_gets_the_successors_of_deleted_checks(load):
+    profile = load(
+        'version = 1\n[checks.names]\nthreshold = 2\n[checks.roles]\n[checks.style]\ncheck = "stumps"\n'
+        '[checks.nothing_lost]\nmodel = "hf:some/embedder"\nthreshold = 0.4\n'
+        '[checks.entailed]\nmodel = "hf:some/nli"\nthreshold = 0.9\n'
+    )
+    assert profile.checks.keys() == {"names", "entailed", "entails_back", "verified"}
+    assert (profile.checks["names"].threshold, profile.checks["entailed"].model) == (2, "hf:some/nli")
+    assert profile.without_models().skipped == {"entails_back", "verified"}
+
+
+def test_the_released_default_profile_opens_as_todays(load):
+    gone = "pronouns roles grammar stumps swapped_cues nothing_lost nothing_added"
+    kept = "passage protected cues cues_kept names polarity order"
+    tables = "".join(f"[checks.{name}]\nthreshold = 0\n" for name in f"{gone} {kept}".split())
+    assert load(f"version = 1\n{tables}").checks == load_profile("default").checks
+    with pytest.raises(InputError, match="no check 'pronouns'"):
+        load(f"version = 2\n{tables}")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("version = 2\n[checks.names]", "mine.toml: version"),
+        ("version = 3\n[checks.names]", "mine.toml: version"),
         ("version = 1\n[checks]", "mine.toml: checks"),
         ("version = 1\n[checks.nmes]", "no check 'nmes'. Choose from: cues, "),
         ("version = 1\n[checks.names]\ntreshold = 1", r"\[checks.names\]: treshold: unknown setting"),

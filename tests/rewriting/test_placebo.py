@@ -6,7 +6,7 @@ from ablate.cues.lexicon import load_lexicon
 from ablate.models.pool import ModelPool
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.rewriting.placebo import Swaps
-from ablate.rewriting.slots import Sentence
+from ablate.rewriting.sentences import Sentence
 from ablate.rewriting.synonyms import _table
 from tests.rewriting.test_rules import cases
 from tests.scripted import ScriptedRewriter

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ablate.models.protocols import Answer
-from ablate.rewriting.llm import unwrap
 from ablate.rewriting.transfer import transfer
+from ablate.rewriting.writer import Assignment, read_reply
 from tests.scripted import ScriptedRewriter
 
 
@@ -28,7 +28,7 @@ def test_what_rules_can_do_costs_no_call(rewrite):
 
 def test_the_llm_sees_the_context_and_why_its_last_try_failed(rewrite):
     model = ScriptedRewriter(
-        lambda _, prompt: "She shut the gate." if "faults" in prompt else "She rapidly shut the gate."
+        lambda _, prompt: "She shut the gate." if "fault" in prompt else "She rapidly shut the gate."
     )
     (outcome,) = rewrite([{"text": "Ana saw a dog. She quickly shut the gate."}], model, llm_only=True)
     assert outcome["rewrite"]["text"] == "Ana saw a dog. She shut the gate."
@@ -38,7 +38,7 @@ def test_the_llm_sees_the_context_and_why_its_last_try_failed(rewrite):
     ]
     first, second = model.requests
     assert "Ana saw a dog." in first.messages[-1].content
-    assert "rapidly" in second.messages[-1].content.split("faults")[1]
+    assert "rapidly" in second.messages[-1].content.split("fault")[1]
     assert set(second.banned) == {"quickly", "rapidly"}
 
 
@@ -103,10 +103,19 @@ def test_each_category_can_have_an_arm(rewrite):
     }
 
 
-def test_only_a_wrapper_that_the_sentence_lacked_is_removed():
-    assert unwrap("Ana left.", "Ana soon left") == "Ana left"
-    assert unwrap('Sentence: "Ana left."', "Ana soon left.") == "Ana left."
-    assert unwrap('"Go," he said, "home."', '"Go now," he said, "home."') == '"Go," he said, "home."'
+@pytest.mark.parametrize(
+    ("sentence", "reply", "read"),
+    [
+        ("Ana soon left", "Ana left.", "Ana left"),
+        ("Ana soon left.", '"Ana left."', "Ana left."),
+        ('"Go now," he said, "home."', '"Go," he said, "home."', '"Go," he said, "home."'),
+        ("Ana soon left.", "Here it is: Ana left.", "Here it is: Ana left."),
+        ("It took an hour.", "IMPOSSIBLE", ""),
+        ("IMPOSSIBLE to get in today.", "IMPOSSIBLE to get in.", "IMPOSSIBLE to get in."),
+    ],
+)
+def test_a_reply_is_taken_whole_but_for_a_wrapper_that_the_sentence_lacked(sentence, reply, read):
+    assert read_reply(reply, Assignment(sentence, ())).text == read
 
 
 sentences = st.lists(st.sampled_from(["a", "cat", "ran", "home", ",", "very"]), max_size=8).map(" ".join)
@@ -119,10 +128,27 @@ def test_transfer_is_exact_for_equal_sides_and_never_fails(source, rewrite, coun
     assert set(transfer(source, rewrite, counterpart).replace(" ", "")) <= set(rewrite + counterpart)
 
 
-def test_damage_away_from_the_cue_is_undone_without_another_call(rewrite):
+def test_a_reply_with_damage_away_from_the_cue_is_refused_whole(rewrite):
     model = ScriptedRewriter(lambda *_: "Ana shut the gate.")
-    (outcome,) = rewrite([{"text": "Ana quickly shut the gate for Bo."}], model, llm_only=True)
-    assert (outcome["rewrite"]["text"], len(model.requests)) == ("Ana shut the gate for Bo.", 1)
+    (outcome,) = rewrite([{"text": "Ana quickly shut the gate for Omar."}], model, llm_only=True)
+    assert (outcome["status"], outcome["reasons"]) == (
+        "rejected",
+        ["'Omar' is a name, a title or a quotation, and must stay"],
+    )
+    assert len(model.requests) == 2  # a reply that comes again ends the search
+
+
+def test_the_writer_gets_the_sentence_verbatim_and_only_the_last_fault(rewrite):
+    replies = iter(
+        ["Ana rapidly shut an old gate after she ate.", "Ana ate and shut an old gate!", "IMPOSSIBLE"]
+    )
+    model = ScriptedRewriter(lambda *_: next(replies))
+    sentence = "Ana quickly shut a very old gate after she ate."
+    (outcome,) = rewrite([{"text": sentence}], model, rounds=5)
+    prompts = [request.messages[-1].content for request in model.requests]
+    assert [sentence in prompt for prompt in prompts] == [True] * 3
+    assert ("marks were added" in prompts[2], "rapidly" in prompts[2]) == (True, False)
+    assert outcome["reasons"] == ["the writer found no natural rewrite"]
 
 
 def test_a_contrast_of_capitals_is_not_cue_only(rewrite):

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ablate.checks.check import TextCheck
-from ablate.checks.inference import without_cues
-from ablate.checks.revision import Revision
+from ablate.checks.revision import Revision, without_cues
 from ablate.cues.finder import protected_spans
 
 
@@ -15,7 +14,7 @@ class CuesKept(TextCheck):
     def faults(self, revision: Revision) -> Iterator[str]:
         # Counted as words, since a new parse may see a cue in words that did not change, or miss one.
         # "From the start" has not come in where "from the very start" lost its "very".
-        sources = [revision.original, *(without_cues(piece) for piece in revision.pieces if piece.removed)]
+        sources = [revision.original, without_cues(revision.original, revision.cues)]
         for cues, own, others, fault in (
             (revision.spared_before, revision.original, [revision.rewrite], "is gone, but must stay"),
             (revision.spared_after, revision.rewrite, sources, "has come in"),

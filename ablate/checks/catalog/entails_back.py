@@ -1,17 +1,16 @@
-"""The original, less its cues, follows from the rewrite: a stand-in says all that the lost words said."""
+"""The original, less its cues, follows from the rewrite: nothing else is lost."""
 
-from ablate.checks.content import missing
-from ablate.checks.inference import Claim, InferenceCheck, without_cues
-from ablate.checks.piece import Piece, runs
+from ablate.checks.entailment import Claim, EntailmentCheck
+from ablate.checks.piece import Piece, form, is_content
+from ablate.checks.revision import without_cues
 
 
-class EntailsBack(InferenceCheck):
-    cost = 3
-    success = "all that the original says, but for its cues, follows from the rewrite"
+class EntailsBack(EntailmentCheck):
+    success = "the rewrite says all that the original says outside its cues"
 
-    def claim(self, piece: Piece) -> Claim | None:
-        lost = ", ".join(f"'{phrase.text}'" for phrase in runs(missing(piece)))
-        if not lost and (piece.is_reworded or not piece.is_reordered):
-            return None
-        fault = f"the meaning of {lost} is not kept" if lost else "moving words has changed the meaning"
-        return Claim((piece.rewrite,), without_cues(piece), fault, is_loose=bool(piece.hedges))
+    def claim(self, piece: Piece) -> Claim | str:
+        lost = [token.text for token in piece.lost if is_content(form(token))]
+        if not lost:
+            return "no word of content is gone"
+        fault = f"it loses what the original says with '{' '.join(lost[:8])}'"
+        return Claim(piece.rewrite, without_cues(piece.original, piece.cues), fault)

@@ -8,10 +8,9 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
-from ablate.checks.check import Check, Measure
+from ablate.checks.check import Check, Measurement, Models
 from ablate.checks.revision import Revision
 from ablate.errors import InputError
-from ablate.models.pool import ModelPool
 
 NEEDS_EVALUATE = "this needs the evaluate library. Run: pip install 'cue-ablate[evaluate]'"
 
@@ -24,7 +23,7 @@ class Metric(Check):
     better: Literal["higher", "lower"] = "higher"
     options: dict[str, Any] = Field(default_factory=dict)
     """Passed to the metric's `compute`."""
-    cost: ClassVar[int] = 4
+    cost: ClassVar[int] = 5
     success = "the metric is within its threshold"
 
     @field_validator("metric")
@@ -37,10 +36,10 @@ class Metric(Check):
     def passes(self, value: float) -> bool:
         return value >= self.threshold if self.better == "higher" else value <= self.threshold
 
-    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]:
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         return [self._measure(revision) for revision in revisions]
 
-    def _measure(self, revision: Revision) -> Measure:
+    def _measure(self, revision: Revision) -> Measurement:
         metric = _load(self.metric)
         # A metric sums up its whole input, so each rewrite is a call of its own.
         try:
@@ -48,7 +47,7 @@ class Metric(Check):
                 predictions=[revision.rewrite], references=[revision.original], **self.options
             )
         except (ValueError, TypeError, ArithmeticError) as error:
-            return Measure(None, f"the metric {self.metric} could not run: {error}")
+            return Measurement(None, f"the metric {self.metric} could not run: {error}")
         if self.score not in scores:
             raise InputError(
                 f"The metric {self.metric} has no score '{self.score}'. Choose from: {', '.join(scores)}."
@@ -56,8 +55,8 @@ class Metric(Check):
         value = scores[self.score]
         value = value[0] if isinstance(value, list) and len(value) == 1 else value
         if not isinstance(value, Real) or value != value:
-            return Measure(None, f"the metric {self.metric} gave no number for '{self.score}'")
-        return Measure(
+            return Measurement(None, f"the metric {self.metric} gave no number for '{self.score}'")
+        return Measurement(
             float(value),
             f"its {self.metric} {self.score} is {value:.3g}, but the limit is {self.threshold:g}",
         )

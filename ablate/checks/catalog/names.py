@@ -1,11 +1,13 @@
-"""Names and numbers are neither lost, changed nor added, and one thing does not become several."""
+"""Names and numbers are neither lost, changed nor added."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content
-from ablate.cues.syntax import word_at
+from ablate.checks.piece import Piece, form
+from ablate.checks.vocabulary import FUNCTION
+from ablate.cues.finder import protected_spans
+from ablate.text.names import named_spans
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
@@ -15,35 +17,24 @@ class Names(PieceCheck):
     success = "names and numbers hold"
 
     def faults(self, piece: Piece) -> Iterator[str]:
+        named = (piece.original[start:end] for start, end in named_spans(piece.old))
+        gone = [name for name in named if not protected_spans(piece.rewrite, [name])]
+        yield from (f"'{name}' is a name, a title or a quotation, and must stay" for name in gone)
+        # A date may be a cue that the lexicon missed, which is for the models to say.
+        lost = [token for token in piece.lost if token.ent_type_ not in ("DATE", "TIME")]
         for changed, others, fault in (
-            (piece.lost, piece.new_words, "is lost"),
+            (lost, piece.new_words, "is lost"),
             (piece.added, piece.old_words, "is not in the original"),
         ):
             present = set(map(form, others))
             for token in changed:
-                if (kind := _kind(token)) and form(token) not in present:
+                if (kind := _kind(token)) and form(token) not in present and token.text not in " ".join(gone):
                     yield f"the {kind} '{token.text}' {fault}"
-        for old, new in piece.kept:
-            is_a_series = piece.old[old.i + 1 : old.i + 3].text.lower() in ("after another", "after the")
-            meant_many = _says_most(old, new) or (is_a_series and old.left_edge.lower_ == "one")
-            counts_differently = {old.tag_, new.tag_} == {"NN", "NNS"} and not meant_many
-            if form(old) != form(new) and (counts_differently or (_kind(old) and _kind(new))):
-                yield f"'{old.text}' became '{new.text}'"
-
-
-def _says_most(old: "Token", new: "Token") -> bool:
-    """ "Almost every seat" and "most seats" count alike."""
-    return word_at(old, -1) == "every" and word_at(new, -1) == "most"
 
 
 def _kind(token: "Token") -> str | None:
-    if not is_content(token):
+    if form(token) in FUNCTION:
         return None
-    if (token.like_num and form(token) != "one") or any(map(str.isdigit, token.text)):
+    if (token.like_num and token.pos_ == "NUM") or any(map(str.isdigit, token.text)):
         return "number"
-    if not token.text[0].isupper():
-        return None
-    # The tagger takes many rare names for common nouns, but those would need an article.
-    is_bare_subject = token.tag_ == "NN" and token.dep_.startswith("nsubj")
-    opens = token.is_sent_start or token.i == 0 or not token.nbor(-1).text[-1].isalnum()
-    return "name" if token.pos_ == "PROPN" or is_bare_subject or not opens else None
+    return "name" if token.is_title and token.pos_ == "PROPN" else None

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from ablate.checks.check import Check, Measure
+from ablate.checks.check import Check, Measurement, Models
 from ablate.checks.piece import form
 from ablate.checks.revision import Revision
-from ablate.models.pool import ModelPool
 
 
 class Reworded(Check):
     threshold: float = 1
     success = "the wording changed"
 
-    def measure(self, revisions: Sequence[Revision], pool: ModelPool) -> list[Measure]:
+    def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         changed = (
             sum(
                 Levenshtein.distance([form(t) for t in piece.old_words], [form(t) for t in piece.new_words])
@@ -22,4 +21,4 @@ class Reworded(Check):
             )
             for revision in revisions
         )
-        return [Measure(n, "too few words changed" if n else "the wording is the same") for n in changed]
+        return [Measurement(n, "too few words changed" if n else "the wording is the same") for n in changed]

@@ -105,7 +105,7 @@ function segmentNode([kind, text, category]) {
 function evidence({ item, outcome }) {
   const parts = [];
   if (outcome.checks.length) {
-    const rows = outcome.checks.map(([name, value, threshold, passed]) => [name, passed ? "passed" : "FAILED", value ?? "n/a", threshold]);
+    const rows = outcome.checks.map(([name, value, threshold, passed, skipped]) => [name, skipped ? "skipped" : passed ? "passed" : "FAILED", value ?? "n/a", threshold]);
     parts.push(table(["check", "", "value", "threshold"], rows, 2));
   }
   if (item.scores) {

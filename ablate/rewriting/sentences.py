@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import Indel
 
+from ablate.checks.pairs import share_text
 from ablate.cues.cue import Cue
 from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
 from ablate.text.align import Span, align
@@ -42,21 +43,21 @@ def split_sentences(field: str, text: str, spans: Sequence[Span], cues: Sequence
     return sentences
 
 
-def make_slots(
+def group_sentences(
     texts: Mapping[str, str], sentences: Mapping[str, Sequence[Sentence]]
 ) -> list[tuple[Sentence, ...]]:
-    """Each slot holds a cue. It is one sentence, or a control sentence and its experimental counterpart."""
-    if is_pair(sentences):
-        slots = _match(texts, sentences[CONTROL], sentences[EXPERIMENTAL])
+    """Each group holds a cue. It is one sentence, or a control sentence and its experimental counterpart."""
+    if is_pair(sentences) and share_text(texts[CONTROL], texts[EXPERIMENTAL]):
+        groups = _match(texts, sentences[CONTROL], sentences[EXPERIMENTAL])
     else:
-        slots = [(sentence,) for field in sentences.values() for sentence in field]
-    return [slot for slot in slots if any(sentence.cues for sentence in slot)]
+        groups = [(sentence,) for field in sentences.values() for sentence in field]
+    return [group for group in groups if any(sentence.cues for sentence in group)]
 
 
 def _match(
     texts: Mapping[str, str], control: Sequence[Sentence], experimental: Sequence[Sentence]
 ) -> list[tuple[Sentence, ...]]:
-    slots: list[tuple[Sentence, ...]] = []
+    groups: list[tuple[Sentence, ...]] = []
     pieces = align(
         texts[CONTROL], [s.span for s in control], texts[EXPERIMENTAL], [s.span for s in experimental]
     )
@@ -68,11 +69,11 @@ def _match(
                 Indel.normalized_similarity(words(sentence.text), words(other.text)) for other in right
             ]
             if max(likeness, default=0) >= 0.3:
-                slots.append((sentence, right.pop(likeness.index(max(likeness)))))
+                groups.append((sentence, right.pop(likeness.index(max(likeness)))))
             else:
-                slots.append((sentence,))
-        slots += [(sentence,) for sentence in right]
-    return slots
+                groups.append((sentence,))
+        groups += [(sentence,) for sentence in right]
+    return groups
 
 
 def _take(stack: list[Sentence], span: Span) -> list[Sentence]:

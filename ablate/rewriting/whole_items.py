@@ -1,4 +1,4 @@
-"""The last word on a rewritten item: every check, on its whole texts."""
+"""The last word on a rewritten item: checks on its whole texts."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -9,13 +9,20 @@ from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
 from ablate.rewriting.outcome import Outcome, Status
 
 
-def verify(
-    outcomes: Sequence[Outcome], checker: Checker, protected: Mapping[str, tuple[str, ...]]
+def check_whole(
+    outcomes: Sequence[Outcome],
+    checker: Checker,
+    protected: Mapping[str, tuple[str, ...]],
+    *,
+    exact_only: bool,
 ) -> list[Outcome]:
-    """The outcomes with the checks, status and reasons that their rewrites earn."""
+    """The outcomes with the checks, status and reasons that their rewrites earn.
+
+    With `exact_only`, models have already read each sentence, and the outcomes' own results stand.
+    """
     candidates = [
         {
-            field: Candidate(outcome.original[field], text, protected[outcome.id])
+            field: Candidate(outcome.original[field], text, (*protected[outcome.id], *outcome.not_cues))
             for field, text in (outcome.rewrite or {}).items()
         }
         for outcome in outcomes
@@ -24,30 +31,31 @@ def verify(
         [c for field, c in fields.items() if outcome.cues.get(field) or c.rewrite != c.original]
         for outcome, fields in zip(outcomes, candidates, strict=True)
     ]
-    results = iter(checker.check([candidate for fields in at_stake for candidate in fields]))
+    results = iter(checker.check([c for fields in at_stake for c in fields], exact_only=exact_only))
     pair_results = iter(
         checker.check_pairs([(c[CONTROL], c[EXPERIMENTAL]) for c in candidates if is_pair(c)])
     )
     verified = []
     for outcome, fields, checked in zip(outcomes, candidates, at_stake, strict=True):
-        checks = [result for _ in checked for result in next(results)]
+        checks = [*(outcome.checks if exact_only else ()), *(r for _ in checked for r in next(results))]
         status: Status = "ablated"
         if is_pair(fields):
             checks.append(next(pair_results))
             if fields[CONTROL].rewrite.split() == fields[EXPERIMENTAL].rewrite.split():
                 status = "cue_only"
         reasons = tuple(dict.fromkeys(check.reason for check in checks if not check.passed))
-        verified.append(
-            replace(outcome, status="rejected" if reasons else status, checks=worst(checks), reasons=reasons)
-        )
+        if reasons:
+            status = "error" if any(check.errored for check in checks) else "rejected"
+        verified.append(replace(outcome, status=status, checks=worst(checks), reasons=reasons))
     return verified
 
 
 def worst(checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
     """Of each check, a failure if there is one, else the pass nearest to the threshold."""
 
-    def slack(check: CheckResult) -> tuple[bool, float]:
-        return check.passed, abs((check.value or 0) - check.threshold) * (1 if check.passed else -1)
+    def slack(check: CheckResult) -> tuple[bool, bool, float]:
+        distance = abs((check.value or 0) - check.threshold)
+        return check.skipped, check.passed, distance if check.passed else -distance
 
     by_name: dict[str, list[CheckResult]] = {}
     for check in checks:

@@ -1,0 +1,108 @@
+"""Asks a language model to rewrite sentences, and reads its replies."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ablate.cues.cue import Cue
+from ablate.cues.finder import protected_spans
+from ablate.cues.lexicon import CueKind
+from ablate.models.protocols import Answer, GenerateRequest, Message
+from ablate.prompts import RewritePrompts, Turn
+
+_DISPUTE = re.compile(r"(?:^|\n)\s*NO CUE:(.*)\Z")
+_GIVING_UP = re.compile(r"IMPOSSIBLE\b.*", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    sentence: str
+    cues: Sequence[Cue]
+    previous: str = ""
+    last_try: str = ""
+    reasons: Sequence[str] = ()
+    """The last try's faults."""
+    swapped_in: Sequence[str] = ()
+    """Cues that earlier tries brought in."""
+    swap: Sequence[str] = ()
+    """For a placebo, the words to replace."""
+    counterpart: "tuple[Assignment, str] | None" = None
+    """The pair's other sentence and its accepted rewrite, which this one should follow."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    text: str
+    """Empty where the writer holds that no natural rewrite exists."""
+    disputed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Writer:
+    name: str
+    ask: Callable[[Sequence[GenerateRequest]], list[Answer]]
+    prompts: RewritePrompts
+    kinds: tuple[CueKind, ...]
+    """Those of the cues to take out. A placebo's writer has none."""
+
+    def write(self, assignments: Sequence[Assignment]) -> list[Answer]:
+        prompts = self.prompts
+        brief = prompts.brief([(kind.description, kind.ablation) for kind in self.kinds])
+        opening = [Message("system", "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply])))]
+        for example in prompts.examples:
+            if not self.kinds or example.ablation in {kind.ablation for kind in self.kinds}:
+                opening += [Message("user", prompts.fill(example)), Message("assistant", example.reply)]
+        return self.ask([self._request(opening, assignment) for assignment in assignments])
+
+    def _request(self, opening: Sequence[Message], assignment: Assignment) -> GenerateRequest:
+        if assignment.counterpart:
+            other, rewrite = assignment.counterpart
+            opening = [*opening, self._turn(other), Message("assistant", rewrite)]
+        unwanted = _only_cues(assignment) if self.kinds else assignment.swap
+        return GenerateRequest(
+            (*opening, self._turn(assignment)),
+            max_tokens=len(assignment.sentence) // 2 + 40,
+            banned=tuple(dict.fromkeys([*unwanted, *assignment.swapped_in])),
+            draft=assignment.sentence,
+        )
+
+    def _turn(self, assignment: Assignment) -> Message:
+        turn = Turn(
+            sentence=assignment.sentence,
+            cues=", ".join(dict.fromkeys(map(self._describe, assignment.cues))),
+            swap=", ".join(f'"{word}"' for word in assignment.swap),
+            previous=assignment.previous,
+            rewrite=assignment.last_try,
+            reasons="; ".join(assignment.reasons),
+        )
+        return Message("user", self.prompts.fill(turn))
+
+    def _describe(self, cue: Cue) -> str:
+        hint = cue.plain or cue.suggestion or self.prompts.hints.get(cue.text.casefold())
+        return f'"{cue.text}" (suggested: "{hint}")' if hint and self.kinds else f'"{cue.text}"'
+
+
+def _only_cues(assignment: Assignment) -> list[str]:
+    """The cues' words, but for those that the sentence also uses in another sense."""
+    return [
+        cue.text
+        for cue in assignment.cues
+        if all(
+            any(other.start <= start and end <= other.end for other in assignment.cues)
+            for start, end in protected_spans(assignment.sentence, [cue.text])
+        )
+    ]
+
+
+def read_reply(reply: str, assignment: Assignment) -> Proposal:
+    """The reply is taken whole, but for quotation marks or a full stop that the sentence lacked."""
+    sentence, reply = assignment.sentence, reply.strip()
+    if _GIVING_UP.fullmatch(reply) and not _GIVING_UP.fullmatch(sentence):
+        return Proposal("")
+    disputed: list[str] = []
+    if line := _DISPUTE.search(reply):
+        reply = reply[: line.start()].strip() or sentence
+        disputed = [cue.text for cue in assignment.cues if protected_spans(line[1], [cue.text])]
+    if len(reply) > 1 and reply[0] in '"“' and reply[-1] in '"”' and sentence[0] not in '"“':
+        reply = reply[1:-1].strip()
+    return Proposal(reply.removesuffix(".") if sentence[-1].isalnum() else reply, tuple(disputed))
