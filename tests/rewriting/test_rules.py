@@ -47,11 +47,9 @@ SURE = """
     The fan is not very loud. => The fan is not loud.
     She did not like the rather gloomy hall. => She did not like the gloomy hall.
     Omar waited ten minutes for the tram. => Omar waited for the tram.
-    He ate breakfast, then drove to work. => He ate breakfast and drove to work.
     She had never been on a plane before. => She had not been on a plane.
     The kettle never boiled. => The kettle did not boil.
     My uncle never listens to me. => My uncle does not listen to me.
-    While she was cooking, the phone rang. => As she was cooking, the phone rang.
 """
 
 
@@ -110,6 +108,8 @@ def test_rules_leave_what_they_could_get_wrong(finder, sentence):
 
 
 GUESSED = """
+    He ate breakfast, then drove to work. => He ate breakfast and drove to work.
+    While she was cooking, the phone rang. => As she was cooking, the phone rang.
     During the lecture he quickly ate a pear. => In the lecture he ate a pear.
     During the flight he read a novel. => On the flight he read a novel.
     She hit the curb while parking. => She hit the curb when parking.
