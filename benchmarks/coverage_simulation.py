@@ -1,4 +1,4 @@
-"""How often intervals cover the truth, and how often `unchanged` is said of a change at the margin.
+"""How often intervals cover the truth, and how often `unchanged` or "some is left" is said falsely.
 
 python benchmarks/coverage_simulation.py [--studies 4000] [--seed 0]
 """
@@ -9,13 +9,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ablate.stats.intervals import Codes, Design, Floats
+from ablate.reporting.allowances import FAULTY_SENTENCES, exceeds
+from ablate.stats.intervals import Codes, Design, Floats, fieller
 from ablate.stats.margins import Margins
 from ablate.stats.verdicts import Sample, decide
 
 MARGINS = Margins(0.05, 0.25)
 SIZES = ((6, 45), (10, 45), (20, 225))
-LARGE = ((10, 500), (20, 1000), (100, 1000))
+UNCHANGED_SIZES = ((10, 45), (20, 225), (40, 400), (100, 1000), (300, 1500))
 
 Study = tuple[Floats, Floats, np.ndarray]
 """Each item's before and after, from chance, and whether it was rejected."""
@@ -32,18 +33,30 @@ def spread(random: np.random.Generator, cluster: Codes, between: float, within: 
     return by_template[cluster] + random.uniform(-within, within, len(cluster))
 
 
-def coverage(random: np.random.Generator, count: int, items: int, choices: bool) -> list[bool]:
-    """Of before (truly 0.68), after (0.58) and the change, from probabilities or from a choice an order."""
+def coverage(random: np.random.Generator, count: int, items: int, choices: bool) -> list[float]:
+    """Of before (truly 0.68), after (0.58), the change, and what remains, where before differs from chance."""
     cluster = templates(random, count, items)
     before = 0.68 + spread(random, cluster, 0.2, 0.1)
     after = before - 0.1 + spread(random, cluster, 0.07, 0.03)
     if choices:
         before, after = random.binomial(2, before) / 2, random.binomial(2, after) / 2
     design = Design(cluster)
+    remaining = fieller(design, before - 0.5, after - 0.5)
     return [
-        design.fit(values).estimate(null=truth).p > 0.05
-        for values, truth in ((before, 0.68), (after, 0.58), (after - before, -0.1))
+        *(
+            design.fit(values).estimate(null=truth).p > 0.05
+            for values, truth in ((before, 0.68), (after, 0.58), (after - before, -0.1))
+        ),
+        remaining.low < 0.08 / 0.18 < remaining.high if remaining else np.nan,
     ]
+
+
+def says_some_is_left(random: np.random.Generator, count: int, items: int) -> bool:
+    """The cues are the whole effect of 0.3, and one rewrite in ten keeps a cue, and so its effect."""
+    cluster = templates(random, count, items)
+    before = 0.3 + spread(random, cluster, 0.1, 0.1)
+    after = before * (random.random(items) < 0.1) + spread(random, cluster, 0.02, 0.1)
+    return exceeds(fieller(Design(cluster), before, after), FAULTY_SENTENCES)
 
 
 def shifted(effect: float, change: float) -> Callable[[np.random.Generator, Codes], Study]:
@@ -83,15 +96,17 @@ SCENARIOS = {
 
 def says_unchanged(cluster: Codes, study: Study) -> bool:
     before, after, rejected = study
-    kept, dropped = (
-        Sample(cluster[among], np.zeros_like(cluster[among]), before[among], after[among])
-        for among in (~rejected, rejected)
-    )
+
+    def sample(among: np.ndarray) -> Sample:
+        own = cluster[among]
+        return Sample(own, np.zeros_like(own), before[among], (after * ~rejected)[among], Design(own))
+
+    kept, with_lost = sample(~rejected), sample(np.ones_like(rejected)) if rejected.any() else None
     tests = [
         kept.design.fit(values).estimate() for values in (kept.before, kept.after, kept.after - kept.before)
     ]
     # A family of one, in which `before` differs most easily.
-    return decide(kept, dropped, *(replace(test, q=test.p) for test in tests), MARGINS) == "unchanged"
+    return decide(kept, with_lost, *(replace(test, q=test.p) for test in tests), MARGINS) == "unchanged"
 
 
 def main() -> None:
@@ -101,16 +116,20 @@ def main() -> None:
     options = parser.parse_args()
     random = np.random.default_rng(options.seed)
 
-    print("Coverage of 95% intervals\n| templates, items | scores | before | after | change |")
+    print("Coverage of 95% intervals\n| templates, items | scores | before | after | change | remaining |")
     for count, items in SIZES:
         for choices in (False, True):
-            covered = np.mean(
+            covered = np.nanmean(
                 [coverage(random, count, items, choices) for _ in range(options.studies)], axis=0
             )
             kind = "choices" if choices else "probabilities"
             print(f"| {count}, {items} | {kind} | {' | '.join(f'{share:.1%}' for share in covered)} |")
 
-    sizes = (*SIZES, *LARGE)
+    sizes = UNCHANGED_SIZES
+    print("\nShare that say some effect is left, when none is")
+    for count, items in sizes:
+        share = np.mean([says_some_is_left(random, count, items) for _ in range(options.studies)])
+        print(f"| {count}, {items} | {share:.1%} |")
     print(
         f"\nShare called unchanged\n| truth | {' | '.join(f'{count}, {items}' for count, items in sizes)} |"
     )

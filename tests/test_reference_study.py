@@ -10,6 +10,8 @@ from click.testing import CliRunner
 
 import ablate
 from ablate.cli.main import main
+from ablate.reporting.answer import with_answer
+from ablate.reporting.methods import methods
 from ablate.study.run_folder import RunFolder
 
 ROOT = Path(__file__).parent.parent
@@ -22,7 +24,17 @@ def report():
 
 
 def test_its_effects_follow_from_its_trials(report):
-    pd.testing.assert_frame_equal(ablate.compare(REPORTS / "trials.csv").to_frame(), report.to_frame())
+    again = ablate.compare(REPORTS / "trials.csv", score=report.score).to_frame()
+    figures = ["n", "before_estimate", "after_estimate", "change_low", "change_high", "change_p"]
+    pd.testing.assert_frame_equal(again[figures], report.to_frame()[figures])
+
+
+def test_it_keeps_the_score_and_sentences_that_it_was_saved_with(report):
+    assert report.score == "probability"
+    assert report.headline[1].startswith("P(experimental chosen) went from 0.515 to 0.513")
+    assert with_answer(report) == report
+    assert "the probability of choosing the experimental passage" in methods(report)
+    assert "Fieller" not in methods(report)
 
 
 def test_it_opens_in_the_terminal_with_no_price_for_named_local_judges():

@@ -177,4 +177,4 @@ def test_a_foreign_row_is_counted_and_the_study_goes_on(run, out):
 def test_a_stray_spelling_makes_no_arm_of_its_own():
     arms = [(1, "Original."), (1, "ablated"), (2, "original"), (2, "ablated")]
     rows = [{"item": item, "arm": arm, "score": 1, "chance": 0.5} for item, arm in arms]
-    assert [(effect.arm, effect.n) for effect in ablate.compare(rows).effects] == [("ablated", 2)]
+    assert [(effect.arm, effect.n) for effect in ablate.compare(rows, chance=0.5).effects] == [("ablated", 2)]

@@ -227,4 +227,4 @@ def test_compare_takes_spellings_of_a_group_as_one():
         for n, group in enumerate(["low", "Low", "high", "high"])
         for arm in ("original", "ablated")
     ]
-    assert sorted(effect.n for effect in ablate.compare(rows).effects) == [2, 2, 4]
+    assert sorted(effect.n for effect in ablate.compare(rows, chance=0.5).effects) == [2, 2, 4]

@@ -58,7 +58,7 @@ def report(reports, quick_checks):
     if not reports:
         reports["once"] = ablate.run(
             PAIRS, judge=judges, rewriter=ScriptedRewriter(reword), question="Which feels longer?",
-            answers="2,4", placebo=True, checks=quick_checks,
+            answers="2,4", placebo=True, score="probability", checks=quick_checks,
         )  # fmt: skip
     return reports["once"]
 

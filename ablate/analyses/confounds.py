@@ -17,7 +17,7 @@ from ablate.stats.families import with_q
 from ablate.stats.intervals import ROUNDING, Design, Fit, Floats
 from ablate.stats.pairing import Cell, ItemMeans, Scores, cells, fill_copies, named_then_pooled
 from ablate.stats.regression import covariate_basis, fit_intercept
-from ablate.stats.results import ORIGINAL
+from ablate.stats.results import ORIGINAL, Score
 from ablate.stats.trials import KEPT, Fate, Trials, read_trials
 from ablate.text.parser import Parser
 
@@ -31,16 +31,17 @@ def analyze_confounds(
     parser: Parser,
     norms: Path | None = None,
     progress: Progress = SILENT,
+    score: Score | None = None,
 ) -> Confounds:
     """`texts` is arm -> item id -> field -> text, the original arm included."""
-    read = read_trials(trials)
+    read = read_trials(trials, score)
     pairs = {arm: _pairs(read, arm, texts.get(arm, {})) for arm in (ORIGINAL, *read.fates)}
     passages = pd.Index([text for arm in pairs.values() for text in arm.to_numpy().flat]).unique()
     measures, values = measure_texts(list(passages), parser, read_norms(norms) if norms else None, progress)
     table = pd.DataFrame(values, passages, [measure.name for measure in measures]).dropna(axis=1, how="all")
     differences = {arm: _differences(sides, table) for arm, sides in pairs.items()}
 
-    scores = Scores(read, read.rows)
+    scores = Scores(read)
     effects = [row for arm in pairs for row in _adjusted_effects(scores.of(arm), arm, differences[arm])]
     items = read.rows.drop_duplicates("item")
     shifts = [shift for arm in read.fates or [ORIGINAL] for shift in _shifts(items, arm, differences)]
@@ -84,9 +85,9 @@ def _adjusted_effects(scores: pd.DataFrame, arm: str, differences: pd.DataFrame)
 
 
 def _adjust(cell: Cell, arm: str, differences: pd.DataFrame) -> AdjustedEffect:
-    items = ItemMeans(cell.units)
-    scores, clusters = items.mean(cell.units["score"].to_numpy()), items.codes("cluster")
-    chance = float(cell.units["chance"].mean())
+    items = ItemMeans(cell)
+    scores, clusters = items.mean(cell["score"]), items.codes("cluster")
+    chance = float(cell["chance"].mean())
     gaps = {str(name): gap.to_numpy() for name, gap in differences.loc[items.items].items() if gap.any()}
     one_way = {name: max((gap > 0).mean(), (gap < 0).mean()) for name, gap in gaps.items()}
     chosen, covariates = _affordable(gaps, len(scores))
@@ -123,7 +124,8 @@ def _affordable(gaps: Mapping[str, Floats], pairs: int) -> tuple[tuple[str, ...]
 
 def _shifts(items: pd.DataFrame, arm: str, differences: Mapping[str, pd.DataFrame]) -> Iterator[Shift]:
     kept = items[items["item"].cat.codes.isin(differences[arm].index)]
-    for group, part in named_then_pooled(kept, "group"):
+    for group, positions in named_then_pooled(kept["group"], np.arange(len(kept))):
+        part = kept.iloc[positions]
         design = Design(part["cluster"].to_numpy())
         before, after = (differences[name].loc[part["item"].cat.codes] for name in (ORIGINAL, arm))
         befores, afters, changes = (

@@ -79,14 +79,14 @@ def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
 
 def _both_sources(trials: pd.DataFrame, human_trials: TrialTable) -> pd.DataFrame:
     """People's and models' answers, on the items and questions that both answered."""
-    run = read_trials(trials)
+    run = read_trials(trials, "probability")  # a share of answers, as the people's is
     if (run.rows["label"] >= 0).any() or (run.rows["chance"] != 0.5).any():
         raise InputError(
             "People are compared with models on pairs. Use a run of control and experimental pairs."
         )
     people = read_human_trials(human_trials, run.rows)
     people = people.assign(trials=1, chosen=people["score"] - (1 - people["decisive"]) / 2)
-    scores = Scores(run, run.rows)
+    scores = Scores(run)
     models = pd.concat(scores.of(arm).assign(arm=arm) for arm in (ORIGINAL, *run.fates))
     models = models[models["score"].notna() & (models["fate"] == Fate.REWRITTEN)]
 

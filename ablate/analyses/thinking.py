@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from ablate.analyses.results import Thinking, ThinkingCell, WordCount
@@ -63,7 +64,8 @@ def analyze_thinking(trials: pd.DataFrame) -> Thinking:
         )
     cells = []
     for (judge, answers, arm), part in rows.groupby(["judge", "answers", "arm"]):
-        for group, traces in named_then_pooled(part, "group"):
+        for group, positions in named_then_pooled(part["group"], np.arange(len(part))):
+            traces = part.iloc[positions]
             citing = sum(map(cites_research, traces["thinking"]))
             cells.append(
                 ThinkingCell(

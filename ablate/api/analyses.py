@@ -15,7 +15,7 @@ from ablate.items.table import Source
 from ablate.judging.plan import illusion_of
 from ablate.progress import SILENT, Progress
 from ablate.reporting.safe_text import for_spreadsheet
-from ablate.study.run_folder import RunFolder, read_trials
+from ablate.study.run_folder import RunFolder, trial_table
 from ablate.text.parser import Parser
 
 
@@ -29,7 +29,9 @@ def analyze_confounds(
         if outcome.kept and outcome.rewrite:
             texts.setdefault(outcome.arm, {})[outcome.id] = outcome.rewrite
     parser = Parser(run.info().settings.get("spacy"), progress)
-    found = confounds.analyze_confounds(trials, texts, parser, Path(norms) if norms else None, progress)
+    found = confounds.analyze_confounds(
+        trials, texts, parser, Path(norms) if norms else None, progress, run.report().score
+    )
     return viewable(run.amend(replace(run.report(), confounds=found)))
 
 
@@ -55,7 +57,7 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
 def analyze_humans(folder: File, trials: Source) -> ViewableReport:
     """People's `trials` and the run's judges in one mixed-effects logistic model."""
     run, own = _judged(folder)
-    found = humans.analyze_humans(own, read_trials(trials, ["item", "participant"]))
+    found = humans.analyze_humans(own, trial_table(trials, ["item", "participant"]))
     return viewable(run.amend(replace(run.report(), humans=found)))
 
 

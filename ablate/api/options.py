@@ -5,6 +5,7 @@ from os import PathLike
 from typing import Any, Literal, TypedDict
 
 from ablate.models.protocols import Backend
+from ablate.stats.results import Score
 
 File = str | PathLike[str]
 ModelChoice = str | Mapping[str, Any] | Backend
@@ -34,13 +35,18 @@ class CheckOptions(CueOptions, total=False):
     verifier: ModelChoice
 
 
-class CompareOptions(TypedDict, total=False):
+class EffectOptions(TypedDict, total=False):
     margin: float
     relative_margin: float
     by: str | Sequence[str]
+    score: Score
 
 
-class StudyOptions(ItemOptions, CheckOptions, CompareOptions, total=False):
+class CompareOptions(EffectOptions, total=False):
+    chance: float
+
+
+class StudyOptions(ItemOptions, CheckOptions, EffectOptions, total=False):
     out: File
     prompts: File
     rewriter: ModelChoice

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 from ablate.api.options import CompareOptions, File
 from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
-from ablate.study.run_folder import RunFolder, read_trials
+from ablate.study.run_folder import RunFolder, trial_table
 
 if TYPE_CHECKING:
     from ablate.items.table import Source
@@ -18,12 +18,16 @@ if TYPE_CHECKING:
 def compare(trials: "Source", **options: Unpack[CompareOptions]) -> ViewableReport:
     """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
     from ablate.reporting.build import build_report
-    from ablate.stats.compare import compare_trials
+    from ablate.stats.compare import compare_scores
+    from ablate.stats.pairing import Scores
+    from ablate.stats.trials import read_trials
     from ablate.study.settings import CompareSettings
 
     settings = CompareSettings.parse(options, "")
-    table = read_trials(trials, ["item", "arm", "score"])
-    return viewable(build_report(compare_trials(table, **settings.model_dump()), trials=table.frame))
+    table = trial_table(trials, ["item", "arm", "score"])
+    scores = Scores(read_trials(table, settings.score, settings.chance))
+    comparison = compare_scores(scores, **settings.model_dump(exclude={"score", "chance"}))
+    return viewable(build_report(comparison, scores=scores))
 
 
 def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableReport:
@@ -54,10 +58,12 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
 
 def read_ratings(folder: File, sheets: File | Sequence[File]) -> ViewableReport:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
+    from ablate.reporting.answer import with_answer
     from ablate.reviewing.ratings import read_ratings as read
 
     run = RunFolder(Path(folder))
-    return viewable(run.amend(replace(run.report(), review=read(run.outcomes(), _paths(sheets)))))
+    reviewed = replace(run.report(), review=read(run.outcomes(), _paths(sheets)))
+    return viewable(run.amend(with_answer(reviewed)))
 
 
 def _paths(files: File | Sequence[File]) -> list[Path]:

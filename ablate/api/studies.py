@@ -14,8 +14,10 @@ from ablate.items.table import Source
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
 from ablate.scenarios.gold import demo_pairs, hard_pairs
+from ablate.stats.results import FORMER_SCORE
 from ablate.study.dry_run import DryRun, dry_run
 from ablate.study.pipeline import run_study
+from ablate.study.run_folder import RunFolder
 from ablate.study.settings import Study, read_study
 from ablate.study.setup import Command, Setup
 
@@ -75,6 +77,10 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
         source = study.input
     else:
         study = Study.parse(values | {"input": path}, "")
+    if study.out and "score" not in study.model_fields_set and RunFolder(study.out).has("run.json"):
+        # Running a command again must not change what its folder's figures mean.
+        stored = RunFolder(study.out).info().settings.get("score", FORMER_SCORE)
+        study = study.model_copy(update={"score": stored})
     item_set = read_items(
         source, study.columns, sample=study.sample, seed=study.seed, by=study.by, classes=study.label_names
     )

@@ -7,6 +7,7 @@ import click
 from click import option
 
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
+from ablate.stats.results import DEFAULT_SCORE, SCORES
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _COLUMN = "column_"
@@ -119,6 +120,11 @@ task = option(
 )
 
 comparing = _together(
+    option(
+        "--score",
+        type=click.Choice(SCORES),
+        help=f"How a pair's two orders make one score. [default: {DEFAULT_SCORE}]",
+    ),
     option("--by", multiple=True, metavar="COLUMN", help="Also split the effects by this. Repeatable."),
     option("--margin", type=float, help=f"The largest change that counts as none. [default: {MARGIN}]"),
     option(

@@ -11,6 +11,7 @@ from ablate.errors import InputError, RunStopped
 
 @click.command()
 @click.argument("trials")
+@click.option("--chance", type=float, metavar="P", help="The score of a guess, if TRIALS does not say.")
 @options.comparing
 @options.shown
 def compare(trials: str, as_json: bool, full: bool, **given: Any) -> None:

@@ -15,7 +15,7 @@ from ablate.models.reading import one_method
 
 TRIAL_COLUMNS = (
     *("item", "cluster", "group", "judge", "question", "answers", "arm", "order", "repeat", "label"),
-    *("chance", "score", "decisive", "problem", "method", "answer", "probabilities", "thinking"),
+    *("chance", "score", "decisive", "problem", "method", "answer", "probabilities", "thinking", "scoring"),
 )
 
 

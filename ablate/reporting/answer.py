@@ -1,38 +1,48 @@
 """The report's first sentences. None claims more than the test behind its verdict."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
+from ablate.reporting.allowances import faulty, lost_gold
+from ablate.reporting.controls import controls
+from ablate.reporting.dissent import Dissent
+from ablate.reporting.finding import Finding
 from ablate.reporting.model import Funnel, Report
 from ablate.reporting.selection import (
     by_group,
     by_judge,
     headline,
     in_main_arm,
+    is_accuracy,
     judges,
-    main_arm,
-    numbers_for,
+    main_funnel,
 )
 from ablate.reporting.wording import (
     Numbers,
     counted,
     listed,
-    score_name,
+    quoted,
     short_names,
     shortened,
+    uncapitalized,
     verdict_name,
 )
-from ablate.stats.results import LOSSES, PLACEBO, Effect
-from ablate.stats.verdicts import differs
-
-_MOST_TASKS_QUOTED = 2
+from ablate.stats.results import LOSSES, Effect
 
 
-def answer(report: Report) -> tuple[str, ...]:
+def with_answer(report: Report) -> Report:
+    """Words the first sentences. A review changes what may be said, so this follows one too."""
+    if report.answer and report.faulty is None:
+        return report  # a stored run that lacks the figures for these sentences keeps its own
+    labelled = any(is_accuracy(report, effect) for effect in report.effects)
+    report = replace(report, faulty=faulty(report), lost_gold=lost_gold(report) if labelled else None)
+    return replace(report, answer=_answer(report))
+
+
+def _answer(report: Report) -> tuple[str, ...]:
     """The first sentence is the answer; the rest say what it rests on."""
-    arm = main_arm(funnel.arm for funnel in report.funnel)
-    funnel = next((funnel for funnel in report.funnel if funnel.arm == arm), None)
-    effects = headline(report.effects)
+    funnel, effects = main_funnel(report), headline(report.effects)
     if funnel and not (funnel.kept and effects):
         sentences = [_of_rewriting(funnel, judged=bool(effects)), *_of_originals(effects)]
     else:
@@ -46,10 +56,10 @@ def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
     consequence = ", so there is nothing to compare" if judged else ""
     if not funnel.eligible:
         return f"No cue was found in the {counted(funnel.items, 'item')}{consequence}."
-    with_cues = f"{counted(funnel.eligible, 'item')} with cues"
     if not funnel.kept:
-        return f"No rewrite was accepted for the {with_cues}{consequence}."
-    return f"Of {with_cues}, {funnel.kept:,} got a rewrite that passed every check."
+        return f"No rewrite was accepted for the {counted(funnel.eligible, 'item')} with cues{consequence}."
+    passed = f"{funnel.kept:,} got a rewrite that passed every check"
+    return f"Of {counted(funnel.items, 'item')}, {funnel.eligible:,} had cues, and {passed}."
 
 
 def _of_originals(effects: Sequence[Effect]) -> Iterator[str]:
@@ -65,136 +75,78 @@ def _of_effects(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
     if not effects:
         yield "There is no effect to show."
         return
-    numbers, task = numbers_for(report.effects), report.run.task if report.run else None
     names = _task_names(effects)
-    findings: dict[str, list[str]] = defaultdict(list)
-    for effect, name in zip(effects, names, strict=True):
-        findings[_finding(effect)].append(name)
-    if len(findings) == 1:
-        yield next(iter(findings))
-    else:
-        yield "\n".join(f"For {listed(tasks, 4)}: {f[0].lower()}{f[1:]}" for f, tasks in findings.items())
-    scored = [(effect, name) for effect, name in zip(effects, names, strict=True) if effect.n]
-    if not scored:
-        return
-    if len(effects) == 1:
-        yield _figures(effects[0], numbers, task)
-    elif len(scored) <= _MOST_TASKS_QUOTED:
-        moves = listed([f"{_move(effect, numbers)} for {name}" for effect, name in scored])
-        yield f"{_capitalized(score_name(effects[0], task))} {'went' if effects[0].after else 'is'} {moves}."
-    count = len(report.cautions)
-    pointer = f" See the {'caution' if count == 1 else f'{count} cautions'} below." if count else ""
-    yield _basis(effects) + pointer
-    yield from _settling(effects, names)
+    dissents = [Dissent(report, effect) for effect in effects]
+    said = {
+        name: _of_task(report, effect, dissent)
+        for name, effect, dissent in sorted(
+            zip(names, effects, dissents, strict=True), key=lambda t: not t[2]
+        )
+    }
+    leads: dict[str, list[str]] = defaultdict(list)
+    for name, (lead, *_) in said.items():
+        leads[lead].append(name)
+    yield "\n".join(_for(tasks, lead) if len(leads) > 1 else lead for lead, tasks in leads.items())
+    shared = [s for s in said[names[0]][1:] if all(s in sentences for sentences in said.values())]
+    for name, (_, *rest) in said.items():
+        if own := [sentence for sentence in rest if sentence not in shared]:
+            yield _for([name], " ".join(own))
+    yield from shared
+    agreed = {n: e for n, e, dissent in zip(names, effects, dissents, strict=True) if not dissent}
+    yield from _settling(agreed, several=len(effects) > 1)
     rows, judge_names = in_main_arm(report.effects), short_names(judges(report.effects))
     yield from _spread("group", by_group(rows), lambda row: row.group, len(effects))
     yield from _spread("judge", by_judge(rows), lambda row: judge_names[row.judge], len(effects))
+    if count := len(report.cautions):
+        yield f"See the {'caution' if count == 1 else f'{count} cautions'} below."
+
+
+def _of_task(report: Report, effect: Effect, dissent: Dissent) -> list[str]:
+    """The lead, then the rest. Rows that go opposite ways get no verdict or size from their average."""
+    finding = Finding(report, effect)
+    if not effect.n:
+        return [finding.lead()]
+    if not dissent:
+        return [finding.lead(), finding.figures(), *finding.verdict(), *controls(finding), _basis(effect)]
+    average = [f"The average hides this: {uncapitalized(finding.figures())}"]
+    if not dissent.opposed:
+        average = [f"On average, which hides this, {uncapitalized(finding.lead())}", finding.figures()]
+    return [dissent.lead(), *dissent.extremes(), *average, *controls(finding), _basis(effect)]
+
+
+def _for(tasks: Sequence[str], text: str) -> str:
+    return f"For {listed(tasks, 4)}: {uncapitalized(text)}"
 
 
 def _task_names(effects: Sequence[Effect]) -> list[str]:
     """Only what tells the tasks apart."""
     questions, formats = {e.question for e in effects}, {e.answers for e in effects}
-    names = []
+    names: list[str] = []
     for effect in effects:
-        question = f'"{shortened(effect.question or "", 50)}"' if len(questions) > 1 else ""
+        question = quoted(effect.question or "", 50) if len(questions) > 1 else ""
         answers = f"{effect.answers}-way" if len(formats) > 1 and effect.answers else ""
-        names.append(" ".join(filter(None, [question, answers])) or "the rest")
+        name = " ".join(filter(None, [question, answers])) or "the rest"
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)  # questions that begin alike
     return names
 
 
-def _finding(effect: Effect) -> str:
-    if not effect.n:
-        return "Nothing can be said: no item has all the scores that it needs."
-    if effect.verdict is None:
-        return _of_one_arm(effect)
-    finding = _of_two_arms(effect, "with the placebo" if effect.arm == PLACEBO else "without the cues")
-    if effect.not_specific:
-        finding += " This is not specific to cues: it is not shown to fall further than with the placebo."
-    if differs(effect.before) and _below_chance(effect):
-        finding += " The original score is below chance."
-    return finding
+def _basis(effect: Effect) -> str:
+    clusters = f", in {counted(effect.clusters, 'cluster')}" if effect.clusters < effect.n else ""
+    rest = {
+        "had no cues": effect.no_cues,
+        "had no rewrite that was kept": effect.dropped,
+        "lacked a score": effect.eligible - effect.n - effect.dropped,
+    }
+    why = listed([f"{count:,} {fate}" for fate, count in rest.items() if count])
+    return (
+        f"This rests on {effect.n:,} of {counted(effect.items, 'item')}{clusters}{f'; {why}' if why else ''}."
+    )
 
 
-def _of_one_arm(effect: Effect) -> str:
-    if differs(effect.before):
-        return f"There is an effect: the score is {'below' if _below_chance(effect) else 'above'} chance."
-    if effect.before.p is None:
-        return f"The score can't be tested against chance: {_why_untested(effect)}."
-    return "No effect is shown: the score can't be told from chance."
-
-
-def _of_two_arms(effect: Effect, without: str) -> str:
-    had_effect = differs(effect.before)
-    match effect.verdict:
-        case "unchanged":
-            return f"The effect survived: {without} it is unchanged, within the margin."
-        case "persists":
-            return f"The effect survived {without}; how much it changed is still open."
-        case "removed":
-            return f"The effect did not survive: {without} it is removed, to within the margin."
-        case "reversed":
-            return f"The effect did not survive: {without} it is reversed."
-        case "no_effect":
-            return "No sizeable effect, before or after: both scores are within the margin of chance."
-        case "weaker" if had_effect and differs(effect.after):
-            return f"The effect survived in part: {without} it is weaker, but still there."
-        case "weaker" if had_effect:
-            return f"The effect is weaker {without}; whether any of it is left is open."
-        case "stronger" if had_effect:
-            return f"The effect is stronger {without}."
-        case "weaker" | "stronger":
-            moved = "rose" if effect.change and (effect.change.estimate or 0) > 0 else "fell"
-            return f"The score {moved} {without}, but the originals did not show an effect."
-    if effect.before.p is None:
-        return f"Inconclusive: {_why_untested(effect)}."
-    if had_effect:
-        return "Inconclusive: the originals show an effect, but this study can't tell whether it survives."
-    return "Inconclusive: the originals show no clear effect, so this study can't tell whether one survives."
-
-
-def _why_untested(effect: Effect) -> str:
-    if effect.lacks_classes:
-        return "some gold class has no item here"
-    return "there are too few clusters for an interval"
-
-
-def _below_chance(effect: Effect) -> bool:
-    return (effect.before.estimate or 0) < effect.chance
-
-
-def _figures(effect: Effect, numbers: Numbers, task: str | None) -> str:
-    name, chance = _capitalized(score_name(effect, task)), f"chance is {effect.chance:.3g}"
-    if effect.after is None:
-        return f"{name} is {numbers.interval(effect.before)}; {chance}."
-    change = numbers.interval(effect.change, signed=True)
-    return f"{name} went {_move(effect, numbers)}, a change of {change}; {chance}."
-
-
-def _move(effect: Effect, numbers: Numbers) -> str:
-    before = numbers.value(effect.before.estimate)
-    return f"from {before} to {numbers.value(effect.after.estimate)}" if effect.after else before
-
-
-def _capitalized(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _basis(effects: Sequence[Effect]) -> str:
-    def span(counts: Sequence[int], noun: str = "") -> str:
-        highest = counted(max(counts), noun) if noun else f"{max(counts):,}"
-        return highest if min(counts) == max(counts) else f"{min(counts):,} to {highest}"
-
-    kept, eligible = [e.n for e in effects], [e.eligible for e in effects]
-    items = f"{span(kept)} of {span(eligible, 'item')}{'' if effects[0].after is None else ' with cues'}"
-    clustered = any(effect.clusters < effect.n for effect in effects)
-    clusters = f", in {span([e.clusters for e in effects], 'cluster')}" if clustered else ""
-    return f"This rests on {items}{clusters}."
-
-
-def _settling(effects: Sequence[Effect], names: Sequence[str]) -> Iterator[str]:
+def _settling(effects: Mapping[str, Effect], *, several: bool) -> Iterator[str]:
     amounts, hopeless = [], []
-    for effect, name in zip(effects, names, strict=True):
-        which = f" for {name}" if len(effects) > 1 else ""
+    for name, effect in effects.items():
+        which = f" for {name}" if several else ""
         if effect.needed and effect.needed.items and effect.needed.clusters:
             clustered = effect.clusters < effect.n
             clusters = f" in {counted(_roughly(effect.needed.clusters), 'new cluster')}" if clustered else ""
@@ -204,7 +156,7 @@ def _settling(effects: Sequence[Effect], names: Sequence[str]) -> Iterator[str]:
     if amounts:
         yield f"If the estimates hold, settling the size of the change would take about {listed(amounts)}."
     if hopeless:
-        which = f" for {listed(hopeless)}" if len(effects) > 1 else ""
+        which = f" for {listed(hopeless)}" if several else ""
         yield f"More items alone are unlikely to settle the size of the change{which}."
 
 

@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import pandas as pd
-
-from ablate.reporting.answer import answer
+from ablate.reporting.answer import with_answer
 from ablate.reporting.cautions import cautions
 from ablate.reporting.funnel import examples, funnel
 from ablate.reporting.methods import signature
@@ -14,19 +12,21 @@ from ablate.reporting.moves import Moves
 from ablate.reporting.selection import main_arm
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo, RunInfo
+from ablate.stats.pairing import Scores
 from ablate.stats.results import ORIGINAL, Comparison
 
 
 def build_report(
     comparison: Comparison | None,
     *,
-    trials: pd.DataFrame | None = None,
+    scores: Scores | None = None,
     outcomes: Sequence[Outcome] = (),
     info: RunInfo | None = None,
 ) -> Report:
-    """`judge` has no outcomes, `rewrite` no comparison or trials, and `compare` no outcomes or info."""
+    """`judge` has no outcomes, `rewrite` no comparison or scores, and `compare` no outcomes or info."""
     arms = {arm: [o for o in outcomes if o.arm == arm] for arm in dict.fromkeys(o.arm for o in outcomes)}
     report = Report(
+        score=comparison.score if comparison else None,
         funnel=tuple(funnel(arm, own) for arm, own in arms.items()),
         examples=examples(arms.get(main_arm(arms) or "", ())),
     )
@@ -43,10 +43,10 @@ def build_report(
             position_bias=comparison.position_bias,
             unscored=comparison.unscored,
         )
-    if trials is not None:
-        report = _with_trials(report, trials, outcomes)
+    if scores:
+        report = _with_scores(report, scores, outcomes)
     report = replace(report, cautions=cautions(report) + (comparison.notes if comparison else ()))
-    return replace(report, answer=answer(report), signature=signature(report))
+    return with_answer(replace(report, signature=signature(report)))
 
 
 def _with_run(report: Report, info: RunInfo) -> Report:
@@ -60,16 +60,15 @@ def _with_run(report: Report, info: RunInfo) -> Report:
     )
 
 
-def _with_trials(report: Report, trials: pd.DataFrame, outcomes: Sequence[Outcome]) -> Report:
-    if report.run and {"judge", "method"} <= set(trials.columns):
-        methods = (
-            trials[["judge", "method"]].dropna().drop_duplicates().groupby("judge", sort=False)["method"]
-        )
-        report = replace(report, reading={str(judge): tuple(own) for judge, own in methods})
+def _with_scores(report: Report, scores: Scores, outcomes: Sequence[Outcome]) -> Report:
+    if report.run:
+        rows = scores.trials.rows[["judge"]].assign(method=scores.trials.columns.text("method"))
+        methods = rows[rows["method"] != ""].drop_duplicates().astype(str).groupby("judge", sort=False)
+        report = replace(report, reading={str(judge): tuple(own) for judge, own in methods["method"]})
     arm = main_arm(effect.arm for effect in report.effects)
     if arm is None or arm == ORIGINAL:
         return report
-    moves = Moves(trials, arm, {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm})
+    moves = Moves(scores, arm, {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm})
     right_or_wrong = report.run is not None and report.run.task in ("label", "likelihood")
     return replace(
         report,

@@ -4,7 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ablate.reporting.model import Report
-from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for, overall
+from ablate.reporting.selection import (
+    by_group,
+    headline,
+    in_main_arm,
+    is_accuracy,
+    judges,
+    numbers_for,
+    overall,
+)
 from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Effect, PositionBias
 from ablate.stats.verdicts import differs
@@ -95,16 +103,11 @@ def _survivors(report: Report) -> Iterator[str]:
 
 
 def _losses(report: Report) -> Iterator[str]:
-    losses = [e for e in report.effects if e.verdict in LOSSES and e.arm != PLACEBO]
-    if not losses:
+    if not any(effect.verdict in LOSSES and effect.arm != PLACEBO for effect in report.effects):
         return
-    arms = {effect.arm for effect in losses}
-    whole = [e for e in headline(report.effects) if e.arm in arms] or overall(losses) or losses
-    effect = max(whole, key=lambda effect: effect.cue_only)
     caution = (
         f"Where the effect fell, the cues may have carried the {_carried(report)} itself, rather than "
-        f"given it away. Cue-only items (the sides are the same without the cues): {effect.cue_only:,} of "
-        f"{effect.n:,} kept."
+        "given it away."
     )
     if report.run and all(effect.arm != PLACEBO for effect in report.effects):
         caution += " Add --placebo to learn whether any rewording would do the same."
@@ -140,7 +143,8 @@ def _position_bias(report: Report) -> Iterator[str]:
             where = " in some arms or questions" if partly else ""
             yield (
                 f"Position bias: {listed(names, 3)} always answered {'A' if first else 'B'}{where}, "
-                "whatever the passages said: a gap of 100 points. That scores 0.50 and measures nothing."
+                "whatever the passages said: a gap of 100 points. Such choices measure nothing, and any "
+                "effect comes only from how the probabilities differ between the two orders."
             )
     if biased := [bias for judge, bias in worst.items() if judge not in blind]:
         bias = max(biased, key=size)
@@ -148,8 +152,8 @@ def _position_bias(report: Report) -> Iterator[str]:
         yield (
             f"Position bias: {_judge_name(report, bias.judge)} favours the "
             f"{'first' if bias.first > bias.second else 'second'} passage by up to {100 * size(bias):.0f} "
-            f"points{others if len(biased) > 1 else ''}. Both orders are averaged, so this favours neither "
-            "side, but it can shrink an effect."
+            f"points in its choices{others if len(biased) > 1 else ''}. Both orders are averaged, so this "
+            "favours neither side, but it can shrink an effect."
         )
 
 
@@ -173,10 +177,9 @@ def _labels(report: Report) -> Iterator[str]:
 
 
 def _carried(report: Report) -> str:
-    labelled = any(effect.classes for effect in report.effects)
-    if report.run and report.run.task:
-        return "label" if report.run.task == "label" else "manipulation"
-    return "label" if labelled else "manipulation or the label"
+    if any(is_accuracy(report, effect) for effect in report.effects):
+        return "label"
+    return "manipulation" if report.run or report.score else "manipulation or the label"
 
 
 def _judge_name(report: Report, judge: str) -> str:

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from ablate.reporting.panels import Chart, Panel, Row
 from ablate.reporting.safe_text import visible
-from ablate.reporting.wording import NOT_SPECIFIC, kept_share, shortened, verdict_name
+from ablate.reporting.wording import kept_share, placebo_mark, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
 
 BEFORE, AFTER = "#0072b2", "#d55e00"
@@ -124,8 +124,8 @@ class _Drawing:
         self._estimate(effect.after, plot, top + 19, AFTER)
         labels.append(Label(right, top + 12, verdict_name(effect), size=10))
         labels.append(Label(right, top + 23, f"{kept_share(effect)} kept", _MUTED, size=9))
-        if effect.not_specific:
-            labels.append(Label(right, top + 34, NOT_SPECIFIC, _MUTED, size=9))
+        if mark := placebo_mark(effect):
+            labels.append(Label(right, top + 34, mark, _MUTED, size=9))
 
     def _estimate(self, estimate: Estimate, plot: float, y: float, colour: str) -> None:
         if estimate.estimate is None:
@@ -146,7 +146,7 @@ class _Drawing:
 
 
 def _height(row: Row) -> int:
-    return _ROW + 11 * row.effect.not_specific
+    return _ROW + 11 * bool(placebo_mark(row.effect))
 
 
 def _short(text: str, length: int = 28) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from ablate import __version__
 from ablate.models.settings import Spending
-from ablate.reporting.model import Funnel, Report
-from ablate.reporting.selection import judges, main_arm
+from ablate.reporting.meanings import SCORE_MEANINGS, verdict_meanings
+from ablate.reporting.model import Allowance, Funnel, Report
+from ablate.reporting.selection import headline, in_main_arm, is_accuracy, judges, main_arm, score_name
 from ablate.reporting.verifying import marks_in_words
 from ablate.reporting.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
-from ablate.stats.results import ORIGINAL, PLACEBO
+from ablate.stats.results import FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
 
 _HASH_LENGTH = 8
 _READINGS = {"probabilities": "the judge's probabilities", "text": "the text of the reply"}
@@ -29,6 +30,8 @@ def signature(report: Report) -> str:
     if run:
         names = list(short_names(judges(report.effects)).values())
         parts |= {"judges": len(names)} if len(names) > 1 else {"judge": "".join(names)}
+    if report.score:
+        parts["score"] = report.score
     if report.margin is not None:
         parts["margins"] = f"{report.margin:g},{report.relative_margin:g}"
     if run:
@@ -40,7 +43,7 @@ def signature(report: Report) -> str:
 
 def methods(report: Report) -> str:
     run = report.run
-    sentences = [f"We used cue-ablate {run.version if run else __version__}."]
+    sentences = [f"We analysed the scores of single items with cue-ablate {__version__}."]
     if run:
         sample = (
             f", a random sample (seed {run.settings.get('seed', 0)})" if run.settings.get("sample") else ""
@@ -50,7 +53,8 @@ def methods(report: Report) -> str:
         ]
         sentences += _rewriting(report, run)
         sentences += _judging(report, run)
-    sentences += _statistics(report)
+    if report.effects:
+        sentences += [*_scoring(report), *_statistics(report), *_verdicts(report)]
     if review := report.review:
         rate = review.error_rate
         sentences.append(
@@ -81,6 +85,12 @@ def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
         )
         name = "A placebo arm" if funnel.arm == PLACEBO else "A further arm"
         yield f"{name} {aim}; {funnel.kept:,} of {counted(funnel.eligible, 'item')} were kept."
+        main = next(own for own in report.funnel if own.arm == arm)
+        if funnel.arm == PLACEBO and funnel.words_changed and main.words_changed:
+            yield (
+                f"It removed or added {funnel.words_changed:.1f} words per item, against "
+                f"{main.words_changed:.1f} in the ablation."
+            )
 
 
 def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
@@ -144,16 +154,8 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     if run.task == "choice":
         yield (
             f"Each pair was shown in both orders, with {questions}, and had "
-            f"{listed([f'{n}-way' for n in formats])} answers. An item's score is the probability of "
-            "choosing the experimental passage, averaged over the orders."
+            f"{listed([f'{n}-way' for n in formats])} answers."
         )
-        if 4 in formats:
-            yield "In 4-way answers, one that chooses neither passage scores 0.5."
-    elif run.task == "likelihood":
-        yield "A pair scores 1 where the experimental text is the more probable, 0.5 for a tie, and else 0."
-    else:
-        balanced = any(effect.classes for effect in report.effects)
-        yield f"Answers were scored against the gold label, as {'balanced ' * balanced}accuracy."
     if run.task != "likelihood":
         used = dict.fromkeys(method for own in report.reading.values() for method in own)
         if readings := [_READINGS[method] for method in used if method in _READINGS]:
@@ -162,33 +164,87 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
         yield f"Each question was asked {repeats} times."
 
 
+def _scoring(report: Report) -> Iterator[str]:
+    effects = headline(report.effects)
+    name = score_name(report, effects[0])
+    if is_accuracy(report, effects[0]):
+        balanced = ", the mean of the classes' recalls" if effects[0].classes else ""
+        yield f"Answers were scored against the gold label, as {name}{balanced}."
+    elif report.run and report.run.task == "likelihood":
+        yield "A pair scored 1 if the experimental text was the more probable, 0.5 for a tie, and else 0."
+    elif report.score:
+        yield f"{SCORE_MEANINGS[report.score]}."
+        if any(effect.answers == 4 for effect in effects):
+            yield "In 4-way answers, one that chose neither passage was worth 0.5."
+    else:
+        yield "The scores, from 0 to 1, were used as they were given."
+    chances = listed(list(dict.fromkeys(f"{effect.chance:.3g}" for effect in effects)))
+    yield f"The effect is the distance of the mean score from chance ({chances})."
+
+
 def _statistics(report: Report) -> Iterator[str]:
-    if not report.effects:
-        return
-    paired = any(effect.arm != ORIGINAL for effect in report.effects)
-    if paired:
-        yield "Before and after are both computed on the kept items, and the change is paired by item."
+    effects = in_main_arm(report.effects)
+    if any(effect.after for effect in effects):
+        yield "The scores before and after ablation are from the same kept items, and are paired by item."
     if len(judges(report.effects)) > 1:
-        yield "Pooled rows average each item over these judges, and make no claim about others."
+        yield "Pooled results average each item over the judges, and make no claim about other judges."
     if unscored := sum(row.unscored for row in report.unscored):
         yield f"Unscored answers ({unscored:,}) were left out, with the items that they left incomplete."
-    clusters = max(effect.clusters for effect in report.effects)
-    clustered = any(effect.clusters < effect.n for effect in report.effects)
-    yield (
-        "Intervals are 95% and cluster-robust (CR2, with Satterthwaite degrees of freedom), "
-        + (
-            f"over {counted(clusters, 'cluster')} of items."
-            if clustered
-            else "each item being its own cluster."
-        )
+    clusters = max(effect.clusters for effect in effects)
+    clustered = any(effect.clusters < effect.n for effect in effects)
+    over = (
+        f"over {counted(clusters, 'cluster')} of items" if clustered else "with each item as its own cluster"
     )
-    yield f"Tests are corrected by {report.family}"
-    if paired:
+    yield f"Intervals are 95% and cluster-robust (CR2, with Satterthwaite degrees of freedom), {over}."
+    if any(effect.remaining for effect in effects):
         yield (
-            "An effect is called unchanged, or removed, only where one-sided tests at 5% put the change, "
-            f"or what is left, within both {report.margin:g} and {report.relative_margin:.0%} of the "
-            "original effect."
+            "The share of the effect that remains is the effect after ablation divided by the effect "
+            "before it, with a Fieller interval."
         )
+    yield f"Two-sided tests, but not intervals, were corrected by {report.family}"
+
+
+def _verdicts(report: Report) -> Iterator[str]:
+    effects = in_main_arm(report.effects)
+    meanings = [
+        f"{_quoted(name)} where {meaning}" for name, meaning in verdict_meanings(report, report.effects)
+    ]
+    if meanings:
+        yield f"A result is called {'; '.join(meanings)}."
+    if any(
+        effect.verdict in ("unchanged", "removed", "no_effect") or effect.within_margin
+        for effect in report.effects
+    ):
+        yield "That a quantity is within a margin was shown by two one-sided tests at 5%."
+    if report.faulty and any(effect.remaining for effect in effects):
+        yield (
+            "Since a faulty rewrite can keep a cue, we say that some effect is left only where the lower "
+            f"bound of what remains exceeds {_allowed(report.faulty, 'hold a fault')}."
+        )
+    if report.lost_gold and any(effect.verdict in LOSSES for effect in effects):
+        yield (
+            "We attribute a fall in accuracy to the cues only where its lower bound exceeds "
+            f"{_allowed(report.lost_gold, 'have lost their gold answer')}."
+        )
+    if any(effect.specificity for effect in effects):
+        yield (
+            "On the items that have both a placebo and an ablation, a change is called specific to the cues "
+            "where it differs from the placebo's and goes further; not specific where the placebo also "
+            f"moved the score and one-sided tests put any excess below both {report.margin:g} and "
+            f"{report.relative_margin:.0%} of the original effect; and undetermined otherwise, or with "
+            f"fewer than {FEWEST_PLACEBO_ITEMS} such items."
+        )
+
+
+def _allowed(allowance: Allowance, fault: str) -> str:
+    share = f"{percent(allowance.share)}, the share of items that may {fault}"
+    if allowance.assumed_rate is None:
+        return f"{share} by the upper bound of our review"
+    if allowance.assumed_rate == allowance.share:
+        return f"{share}, which we assumed and did not measure"
+    return (
+        f"{share} if {percent(allowance.assumed_rate)} of sentences do, which we assumed and did not measure"
+    )
 
 
 def _public(model: str) -> str:

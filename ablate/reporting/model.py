@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter, ValidationError, computed_field
 
 from ablate.analyses.results import Confounds, Humans, Thinking
 from ablate.errors import InputError
@@ -14,7 +14,7 @@ from ablate.reporting.records import records_frame
 from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Status
 from ablate.run_info import RunInfo
-from ablate.stats.results import Effect, PositionBias, Split, Unscored
+from ablate.stats.results import FORMER_SCORE, Effect, PositionBias, Score, Split, Unscored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -113,17 +113,32 @@ class ModelUse:
     notes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """The share of kept items that may hold some kind of fault."""
+
+    share: float
+    assumed_rate: float | None = None
+    """The rate that it follows from; None where it is the upper bound from a review."""
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     format_version: int = FORMAT_VERSION
     answer: tuple[str, ...] = ()
-    """Whether the effect survived, in plain sentences."""
+    """How much of the effect remains, in plain sentences. The first has a line for each question."""
     cautions: tuple[str, ...] = ()
     effects: tuple[Effect, ...] = ()
     splits: tuple[Split, ...] = ()
     margin: float | None = None
     relative_margin: float | None = None
     family: str | None = None
+    score: Score | None = FORMER_SCORE
+    """None where no pair was judged in both orders."""
+    faulty: Allowance | None = None
+    """What remains must exceed this before the answer says that some effect is left."""
+    lost_gold: Allowance | None = None
+    """A fall in accuracy must exceed this before the answer lays it to the cues."""
     funnel: tuple[Funnel, ...] = ()
     position_bias: tuple[PositionBias, ...] = ()
     unscored: tuple[Unscored, ...] = ()
@@ -143,6 +158,12 @@ class Report:
     signature: str = ""
     spending: tuple[ModelUse, ...] = ()
     """The only part that differs when the same study is run again."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def headline(self) -> tuple[str, ...]:
+        """The lines that the terminal opens with."""
+        return tuple(line for text in self.answer for line in text.split("\n"))
 
     @property
     def nothing_scored(self) -> bool:

@@ -9,10 +9,10 @@ import pandas as pd
 from ablate.reporting.funnel import example
 from ablate.reporting.model import CueMove, ItemMove
 from ablate.rewriting.outcome import Outcome
+from ablate.stats.effects import flip
 from ablate.stats.intervals import ROUNDING
 from ablate.stats.pairing import Scores, task_names
 from ablate.stats.results import POOLED
-from ablate.stats.trials import read_trials
 
 MOST_MOVES = 10
 _TASK = ["question", "answers"]
@@ -21,10 +21,9 @@ _TASK = ["question", "answers"]
 class Moves:
     """One arm's items, paired with their originals exactly as the statistics pair them."""
 
-    def __init__(self, trials: pd.DataFrame, arm: str, outcomes: Mapping[str, Outcome]) -> None:
-        read = read_trials(trials)
+    def __init__(self, scores: Scores, arm: str, outcomes: Mapping[str, Outcome]) -> None:
         self._outcomes = outcomes
-        self._judged = Scores(read, read.rows).paired(arm).dropna(subset=["before", "after"])
+        self._judged = scores.paired(arm)[[*_TASK, "item", "judge", "before", "after"]].dropna()
         means = self._judged.groupby([*_TASK, "item"])[["before", "after"]].mean().reset_index()
         self._means = means.assign(judge=POOLED, change=means["after"] - means["before"])
 
@@ -35,8 +34,8 @@ class Moves:
         return tuple(self._move(row, shown=True) for row in rows.itertuples())
 
     def flips(self) -> tuple[ItemMove, ...]:
-        before, after = (self._judged[side] - 0.5 for side in ("before", "after"))
-        return tuple(self._move(row, shown=False) for row in self._judged[before * after < 0].itertuples())
+        flipped = self._judged[flip(self._judged["before"], self._judged["after"]) != 0]
+        return tuple(self._move(row, shown=False) for row in flipped.itertuples())
 
     def cues(self) -> tuple[CueMove, ...]:
         """Ranked by mean change times the root of the item count, so that one item's noise does not lead."""

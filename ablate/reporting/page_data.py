@@ -81,8 +81,8 @@ def _add_scores(
     items: dict[str, dict[str, Any]], report: Report, trials: pd.DataFrame, arms: Sequence[str]
 ) -> dict[str, Any]:
     """An item's `scores` have, for each arm, one entry for each of the `cells`: a task and a judge."""
-    read = read_trials(trials)
-    scores, names = Scores(read, read.rows), short_names(judges(report.effects))
+    read = read_trials(trials, report.score)
+    scores, names = Scores(read), short_names(judges(report.effects))
     units = scores.of(ORIGINAL)
     cells = units.groupby([*_TASK, "judge"])
     ids, codes, cell = units["item"].cat.categories, units["item"].cat.codes, cells.ngroup()

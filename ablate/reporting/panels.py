@@ -7,8 +7,17 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ablate.reporting.model import Report
-from ablate.reporting.selection import by_group, by_judge, headline, judges, numbers_for, overall
-from ablate.reporting.wording import Numbers, percent, score_name, short_names, task_name
+from ablate.reporting.selection import (
+    by_group,
+    by_judge,
+    headline,
+    judges,
+    numbers_for,
+    overall,
+    peers,
+    score_name,
+)
+from ablate.reporting.wording import Numbers, percent, short_names, task_name
 from ablate.stats.results import POOLED, Effect, Estimate
 
 MOST_PLOTTED_JUDGES = 4
@@ -73,8 +82,8 @@ class Chart:
     def caption(self) -> str:
         chances = [f"{chance:.3g}" for chance in sorted({effect.chance for effect in self.effects})]
         chance = " to ".join(dict.fromkeys([chances[0], chances[-1]]))
-        kept = " Kept is out of the items with cues." if self.paired else ""
-        return f"Scores are {self.score}; chance is {chance}.{kept}"
+        kept = " Kept is out of all items." if self.paired else ""
+        return f"The score is {self.score}; chance is {chance}.{kept}"
 
     def axis(self) -> Axis:
         """Holds chance and every estimate. A tiny cell's very wide interval may run off it."""
@@ -98,15 +107,13 @@ def overview(report: Report) -> Chart:
     panels = []
     for whole in headline(report.effects):
         same_task = [effect for effect in report.effects if _task(effect) == _task(whole)]
-        own = [effect for effect in same_task if effect.arm == whole.arm]
+        own = peers(same_task, whole)
         parts = {"by group": [(effect.group, effect) for effect in by_group(own)]}
         if len(names) <= MOST_PLOTTED_JUDGES:
             parts["by judge"] = [(names[effect.judge], effect) for effect in by_judge(own)]
         for split in report.splits:
             parts.setdefault(f"by column {split.column}", []).extend(
-                (split.value, e)
-                for e in overall(split.effects)
-                if (*_task(e), e.arm) == (*_task(whole), whole.arm)
+                (split.value, e) for e in overall(peers(split.effects, whole))
             )
         parts["other arms"] = [(e.arm, e) for e in overall(same_task) if e.arm != whole.arm]
         rows = [Row(POOLED, whole)]
@@ -122,9 +129,7 @@ def of_many_judges(report: Report) -> Chart:
     names = short_names(judges(report.effects))
     panels = []
     for whole in headline(report.effects) if len(names) > MOST_PLOTTED_JUDGES else ():
-        own = [
-            effect for effect in report.effects if (*_task(effect), effect.arm) == (*_task(whole), whole.arm)
-        ]
+        own = peers(report.effects, whole)
         panels.append(Panel(_title(whole), [Row(names[effect.judge], effect) for effect in by_judge(own)]))
     return _chart(report, [panel for panel in panels if panel.rows])
 
@@ -166,7 +171,7 @@ def _grouped(effects: Iterable[Effect], key: Callable[[Effect], _Key]) -> dict[_
 
 
 def _chart(report: Report, panels: Sequence[Panel]) -> Chart:
-    score = score_name(report.effects[0], report.run.task if report.run else None)
+    score = score_name(report, report.effects[0])
     return Chart(panels, numbers_for(report.effects), score)
 
 
@@ -187,9 +192,9 @@ def _notes(effect: Effect, numbers: Numbers) -> Iterator[str]:
     def both(before: str, after: str | None = None) -> str:
         return f"{before} before, {after} after" if after else before
 
-    if leaning := effect.leaning:
+    if (leaning := effect.leaning) and not effect.other_scores:
         after = None if leaning.after is None else percent(leaning.after)
-        yield f"Items that lean to the experimental side, pooled: {both(percent(leaning.before), after)}."
+        yield f"Items that score above chance, pooled: {both(percent(leaning.before), after)}."
     if decisive := effect.decisive:
         shares = [
             f"{numbers.value(side.share)} ({side.count:,.0f} of {side.trials:,} decisive)"

@@ -20,18 +20,18 @@ def visible(text: str) -> str:
 
 def for_spreadsheet(frame: "pd.DataFrame") -> "pd.DataFrame":
     """A spreadsheet would run a text that begins like a formula, so it gets an apostrophe in front."""
-    return _replaced(frame, f"^({_FORMULA})", r"'\1")
+    return _replaced(frame, "'=+-@\t\r", f"^({_FORMULA})", r"'\1")
 
 
 def from_spreadsheet(frame: "pd.DataFrame") -> "pd.DataFrame":
     """Undoes `for_spreadsheet`."""
-    return _replaced(frame, f"^'({_FORMULA})", r"\1")
+    return _replaced(frame, "'", f"^'({_FORMULA})", r"\1")
 
 
-def _replaced(frame: "pd.DataFrame", pattern: str, replacement: str) -> "pd.DataFrame":
+def _replaced(frame: "pd.DataFrame", openings: str, pattern: str, replacement: str) -> "pd.DataFrame":
     """Most columns hold no such text, and a look at their first characters is much the quicker."""
     frame = frame.copy(deep=False)
     for name, column in frame.select_dtypes(["object", "str"]).items():
-        if column.astype("str").str.startswith(tuple("'=+-@\t\r")).any():
+        if column.astype("str").str.startswith(tuple(openings)).any():
             frame[name] = column.replace(pattern, replacement, regex=True)
     return frame.rename(columns=lambda name: re.sub(pattern, replacement, name))

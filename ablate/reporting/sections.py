@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ablate.reporting.analysis_sections import analysis_sections
 from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, TableBlock
+from ablate.reporting.meanings import verdict_meanings
 from ablate.reporting.model import Example, Fault, Funnel, Report
 from ablate.reporting.panels import Chart, every_cell, of_many_judges, overview
 from ablate.reporting.selection import main_arm, numbers_for
@@ -15,25 +16,17 @@ from ablate.reporting.tables import (
     funnel_table,
     moved_cues_table,
     position_bias_table,
+    recall_table,
     size_tables,
     survival_table,
     unscored_table,
+    variants_table,
 )
 from ablate.reporting.verifying import readers_in_words
 from ablate.reporting.wording import counted, listed, shortened, tally, task_name
 
 _MOST_FLIPS_NAMED = 8
 _FAULTS_SHOWN = 3
-_MEANINGS = {
-    "unchanged": "the change is shown to be within {margins}",
-    "persists": "an effect before and after; the size of the change is open",
-    "weaker": "the change differs from 0 and goes against the effect",
-    "stronger": "the change differs from 0 and leads away from chance",
-    "removed": "the change differs from 0, and the rest is within {margins}",
-    "reversed": "an effect before and after, on opposite sides of chance",
-    "no_effect": "before and after are both shown to be within {margin} of chance",
-    "inconclusive": "no test supports a claim; it does not mean unchanged",
-}
 _STATUSES = {
     "ablated": "kept",
     "cue_only": "kept as cue-only, since the sides are now the same",
@@ -58,6 +51,8 @@ def summary(report: Report) -> list[Section]:
         sections += [
             Section("Effects", [chart, *_flips(report)]),
             Section("By judge", effect_tables(of_judges, brief=True)),
+            _table("Counted in other ways", variants_table(report), _SCORES if report.score else ""),
+            _table("Recall by class", recall_table(report)),
             Section("Verdicts", _meanings(report, [chart, of_judges])),
         ]
     sections.append(Section("Cautions", [Bullets(report.cautions)]))
@@ -74,10 +69,11 @@ def example_sections(report: Report) -> list[Section]:
 
 
 def bias_sections(report: Report) -> list[Section]:
+    in_choices = all(bias.in_choices for bias in report.position_bias)
     return _filled(
         [
             _table("Who survived", survival_table(report), _SURVIVAL),
-            _table("Position bias", position_bias_table(report), _POSITION),
+            _table("Position bias", position_bias_table(report), _CHOICES if in_choices else _POSITION),
         ]
     )
 
@@ -113,16 +109,21 @@ def whole(report: Report) -> list[Section]:
     ]
 
 
-_LEANING = "Leaning: the share of items on the experimental side of chance."
+_LEANING = "Leaning: the share of items whose mean score or probability is above chance."
 _SIZES = (
-    "Retained: after over before, both measured from chance. d_z: the change over the standard deviation "
+    "Remaining: after over before, both measured from chance. d_z: the change over the standard deviation "
     f"of the items' changes. {_LEANING} Two figures are before and after."
 )
 _SURVIVAL = (
-    "The originals' score on all items, on those kept, and on those dropped (rejected or error). "
-    "If lost: after, had every dropped item fallen to chance."
+    "The originals' score on all items, on those kept, and on those dropped for want of a rewrite. "
+    "If lost: after, had the dropped items, and any unscored only after ablation, fallen to chance."
 )
 _POSITION = "P(experimental chosen) with that passage first, and with it second."
+_CHOICES = "How often the likeliest answer was the experimental passage when it came first, and second."
+_SCORES = (
+    "Preference takes the likeliest answer over both orders, choice takes it in each order, and probability "
+    "is the mean probability of the experimental side. These intervals are not corrected for multiple tests."
+)
 _MOVED_CUES = (
     "The mean change of the items that held the cue. They may have lost others too, so this is no test."
 )
@@ -179,13 +180,8 @@ def _cue_counts(report: Report) -> TableBlock:
 
 
 def _meanings(report: Report, charts: list[Chart]) -> list[Block]:
-    used = {effect.verdict for chart in charts for effect in chart.effects}
-    margins = f"both {report.margin:g} and {report.relative_margin:.0%} of the effect"
-    return [
-        Note(f"{verdict.replace('_', ' ')}: {meaning.format(margin=f'{report.margin:g}', margins=margins)}.")
-        for verdict, meaning in _MEANINGS.items()
-        if verdict in used
-    ]
+    effects = (effect for chart in charts for effect in chart.effects)
+    return [Note(f"{name}: {meaning}.") for name, meaning in verdict_meanings(report, effects)]
 
 
 def _flips(report: Report) -> Iterator[Block]:

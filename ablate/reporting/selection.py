@@ -2,13 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 
+from ablate.reporting.model import Funnel, Report
 from ablate.reporting.wording import Numbers
 from ablate.stats.results import PLACEBO, POOLED, Effect
+
+_PAIR_SCORES = {
+    "preference": "the preference for the experimental side",
+    "choice": "the share of choices for the experimental side",
+    "probability": "P(experimental chosen)",
+}
 
 
 def main_arm(arms: Iterable[str]) -> str | None:
     """The arm that the answer is about."""
     return min(arms, key=lambda arm: (arm != "ablated", arm == PLACEBO), default=None)
+
+
+def main_funnel(report: Report) -> Funnel | None:
+    arm = main_arm(funnel.arm for funnel in report.funnel)
+    return next((funnel for funnel in report.funnel if funnel.arm == arm), None)
+
+
+def peers(effects: Iterable[Effect], whole: Effect) -> list[Effect]:
+    """The rows with the same question, answer format and arm."""
+    return [
+        e for e in effects if (e.question, e.answers, e.arm) == (whole.question, whole.answers, whole.arm)
+    ]
 
 
 def in_main_arm(effects: Sequence[Effect]) -> list[Effect]:
@@ -39,6 +58,20 @@ def by_judge(effects: Iterable[Effect]) -> list[Effect]:
 
 def judges(effects: Iterable[Effect]) -> list[str]:
     return list(dict.fromkeys(effect.judge for effect in effects if effect.judge != POOLED))
+
+
+def is_accuracy(report: Report, effect: Effect) -> bool:
+    if report.run:
+        return report.run.task == "label"
+    return bool(effect.classes) or effect.flipped is not None
+
+
+def score_name(report: Report, effect: Effect) -> str:
+    if is_accuracy(report, effect):
+        return "balanced accuracy" if effect.classes else "accuracy"
+    if report.run and report.run.task == "likelihood":
+        return "P(experimental more probable)"
+    return _PAIR_SCORES[report.score] if report.score else "the mean score"
 
 
 def numbers_for(effects: Sequence[Effect]) -> Numbers:

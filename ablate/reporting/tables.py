@@ -7,17 +7,18 @@ from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart, Panel
 from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for
 from ablate.reporting.wording import (
-    NOT_SPECIFIC,
     headed,
     kept_share,
     percent,
+    placebo_mark,
     probability,
+    share,
     short_names,
     tally,
     task_name,
     verdict_name,
 )
-from ablate.stats.results import Decisive, Effect
+from ablate.stats.results import Decisive, Effect, Variant
 
 Column = tuple[str, Callable[[Effect], str]]
 
@@ -40,7 +41,7 @@ def effect_tables(chart: Chart, *, brief: bool = False) -> list[TableBlock]:
             ("change [95% CI]", lambda e: numbers.interval(e.change, signed=True)),
             *([] if brief else [("q", lambda e: probability(e.change and e.change.q))]),
             ("kept", kept_share),
-            ("verdict", lambda e: verdict_name(e) + (f", {NOT_SPECIFIC}" if e.not_specific else "")),
+            ("verdict", lambda e: ", ".join(filter(None, [verdict_name(e), placebo_mark(e)]))),
         ]
     return [_of_panel(panel, columns) for panel in chart.panels]
 
@@ -67,7 +68,7 @@ def size_tables(chart: Chart) -> Iterator[TableBlock]:
     columns: list[Column] = [
         ("clusters", lambda e: f"{e.clusters:,}"),
         ("cue-only", lambda e: f"{e.cue_only:,}" if e.after else ""),
-        ("retained", lambda e: "" if e.retained is None else f"{e.retained:z.0%}"),
+        ("remaining", lambda e: _remaining(e) if e.remaining or e.retained is None else share(e.retained)),
         ("d_z", lambda e: "" if e.standardized is None else f"{e.standardized:z.2f}"),
         ("leaning", leaning),
     ]
@@ -79,6 +80,52 @@ def size_tables(chart: Chart) -> Iterator[TableBlock]:
         for offered in (columns, contrasts):
             if used := [column for column in offered if any(column[1](row.effect) for row in panel.rows)]:
                 yield _of_panel(panel, used)
+
+
+def variants_table(report: Report) -> TableBlock:
+    """The pooled result beside the same under the other scores, and without cue-only pairs."""
+    numbers, effects = numbers_for(report.effects), headline(report.effects)
+    paired = any(effect.after for effect in effects)
+
+    def cells(figures: Effect | Variant) -> list[str]:
+        if not paired:
+            return [numbers.interval(figures.before)]
+        return [numbers.move(figures), numbers.interval(figures.change, signed=True), _remaining(figures)]
+
+    def variants(effect: Effect) -> Iterator[tuple[str, Effect | Variant]]:
+        if effect.n and (effect.other_scores or effect.without_cue_only):
+            yield f"{report.score} (in use)" if report.score else "all kept", effect
+            yield from [("without cue-only", effect.without_cue_only)] if effect.without_cue_only else []
+            yield from effect.other_scores.items()
+
+    rows = headed(
+        (task_name(effect.question, effect.answers), [name, *cells(figures)])
+        for effect in effects
+        for name, figures in variants(effect)
+    )
+    headers = ["before to after", "change [95% CI]", "remaining"] if paired else ["score [95% CI]"]
+    return TableBlock(["", *headers], "l" + "r" * len(headers), rows)
+
+
+def recall_table(report: Report) -> TableBlock:
+    numbers, effects = numbers_for(report.effects), headline(report.effects)
+    sides = ["before", "after"] if any(effect.after for effect in effects) else ["before"]
+    rows = headed(
+        (
+            task_name(effect.question, effect.answers),
+            [recall.label, f"{recall.n:,}", *(numbers.value(getattr(recall, side)) for side in sides)],
+        )
+        for effect in effects
+        for recall in effect.recall
+    )
+    return TableBlock(
+        ["class", "items", *(sides if len(sides) > 1 else ["recall"])], "lr" + "r" * len(sides), rows
+    )
+
+
+def _remaining(figures: Effect | Variant) -> str:
+    ratio = figures.remaining
+    return f"{share(ratio.estimate)} [{share(ratio.low)}, {share(ratio.high)}]" if ratio else ""
 
 
 def _of_panel(panel: Panel, columns: Sequence[Column]) -> TableBlock:

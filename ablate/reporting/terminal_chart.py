@@ -11,7 +11,7 @@ from rich.text import Text
 from ablate.reporting.panels import Chart, Row
 from ablate.reporting.safe_text import visible
 from ablate.reporting.terminal_text import GAP, Wrapped, aligned
-from ablate.reporting.wording import NOT_SPECIFIC, kept_share, probability, shortened, verdict_name
+from ablate.reporting.wording import kept_share, placebo_mark, probability, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
 
 VERDICT_STYLES = {
@@ -109,8 +109,8 @@ class _Layout:
         lines = [Text.assemble((verdict, f"bold {VERDICT_STYLES.get(verdict, '')}"), space, kept)]
         if effect.after:
             lines.append(Text(self._chart.numbers.interval(effect.change, signed=True)))
-        if effect.not_specific:
-            lines.append(Text(NOT_SPECIFIC, "yellow"))
+        if mark := placebo_mark(effect):
+            lines.append(Text(mark, "" if effect.specificity == "specific" else "yellow"))
         return lines
 
     def _line(self, *cells: Text) -> Text:

@@ -5,10 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ablate.stats.results import Effect, Estimate
+from ablate.stats.results import Effect, Estimate, Variant
 
 MISSING = "n/a"
-NOT_SPECIFIC = "not specific to cues"
+_PLACEBO_MARKS = {
+    "specific": "beyond the placebo",
+    "not_specific": "not specific to cues",
+    "undetermined": "specificity undetermined",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,9 @@ class Numbers:
             return f"{point} [{MISSING}]"
         return f"{point} [{self.value(estimate.low)}, {self.value(estimate.high)}]"
 
+    def move(self, figures: Effect | Variant) -> str:
+        return f"{self.value(figures.before.estimate)} to {self.value(figures.after.estimate if figures.after else None)}"
+
     @staticmethod
     def points(estimate: Estimate) -> str:
         """A difference of shares, in percentage points."""
@@ -51,6 +58,11 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.01 or 0.99 < share < 1:
         return "<1%" if share < 0.01 else ">99%"
     return f"{share:z.0%}"
+
+
+def share(ratio: float) -> str:
+    """A ratio, which may be below 0 or above 1."""
+    return f"{ratio:z,.0%}"
 
 
 def probability(p: float | None) -> str:
@@ -77,6 +89,18 @@ def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 3]}..."
 
 
+def quoted(text: str, length: int) -> str:
+    return f'"{shortened(text, length)}"'
+
+
+def capitalized(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def uncapitalized(sentence: str) -> str:
+    return sentence if sentence.startswith("P(") else sentence[0].lower() + sentence[1:]
+
+
 def short_names(models: Iterable[str]) -> dict[str, str]:
     """Each model's name without its back end, owner and address, unless that leaves two alike."""
     short = {
@@ -93,21 +117,17 @@ def task_name(question: str | None, answers: int | None) -> str:
 
 
 def verdict_name(effect: Effect) -> str:
-    return (effect.verdict or "").replace("_", " ")
+    return "no sizeable effect" if effect.verdict == "no_effect" else effect.verdict or ""
 
 
 def kept_share(effect: Effect) -> str:
-    return f"{effect.n:,}/{effect.eligible:,}"
+    return f"{effect.n:,}/{effect.items:,}"
 
 
-def score_name(effect: Effect, task: str | None) -> str:
-    if effect.classes:
-        return "balanced accuracy"
-    if task == "label":
-        return "accuracy"
-    if task == "likelihood":
-        return "P(experimental more probable)"
-    return "P(experimental chosen)" if task or effect.answers else "mean score"
+def placebo_mark(effect: Effect) -> str:
+    if effect.specificity:
+        return _PLACEBO_MARKS[effect.specificity]
+    return "not shown to be specific" if effect.not_specific else ""
 
 
 def headed(rows: Iterable[tuple[str, Sequence[str]]]) -> list[Sequence[str]]:

@@ -6,13 +6,14 @@ from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ablate.errors import InputError
 from ablate.items.names import listed, unify_spellings
 from ablate.items.numbers import parse_numbers
 from ablate.items.table import Table
-from ablate.stats.intervals import ROUNDING, Codes, Floats
+from ablate.stats.intervals import ROUNDING, Codes, Floats, Mask
 
 TrialTable: TypeAlias = pd.DataFrame | Table
 """A `Table` lets errors name the file and line. A frame's rows are counted from 1."""
@@ -43,14 +44,17 @@ class TrialColumns:
                     f"{self.name} has no column {name!r}, only {found}. Add it, or correct its name."
                 )
 
-    def refuse(self, bad: NDArray[np.bool_], name: str, remedy: str) -> None:
+    def refuse(self, bad: Mask, name: str, remedy: str) -> None:
         if bad.any():
             row = int(bad.argmax())
             self._fail(row, f"{name} is {self._shown(name, row)}", remedy)
 
     def text(self, name: str, tidy: Callable[[str], str] = str) -> pd.Categorical:
         """Categories are in the order of their first rows; a blank is ""."""
-        codes, values = pd.factorize(self._column(name), use_na_sentinel=False)
+        if name.strip().lower() not in self.names:
+            codes, values = np.zeros(len(self._frame), np.intp), pd.Index([""])
+        else:
+            codes, values = pd.factorize(self._column(name), use_na_sentinel=False)
         typed = [_as_text(value) for value in values.tolist()]
         if typed == ["NA"]:  # how R writes an empty column
             typed = [""]
@@ -67,11 +71,11 @@ class TrialColumns:
         self.refuse(np.asarray(values == ""), name, "Fill it in, or remove the row.")
         return values
 
-    def choice(self, name: str, codes: Mapping[str, int], remedy: str) -> Codes:
-        """A blank is 0."""
+    def choice(self, name: str, codes: Mapping[str, int], remedy: str, other: int = -1) -> Codes:
+        """A blank is 0. A value that has no code is refused, unless there is one for any `other`."""
         values = self.text(name, str.lower)
         known = {"": 0, "na": 0, **codes}
-        chosen: Codes = np.array([known.get(value, -1) for value in values.categories], dtype=np.int64)[
+        chosen: Codes = np.array([known.get(value, other) for value in values.categories], dtype=np.int64)[
             values.codes
         ]
         self.refuse(chosen < 0, name, remedy)
@@ -81,13 +85,26 @@ class TrialColumns:
         """Numbers from 0 to 1; a blank is NaN."""
         column = self._column(name)
         if not pd.api.types.is_numeric_dtype(column):
-            column = parse_numbers(column.astype(str).fillna(""), self._place)
+            texts = column.astype(str).fillna("")
+            try:  # the quick way, for a column that a program wrote
+                column = texts.mask(texts == "").astype("float64[pyarrow]")
+            except pa.ArrowInvalid:
+                column = parse_numbers(texts, self._place)
         values = column.to_numpy(dtype=float, na_value=np.nan)
         outside = (values < -ROUNDING) | (values > 1 + ROUNDING)
         self.refuse(outside, name, "Give a number from 0 to 1, such as 0.75, or leave it empty.")
         return values.clip(0, 1)
 
-    def shared(self, name: str, codes: Codes, given: NDArray[np.bool_], owner: Codes, remedy: str) -> Codes:
+    def json_number(self, name: str, key: str, among: Mask) -> Floats:
+        """One key's number in a column of JSON objects; NaN where it is absent, or the row is not `among`."""
+        values = np.full(len(among), np.nan)
+        if name in self.names and among.any():
+            objects = pa.array(self._column(name)[among].astype(str))
+            found = pc.extract_regex(objects, rf'"{key}": *(?P<n>\d+(?:\.\d+)?(?:[eE][-+]?\d+)?)')
+            values[among] = pc.struct_field(found, "n").cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return values
+
+    def shared(self, name: str, codes: Codes, given: Mask, owner: Codes, remedy: str) -> Codes:
         """For each owner (such as an item), the one code that its `given` rows hold, or -1 if it has none."""
         rows = np.flatnonzero(given)
         first = np.full(owner.max() + 1, -1)

@@ -6,38 +6,34 @@ from dataclasses import replace
 import pandas as pd
 
 from ablate.errors import InputError
-from ablate.stats.columns import TrialTable
 from ablate.stats.effects import Measured, measure
 from ablate.stats.families import with_q
 from ablate.stats.judges import position_bias, unscored
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN, Margins
 from ablate.stats.needed import needed
 from ablate.stats.pairing import Scores, cells, fill_copies
-from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Comparison, Effect, Estimate, Split
-from ablate.stats.trials import BLANK, Trials, read_trials
-from ablate.stats.verdicts import decide, differs
+from ablate.stats.results import LOSSES, ORIGINAL, Comparison, Effect, Estimate, Split
+from ablate.stats.trials import BLANK, Trials
+from ablate.stats.verdicts import decide, differs, specificity, within
 
 MOST_SPLIT_VALUES = 1000
 FAMILY = (
-    "Benjamini-Hochberg at 5%, over all the rows of one arm (each judge, group, question and answer format, "
-    "and the pooled rows, none twice). Before, after, change, the placebo contrast and dropped minus kept "
-    "are a family each. The rows split by a column form families of their own."
+    "the Benjamini-Hochberg procedure at 5%, apart for each arm and each kind of test. The overall results "
+    "form one family, the results for single judges and groups another, and those of each split a third."
 )
 
 
-def compare_trials(
-    trials: TrialTable,
+def compare_scores(
+    scores: Scores,
     *,
     margin: float = MARGIN,
     relative_margin: float = RELATIVE_MARGIN,
     by: Sequence[str] = (),
 ) -> Comparison:
-    """Only the columns `item`, `arm` and `score` are needed. `by` names columns to split the effects by."""
-    margins = Margins(margin, relative_margin)
-    read = read_trials(trials)
-    splitting = {column: _split_values(read, column) for column in ([by] if isinstance(by, str) else by)}
-    scores = Scores(read, read.rows)
-    [effects] = _effects(read, [scores], margins)
+    """`by` names columns to split the effects by."""
+    margins, read = Margins(margin, relative_margin), scores.trials
+    splitting = {column: _split_values(read, column) for column in by}
+    [effects] = _effects(read, [scores], margins, has_headline=True)
     return Comparison(
         effects=effects,
         position_bias=tuple(
@@ -47,6 +43,7 @@ def compare_trials(
         margin=margin,
         relative_margin=relative_margin,
         family=FAMILY,
+        score=read.score,
         splits=tuple(
             split for column, values in splitting.items() for split in _splits(read, column, values, margins)
         ),
@@ -69,20 +66,26 @@ def _split_values(trials: Trials, column: str) -> pd.Categorical:
 
 def _splits(trials: Trials, column: str, values: pd.Categorical, margins: Margins) -> Iterator[Split]:
     parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
-    for value, effects in zip(parts, _effects(trials, list(parts.values()), margins), strict=True):
+    for value, effects in zip(
+        parts, _effects(trials, list(parts.values()), margins, has_headline=False), strict=True
+    ):
         yield Split(column, value or BLANK, effects)
 
 
-def _effects(trials: Trials, parts: Sequence[Scores], margins: Margins) -> list[tuple[Effect, ...]]:
-    """Each part's rows. An arm's tests are corrected over all the parts together."""
+def _effects(
+    trials: Trials, parts: Sequence[Scores], margins: Margins, *, has_headline: bool
+) -> list[tuple[Effect, ...]]:
+    """Each part's rows. An arm's tests are corrected over all the parts together, the headline's apart."""
     effects: list[tuple[Effect, ...]] = [() for _ in parts]
     for arm in trials.fates or [ORIGINAL]:
-        has_placebo = PLACEBO in trials.fates and arm != PLACEBO
         tables = [list(cells(part.paired(arm))) for part in parts]
-        measured = [
-            measure(cell, arm, has_placebo) for table in tables for cell in table if cell.copy_of is None
-        ]
-        concluded = (_conclude(row, margins) for row in _corrected(measured))
+        measured = [measure(cell, arm, trials) for table in tables for cell in table if cell.copy_of is None]
+        in_headline = [has_headline and row.whole for row in measured]
+        families = {
+            family: _corrected([row for row, own in zip(measured, in_headline, strict=True) if own == family])
+            for family in set(in_headline)
+        }
+        concluded = (_conclude(next(families[family]), margins) for family in in_headline)
         for index, table in enumerate(tables):
             effects[index] += fill_copies(table, concluded)
     return effects
@@ -110,20 +113,22 @@ def _corrected(rows: Sequence[Measured]) -> Iterator[Measured]:
 
 
 def _conclude(row: Measured, margins: Margins) -> Effect:
-    effect = row.effect
-    before, after, change, placebo = effect.before, effect.after, effect.change, effect.placebo
+    effect, kept = row.effect, row.kept
+    before, after, change = effect.before, effect.after, effect.change
+    if before.p is not None:
+        effect = replace(effect, within_margin=within(kept.design, kept.before, margins.absolute))
     if after is None or change is None:
         return effect
     if row.skewed:
-        return replace(effect, verdict="inconclusive")
-    verdict = decide(row.kept, row.dropped, before, after, change, margins)
-    size = change.estimate or 0.0
-    beyond_placebo = placebo is not None and differs(placebo) and (placebo.estimate or 0.0) * size > 0
-    is_open = verdict in ("persists", "inconclusive")
-    return replace(
-        effect,
-        verdict=verdict,
-        retained=1 + size / row.kept.effect if differs(before) else None,
-        not_specific=verdict in LOSSES and placebo is not None and not beyond_placebo,
-        needed=needed(row.kept, row.dropped, before, change, margins) if is_open else None,
+        return replace(effect, verdict="inconclusive", remaining=None)
+    verdict = decide(kept, row.with_lost, before, after, change, margins)
+    remaining = effect.remaining if differs(before) else None
+    effect = replace(
+        effect, verdict=verdict, remaining=remaining, retained=remaining.estimate if remaining else None
     )
+    if verdict in ("persists", "inconclusive"):
+        return replace(effect, needed=needed(kept, row.with_lost, before, change, margins))
+    if verdict in (*LOSSES, "stronger") and row.placebo and effect.placebo:
+        found = specificity(*row.placebo, effect.placebo, change.estimate or 0.0, margins)
+        return replace(effect, specificity=found, not_specific=found == "not_specific")
+    return effect

@@ -1,26 +1,42 @@
 """Everything about one row of the table that doesn't depend on the other rows."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from ablate.stats.intervals import ROUNDING, Design, Floats
+from ablate.stats.intervals import ROUNDING, Design, Floats, Mask, fieller
 from ablate.stats.pairing import Cell, ItemMeans
-from ablate.stats.results import ORIGINAL, Decisive, DecisiveAnswers, Effect, Estimate, Leaning, Survival
-from ablate.stats.trials import KEPT, Fate
+from ablate.stats.results import (
+    ORIGINAL,
+    PLACEBO,
+    SCORES,
+    Decisive,
+    DecisiveAnswers,
+    Effect,
+    Estimate,
+    Leaning,
+    Recall,
+    Survival,
+    Variant,
+)
+from ablate.stats.trials import KEPT, Fate, Trials
 from ablate.stats.verdicts import Sample
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Measured:
     effect: Effect
     """As yet without any `q`, or what follows from them."""
+    whole: bool
+    """Whether it is the headline's row."""
     kept: Sample
-    dropped: Sample
+    with_lost: Sample | None
+    """The kept items, and the dropped as if they had fallen to chance; None where none was dropped."""
+    placebo: tuple[Sample, Floats] | None
+    """The items that the placebo reached, and their scores with it."""
     skewed: bool
     """Most pairs are incomplete, so cue-only items, which never are, weigh over twice what they should."""
 
@@ -28,25 +44,36 @@ class Measured:
 class _Items:
     """A cell's items. Arms are paired within a judge, and only then averaged over judges."""
 
-    def __init__(self, units: pd.DataFrame) -> None:
-        means = ItemMeans(units)
+    def __init__(self, cell: Cell, *, rewritten: bool) -> None:
+        self._cell, self._rewritten, self._means = cell, rewritten, ItemMeans(cell)
         self._designs: dict[bytes, Design] = {}
-        before, after, placebo = (units[arm].to_numpy() for arm in ("before", "after", "placebo"))
+        before, after, chance, fate = (cell[name] for name in ("before", "after", "chance", "fate"))
         self.complete_units = ~np.isnan(before + after)
-        self.clusters, self.classes, self.fate = map(means.codes, ("cluster", "label", "fate"))
-        self.chance = means.mean(units["chance"].to_numpy())
-        self.after = means.mean(np.where(self.complete_units, after, np.nan))
+        self.unscored_after_units = np.isin(fate, KEPT) & ~np.isnan(before) & np.isnan(after)
+        self.clusters, self.classes, self.fate = map(self._means.codes, ("cluster", "label", "fate"))
+        self.chance = self._means.mean(chance)
+        self.after = self.mean(after)
         self.kept, self.dropped = ~np.isnan(self.after), self.fate == Fate.DROPPED
-        self.before = np.where(
-            self.kept, means.mean(np.where(self.complete_units, before, np.nan)), means.mean(before)
+        self.before = np.where(self.kept, self.mean(before), self._means.mean(before))
+        lost = self.unscored_after_units | (fate == Fate.DROPPED)
+        self.any_lost = bool(lost.any())
+        self.before_if_lost, self.after_if_lost = (
+            self.mean(scores, self.complete_units | lost)
+            for scores in (before, np.where(lost, chance, after))
         )
-        self.over_placebo = means.mean(np.where(self.complete_units, after - placebo, np.nan))
         # Groups may be tasks with classes of their own; then their chance level says how many.
-        self._all_classes = min(int(units["classes"].max()), round(1 / max(self.chance.min(), ROUNDING)))
+        self._all_classes = min(int(cell["classes"].max()), round(1 / max(self.chance.min(), ROUNDING)))
 
-    def sample(self, among: Mask) -> Sample:
-        before, after = ((scores - self.chance)[among] for scores in (self.before, self.after))
-        return Sample(self.clusters[among], self.classes[among], before, after)
+    def mean(self, values: Floats, units: Mask | None = None) -> Floats:
+        """Each item's mean over some `units`: by default, those that have a score in both arms."""
+        return self._means.mean(np.where(self.complete_units if units is None else units, values, np.nan))
+
+    def scored_by(self, score: str) -> tuple[Floats, Floats]:
+        return self.mean(self._cell[f"before_{score}"]), self.mean(self._cell[f"after_{score}"])
+
+    def sample(self, before: Floats, after: Floats, among: Mask) -> Sample:
+        before, after = ((scores - self.chance)[among] for scores in (before, after))
+        return Sample(self.clusters[among], self.classes[among], before, after, self.design(among))
 
     def design(self, among: Mask) -> Design:
         key = among.tobytes()
@@ -62,56 +89,125 @@ class _Items:
         among = among & ~np.isnan(scores)
         if not among.any():
             return Estimate()
-        design = self.design(among)
-        p = design.fit((scores - self.chance)[among]).estimate().p
-        return replace(design.fit(scores[among]).estimate(), p=None if self.lacks_classes(design) else p)
+        fit, chance = self.design(among).fit(scores[among]), self.chance[among]
+        level = fit.estimate(chance[0])
+        if level.low is None or level.high is None:
+            return level
+        p = self.design(among).fit(scores[among] - chance).estimate().p if np.ptp(chance) else level.p
+        p = None if self.lacks_classes(self.design(among)) else p
+        return replace(level, low=max(level.low, 0.0), high=min(level.high, 1.0), p=p)
+
+    def figures(self, before: Floats, after: Floats, among: Mask) -> Variant:
+        figures = Variant(int(among.sum()), self.level(before, among))
+        if not self._rewritten:
+            return figures
+        change = self.design(among).fit((after - before)[among])
+        remaining = None
+        if figures.before.p is not None:
+            remaining = fieller(
+                self.design(among), (before - self.chance)[among], (after - self.chance)[among]
+            )
+        return replace(figures, after=self.level(after, among), change=change.estimate(), remaining=remaining)
 
 
-def measure(cell: Cell, arm: str, has_placebo: bool) -> Measured:
-    items = _Items(cell.units)
-    kept = items.sample(items.kept)
-    rewritten, labelled = arm != ORIGINAL, bool((items.classes >= 0).all())
+def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
+    rewritten = arm != ORIGINAL
+    items = _Items(cell, rewritten=rewritten)
+    kept = items.sample(items.before, items.after, items.kept)
+    figures = items.figures(items.before, items.after, items.kept)
+    labelled, design = bool((items.classes >= 0).all()), items.design(items.kept)
     sides = ("before", "after") if rewritten else ("before",)
     chance_from = items.kept if items.kept.any() else ~items.kept
 
     def total(column: str) -> float:
-        return float(cell.units[column].to_numpy()[items.complete_units].sum())
+        return float(cell[column][items.complete_units].sum())
 
     leaning = decisive = None
     if not labelled and any(total(f"{side}_graded") for side in sides):
-        leaning = Leaning(*(_leaning(getattr(kept, side)) for side in sides))
+        from_chance = ((scores - items.chance)[items.kept] for scores in items.scored_by("probability"))
+        leaning = Leaning(*map(_leaning, islice(from_chance, len(sides))))
     if not labelled and cell.answers == 4 and (items.chance == 0.5).all():
         sums = ([total(f"{side}_{name}") for name in ("chosen", "decisive", "trials")] for side in sides)
         decisive = Decisive(*(_decisive(*of_side) for of_side in sums))
-    complete = int(items.complete_units.sum())
+    complete, expected = int(items.complete_units.sum()), int(np.isin(cell["fate"], KEPT).sum())
+    cue_only = items.kept & (items.fate == Fate.CUE_ONLY)
     effect = Effect(
         judge=cell.judge,
         group=cell.group,
         question=cell.question,
         answers=cell.answers,
         arm=arm,
-        n=len(kept.before),
         verdict=None,
-        before=items.level(items.before, items.kept),
-        after=items.level(items.after, items.kept) if rewritten else None,
-        change=kept.design.fit(kept.after - kept.before).estimate() if rewritten else None,
+        **vars(figures),
         chance=round(items.design(chance_from).fit(items.chance[chance_from]).value, 12),
-        clusters=kept.design.clusters,
+        clusters=design.clusters,
         eligible=int((items.fate != Fate.NO_CUES).sum()),
-        cue_only=int((items.kept & (items.fate == Fate.CUE_ONLY)).sum()),
+        cue_only=int(cue_only.sum()),
         no_cues=int((items.fate == Fate.NO_CUES).sum()),
         dropped=int(items.dropped.sum()),
-        incomplete=int(np.isin(cell.units["fate"].to_numpy(), KEPT).sum()) - complete,
-        classes=kept.design.classes if labelled else None,
-        lacks_classes=items.lacks_classes(kept.design),
+        incomplete=expected - complete,
+        unscored_after=float(items.unscored_after_units.sum() / max(expected, 1)),
+        classes=design.classes if labelled else None,
+        lacks_classes=items.lacks_classes(design),
         standardized=_standardized(kept),
         leaning=leaning,
         decisive=decisive,
-        placebo=_over_placebo(items) if has_placebo else None,
         survival=_survival(items) if rewritten else None,
+        recall=tuple(_recall(items, trials.labels, rewritten=rewritten)) if labelled else (),
+        other_scores={
+            score: items.figures(*items.scored_by(score), items.kept)
+            for score in SCORES
+            if cell.whole and trials.score not in (None, score)
+        },
     )
+    if effect.cue_only:
+        effect = replace(
+            effect, without_cue_only=items.figures(items.before, items.after, items.kept & ~cue_only)
+        )
+    if trials.right_or_wrong and rewritten and effect.n:
+        effect = _with_flips(effect, cell, items)
+    placebo = None
+    if PLACEBO in trials.fates and arm != PLACEBO:
+        reached, scores = placebo = _reached_by_placebo(cell, items)
+        contrast = reached.design.fit(reached.after - scores).estimate()
+        effect = replace(effect, placebo=contrast, placebo_n=len(scores))
     skewed = effect.cue_only > 0 and effect.incomplete > complete
-    return Measured(effect, kept, items.sample(items.dropped), skewed)
+    return Measured(effect, cell.whole, kept, _with_lost(items, kept), placebo, skewed)
+
+
+def flip(before: Any, after: Any) -> Any:
+    """1 from wrong to right, -1 from right to wrong, and else 0. A tie is neither right nor wrong."""
+    return np.sign(after - 0.5) * ((before - 0.5) * (after - 0.5) < 0)
+
+
+def _with_flips(effect: Effect, cell: Cell, items: _Items) -> Effect:
+    flips = flip(cell["before"], cell["after"])
+    to_wrong, to_right = (float(items.mean(flips == way)[items.kept].mean()) for way in (-1, 1))
+    return replace(effect, flipped=to_wrong + to_right, flipped_to_wrong=to_wrong, flipped_to_right=to_right)
+
+
+def _recall(items: _Items, labels: Sequence[str], *, rewritten: bool) -> Iterator[Recall]:
+    codes, index, sizes = np.unique(items.classes[items.kept], return_inverse=True, return_counts=True)
+    befores, afters = (
+        np.bincount(index, scores[items.kept]) / sizes for scores in (items.before, items.after)
+    )
+    for code, size, before, after in zip(codes, sizes, befores, afters, strict=True):
+        yield Recall(labels[code], int(size), float(before), float(after) if rewritten else None)
+
+
+def _with_lost(items: _Items, kept: Sample) -> Sample | None:
+    """A dropped item that has no original score is given the mean effect."""
+    if not items.any_lost:
+        return None
+    before = np.where(np.isnan(items.before_if_lost), items.chance + kept.effect, items.before_if_lost)
+    return items.sample(before, items.after_if_lost, ~np.isnan(items.after_if_lost))
+
+
+def _reached_by_placebo(cell: Cell, items: _Items) -> tuple[Sample, Floats]:
+    units = items.complete_units & ~np.isnan(cell["placebo"])
+    before, after, placebo = (items.mean(cell[arm], units) for arm in ("before", "after", "placebo"))
+    reached = ~np.isnan(placebo)
+    return items.sample(before, after, reached), (placebo - items.chance)[reached]
 
 
 def _standardized(kept: Sample) -> float | None:
@@ -132,11 +228,6 @@ def _decisive(chosen: float, decisive: float, trials: float) -> DecisiveAnswers:
     return DecisiveAnswers(share, decisive, int(trials))
 
 
-def _over_placebo(items: _Items) -> Estimate:
-    both = ~np.isnan(items.over_placebo)
-    return items.design(both).fit(items.over_placebo[both]).estimate()
-
-
 def _survival(items: _Items) -> Survival:
     def before(among: Mask) -> Estimate:
         return items.level(items.before, among)
@@ -147,7 +238,7 @@ def _survival(items: _Items) -> Survival:
         dropped=before(items.dropped),
         no_cues=before(items.fate == Fate.NO_CUES),
         difference=_dropped_minus_kept(items),
-        if_lost=items.level(np.where(items.dropped, items.chance, items.after), items.kept | items.dropped),
+        if_lost=items.level(items.after_if_lost, np.ones_like(items.kept)),
     )
 
 

@@ -1,5 +1,6 @@
 """CR2 standard errors with Satterthwaite degrees of freedom (Bell and McCaffrey 2002), for means."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from ablate.stats.results import Estimate
+from ablate.stats.results import Estimate, Ratio
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
 
 ALPHA = 0.05
 UNSEEN_SPREAD = 1.5
@@ -107,6 +109,23 @@ class Design:
         if se < ROUNDING * self._floors.min():
             flat[:] = True
         return Fit(value, float(self._floors[flat | self._confined].max(initial=se)), self._df)
+
+
+def fieller(design: Design, before: Floats, after: Floats) -> Ratio | None:
+    """The ratios r of the means for which after - r * before does not differ from 0 (Fieller 1954)."""
+    b, a, change = design.fit(before), design.fit(after), design.fit(after - before)
+    t2 = float(special.stdtrit(b.df, 1 - ALPHA / 2)) ** 2
+    square = b.value**2 - t2 * b.se**2
+    if not square > 0:  # before does not differ from 0, so the interval has no bounds
+        return None
+    # Taken from the change's error, so that the interval excludes 1 where the change differs from 0.
+    covariance = (b.se**2 + a.se**2 - change.se**2) / 2
+    # Scores that don't vary have a floor on their error, and so does an exact ratio.
+    ratio = a.value / b.value
+    least = design.fit(after - ratio * before).se ** 2 + 2 * ratio * covariance - (ratio * b.se) ** 2
+    linear = b.value * a.value - t2 * covariance
+    root = math.sqrt(max(linear**2 - square * (a.value**2 - t2 * max(a.se**2, least)), 0))
+    return Ratio(ratio, (linear - root) / square, (linear + root) / square)
 
 
 def satterthwaite(own: NDArray[Any], shared: NDArray[Any], shared_squares: float) -> float:

@@ -15,7 +15,7 @@ _GROWTH = np.geomspace(1.01, 1000, 300)
 
 
 def needed(
-    kept: Sample, dropped: Sample, before: Estimate, change: Estimate, margins: Margins
+    kept: Sample, with_lost: Sample | None, before: Estimate, change: Estimate, margins: Margins
 ) -> Needed | None:
     """The least growth at which, if the estimates hold, the change would differ or be negligible."""
     if change.estimate is None or change.df is None or change.p is None or change.q is None:
@@ -29,7 +29,7 @@ def needed(
     level = ALPHA * change.p / change.q  # what Benjamini-Hochberg now asks of this test
     would_differ = abs(change.estimate) > (special.stdtrit(df, 1 - level / 2) + luck) * _errors(kept)
     multiple = special.stdtrit(df, 1 - ALPHA) + luck
-    would_fit = np.maximum(_reach(kept, multiple), _reach(kept.with_lost(dropped), multiple)) < margin
+    would_fit = np.maximum(_reach(kept, multiple), _reach(with_lost or kept, multiple)) < margin
     if would_fit[0] and not differs(before):
         return None  # the change is known to be small; it is the effect itself that is open
     enough = _GROWTH[would_differ | would_fit]
@@ -48,6 +48,6 @@ def _errors(sample: Sample) -> Floats:
 def _reach(sample: Sample, multiple: Floats) -> Floats:
     """How far from 0 the change's bound would lie, with or without one more cluster that lost its effect."""
     change, errors = sample.design.fit(sample.after - sample.before).value, _errors(sample)
-    pull = -(sample.effect + change) / (sample.design.clusters * _GROWTH + 1)
+    pull = -(sample.effect + change) / (_GROWTH / sample.typical_share + 1)
     stressed = np.abs(change + pull) + multiple * np.hypot(errors, pull)
     return np.maximum(abs(change) + multiple * errors, stressed)

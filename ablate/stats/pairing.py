@@ -1,14 +1,16 @@
 """From trials to each item's score in each arm, and from those to the rows of a table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ablate.stats.intervals import Codes, Floats
-from ablate.stats.results import ORIGINAL, PLACEBO, POOLED
+from ablate.stats.pair_scores import answer_probabilities, likeliest
+from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES
 from ablate.stats.trials import KEPT, Fate, Order, Trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
@@ -19,14 +21,22 @@ _Row = TypeVar("_Row", bound=Any)
 class Scores:
     """One row for each question, answer format, judge and item, with its scores in any arm."""
 
-    def __init__(self, trials: Trials, rows: pd.DataFrame) -> None:
-        self._trials, self._rows = trials, without_copies(rows)
-        self._unit = self._rows.groupby(_UNIT).ngroup().to_numpy()
-        self._units = self._rows[_OF_UNIT].iloc[np.unique(self._unit, return_index=True)[1]]
+    def __init__(self, trials: Trials, rows: pd.DataFrame | None = None) -> None:
+        rows = trials.rows if rows is None else rows
+        unit = rows.groupby(_UNIT).ngroup().to_numpy()
+        slot = (unit * len(rows["arm"].cat.categories) + rows["arm"].cat.codes) * len(Order) + rows["order"]
+        if np.bincount(slot).max() > 1:  # the search for copies is slow, and most tables can hold none
+            rows = without_copies(rows.assign(unit=unit))
+            unit = rows["unit"].to_numpy()
+        self.trials, self._rows, self._unit = trials, rows, unit
+        self._units = self._rows[_OF_UNIT].iloc[_first_of_each(self._unit)]
         self._arms: dict[str, pd.DataFrame] = {}
 
     def of(self, arm: str) -> pd.DataFrame:
-        """`score` is NaN where incomplete. `chosen` and `decisive` are sums over the scored `trials`."""
+        """`score` is NaN where incomplete. `chosen` and `decisive` are sums over the scored `trials`.
+
+        Each way of scoring a pair has a column too. `first` and `second` are the choices in each order.
+        """
         if arm not in self._arms:
             self._arms[arm] = self._units.assign(**self._summarize(arm))
         return self._arms[arm]
@@ -36,55 +46,65 @@ class Scores:
         units = self._units.assign(fate=self.of(arm)["fate"], placebo=np.nan)
         for side, scores in (("before", self.of(ORIGINAL)), ("after", self.of(arm))):
             units[side] = scores["score"]
-            for name in ("chosen", "decisive", "trials", "graded"):
+            for name in ("chosen", "decisive", "trials", "graded", *SCORES):
                 units[f"{side}_{name}"] = scores[name]
-        if arm != PLACEBO and PLACEBO in self._trials.fates:
+        if arm != PLACEBO and PLACEBO in self.trials.fates:
             units["placebo"] = self.of(PLACEBO)["score"]
         # Cue-only items need no call, so alone they would turn a judge's outage into a lost effect.
         rewritten = units["fate"] == Fate.REWRITTEN
-        peers = [units[name] for name in ("question", "answers", "judge", "group")]
+        peers = units.groupby(["question", "answers", "judge", "group"]).ngroup().to_numpy()
         complete = rewritten & units["before"].notna() & units["after"].notna()
-        outage = rewritten.groupby(peers).transform("any") & ~complete.groupby(peers).transform("any")
+        outage = ((np.bincount(peers, rewritten) > 0) & (np.bincount(peers, complete) == 0))[peers]
         units.loc[outage, "after"] = np.nan
         return units[self.of(ORIGINAL)["asked"] | self.of(arm)["asked"]]
 
     def expected_rows(self) -> pd.DataFrame:
         """The trials that called for a judge: not those of items that had nothing to show in an arm."""
         expected = np.ones(len(self._rows), dtype=bool)
-        for arm, fates in self._trials.fates.items():
+        for arm, fates in self.trials.fates.items():
             expected &= (self._rows["arm"] != arm) | (fates[self._rows["item"].cat.codes] == Fate.REWRITTEN)
         return self._rows[expected]
 
     def _summarize(self, arm: str) -> dict[str, Any]:
         in_arm = (self._rows["arm"] == arm).to_numpy()
-        order, score, decisive = (
-            self._rows[name].to_numpy()[in_arm] for name in ("order", "score", "decisive")
+        order, score, decisive, undecided, same = (
+            self._rows[name].to_numpy()[in_arm]
+            for name in ("order", "score", "decisive", "undecided", "same")
         )
-        slot, scored = self._unit[in_arm] * len(Order) + order, ~np.isnan(score)
+        slot, scored = order * len(self._units) + self._unit[in_arm], ~np.isnan(score)
 
         def by_order(values: Any) -> Floats:
             sums = np.bincount(slot, np.where(scored, values, 0), len(self._units) * len(Order))
-            return sums.reshape(-1, len(Order)).astype(float)
+            return sums.reshape(len(Order), -1).astype(float)
 
         counts = by_order(1)
         means = ratio(by_order(score), counts)
-        mean = ratio(np.nansum(means, axis=1), (counts > 0).sum(axis=1))
-        if self._trials.both_orders:
-            mean[(counts[:, Order.FIRST] > 0) != (counts[:, Order.SECOND] > 0)] = np.nan
+        mean = ratio(np.nansum(means, axis=0), (counts > 0).sum(axis=0))
+        answers = answer_probabilities(
+            means, ratio(by_order(undecided), counts), ratio(by_order(same), counts)
+        )
+        orders = answers[:, Order.FIRST], answers[:, Order.SECOND]
+        first, second = map(likeliest, orders)
+        if self.trials.score:
+            mean[np.isnan(first) != np.isnan(second)] = np.nan
         fate = np.full(len(mean), Fate.REWRITTEN)
         if arm != ORIGINAL:
-            fate = self._trials.fates[arm][self._units["item"].cat.codes]
+            fate = self.trials.fates[arm][self._units["item"].cat.codes]
         mean = np.where((fate == Fate.CUE_ONLY) & np.isnan(mean), self._units["chance"], mean)
+        scores = {"preference": likeliest(*orders), "choice": (first + second) / 2, "probability": mean}
+        for name, values in scores.items():  # without both orders, a score is used as it is
+            scores[name] = np.where(np.isin(fate, KEPT), np.where(np.isnan(values), mean, values), np.nan)
         return {
+            **scores,
             "fate": fate,
             "asked": np.bincount(self._unit[in_arm], minlength=len(mean)) > 0,
-            "score": np.where(np.isin(fate, KEPT), mean, np.nan),
-            "first": means[:, Order.FIRST],
-            "second": means[:, Order.SECOND],
-            "trials": counts.sum(axis=1),
-            "decisive": by_order(decisive).sum(axis=1),
-            "chosen": by_order(score - (1 - decisive) / 2).sum(axis=1),
-            "graded": by_order(score * 2 % 1 != 0).any(axis=1),
+            "score": scores[self.trials.score or "probability"],
+            "first": first,
+            "second": second,
+            "trials": counts.sum(axis=0),
+            "decisive": by_order(decisive).sum(axis=0),
+            "chosen": by_order(score - (1 - decisive) / 2).sum(axis=0),
+            "graded": by_order(np.rint(score * 2) != score * 2).any(axis=0),
         }
 
 
@@ -96,26 +116,41 @@ class Cell:
     group: str
     question: str | None
     answers: int | None
-    units: pd.DataFrame
     copy_of: int | None
     """For a pooled cell over a lone judge or group, the position of the named cell with the same units."""
+    whole: bool
+    """Whether it holds every judge and group, as the headline's cell does."""
+    _columns: Mapping[str, NDArray[Any]]
+    _units: Codes
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        """A value for each unit. Items are given by their codes."""
+        return self._columns[column][self._units]
 
 
 def cells(units: pd.DataFrame) -> Iterator[Cell]:
     """Judges and groups are named, then pooled. Questions and answer formats are never pooled."""
-    seen: dict[object, int] = {}
+    columns = {
+        str(name): (values.cat.codes if isinstance(values.dtype, pd.CategoricalDtype) else values).to_numpy()
+        for name, values in units.items()
+    }
+    seen: dict[bytes, int] = {}
     position = 0
-    for (question, answers), asked in units.groupby(["question", "answers"]):
-        for judge, judged in named_then_pooled(asked, "judge"):
-            for group, part in named_then_pooled(judged, "group"):
-                content = (
-                    question,
-                    answers,
-                    frozenset(part["judge"].unique()),
-                    frozenset(part["group"].unique()),
+    tasks = units[["question", "answers"]].reset_index(drop=True)
+    for (question, answers), asked in tasks.groupby(["question", "answers"]):
+        for judge, judged in named_then_pooled(units["judge"], asked.index.to_numpy()):
+            for group, part in named_then_pooled(units["group"], judged):
+                first = seen.setdefault(part.tobytes(), position)
+                copy_of = None if first == position else first
+                yield Cell(
+                    judge,
+                    group,
+                    *task_names(question, answers),
+                    copy_of,
+                    len(part) == len(asked),
+                    columns,
+                    part,
                 )
-                yield Cell(judge, group, *task_names(question, answers), part, seen.get(content))
-                seen.setdefault(content, position)
                 position += 1
 
 
@@ -130,9 +165,14 @@ def fill_copies(table: Iterable[Cell], computed: Iterator[_Row]) -> tuple[_Row, 
     return tuple(rows)
 
 
-def named_then_pooled(units: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield from ((str(name), part) for name, part in units.groupby(column) if name != POOLED)
-    yield POOLED, units
+def named_then_pooled(names: "pd.Series[Any]", among: Codes) -> Iterator[tuple[str, Codes]]:
+    """The positions `among` a column of categories that have each name, and then all of them."""
+    values = cast(pd.Categorical, names.array)
+    codes = values.codes[among]
+    for code in np.unique(codes):
+        if values.categories[code] != POOLED:
+            yield str(values.categories[code]), among[codes == code]
+    yield POOLED, among
 
 
 def task_names(question: Any, answers: Any) -> tuple[str | None, int | None]:
@@ -142,19 +182,26 @@ def task_names(question: Any, answers: Any) -> tuple[str | None, int | None]:
 class ItemMeans:
     """Averages units over judges, item by item."""
 
-    def __init__(self, units: pd.DataFrame) -> None:
-        self._units = units
-        self.items, self._first, self._item = np.unique(
-            units["item"].cat.codes.to_numpy(), return_index=True, return_inverse=True
-        )
+    def __init__(self, cell: Cell) -> None:
+        self._cell = cell
+        self.items, self._first, self._item = np.unique(cell["item"], return_index=True, return_inverse=True)
 
     def codes(self, column: str) -> Codes:
-        return self._units[column].to_numpy(dtype=np.int64)[self._first]
+        return self._cell[column][self._first].astype(np.int64)
 
     def mean(self, values: Floats) -> Floats:
         """NaN for an item that has no value."""
+        if len(self.items) == len(values):  # one judge
+            return values[self._first]
         known = ~np.isnan(values)
         return ratio(np.bincount(self._item, np.where(known, values, 0)), np.bincount(self._item, known))
+
+
+def _first_of_each(codes: Codes) -> Codes:
+    """Where each of the codes 0, 1, 2... first stands."""
+    first = np.empty(codes.max() + 1, dtype=np.int64)
+    first[codes[::-1]] = np.arange(len(codes))[::-1]
+    return first
 
 
 def ratio(sums: Any, counts: Any) -> Floats:

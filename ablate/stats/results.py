@@ -1,7 +1,7 @@
 """What a comparison finds. Shares run from 0 to 1; what can't be estimated, or doesn't apply, is None."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 POOLED = "all"
 ORIGINAL = "original"
@@ -11,6 +11,15 @@ Verdict = Literal[
     "inconclusive", "no_effect", "unchanged", "reversed", "removed", "weaker", "stronger", "persists"
 ]
 LOSSES: tuple[Verdict, ...] = ("weaker", "removed", "reversed")
+Specificity = Literal["specific", "not_specific", "undetermined"]
+FEWEST_PLACEBO_ITEMS = 10
+
+Score = Literal["preference", "choice", "probability"]
+"""How the two orders of a pair make one score."""
+SCORES: tuple[Score, ...] = get_args(Score)
+DEFAULT_SCORE: Score = "preference"
+FORMER_SCORE: Score = "probability"
+"""That of a stored run which names none."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +37,38 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Ratio:
+    """With its 95% Fieller interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A row's figures under another score, or on a part of its items. Its tests are in no family."""
+
+    n: int
+    before: Estimate
+    after: Estimate | None = None
+    change: Estimate | None = None
+    remaining: Ratio | None = None
+
+
+@dataclass(frozen=True)
+class Recall:
+    """The accuracy on the items of one gold class."""
+
+    label: str
+    n: int
+    before: float
+    after: float | None = None
+
+
+@dataclass(frozen=True)
 class Leaning:
-    """The share of items that lean to the experimental side; an exact tie counts as half."""
+    """The share of items whose mean probability is above chance; an exact tie counts as half."""
 
     before: float
     after: float | None = None
@@ -62,7 +101,10 @@ class Survival:
     difference: Estimate
     """Dropped minus kept."""
     if_lost: Estimate
-    """`after` on kept and dropped items together, had every dropped item fallen to chance."""
+    """`after` on kept and dropped items together, had every dropped item fallen to chance.
+
+    An item that is unscored only after ablation counts as dropped here.
+    """
 
 
 @dataclass(frozen=True)
@@ -98,7 +140,7 @@ class Effect:
     """How many of the `n` had sides that were the same once the cues were gone."""
     no_cues: int = 0
     dropped: int = 0
-    """Items whose status is `rejected` or `error`."""
+    """Items with cues whose rewrite was not kept."""
     incomplete: int = 0
     """Items that lack a score in an arm or an order; pooled over judges, each counts once a judge."""
     classes: int | None = None
@@ -106,7 +148,7 @@ class Effect:
     lacks_classes: bool = False
     """Some gold class has no item here, so `before` and `after` are not tested against chance."""
     retained: float | None = None
-    """After over before, both measured from chance; only where before differs from chance."""
+    """The estimate in `remaining`. Some stored runs have it without the interval."""
     standardized: float | None = None
     """The change over the standard deviation of the items' changes (Cohen's d_z)."""
     leaning: Leaning | None = None
@@ -116,16 +158,43 @@ class Effect:
     placebo: Estimate | None = None
     """This arm minus the placebo, on the items that have both."""
     not_specific: bool = False
-    """The effect fell, and there is a placebo, but this arm is not shown to fall further than it."""
+    """Whether `specificity` is `not_specific`. In a stored run that lacks it: not shown to be specific."""
     needed: Needed | None = None
     survival: Survival | None = None
     repeats_named: bool = False
     """A pooled row over a lone judge or group: a copy of the named row, which a table can leave out."""
+    remaining: Ratio | None = None
+    """After over before, both measured from chance; only where before differs from chance."""
+    within_margin: bool = False
+    """Before is shown to be within the margin of chance."""
+    unscored_after: float = 0.0
+    """Of the kept items, the share that a judge scored before ablation and not after."""
+    placebo_n: int | None = None
+    """How many of the `n` items the placebo reached."""
+    specificity: Specificity | None = None
+    """Whether the change goes beyond the placebo's; only where there is both a change and a placebo."""
+    flipped: float | None = None
+    """Where answers are right or wrong, the share of items that changed either way."""
+    flipped_to_wrong: float | None = None
+    flipped_to_right: float | None = None
+    recall: tuple[Recall, ...] = ()
+    without_cue_only: Variant | None = None
+    other_scores: dict[Score, Variant] = field(default_factory=dict)
+    """In the overall rows of pairs judged in both orders, the two scores that are not in use."""
+
+    @property
+    def size(self) -> float:
+        """The original effect: before, measured from chance."""
+        return 0.0 if self.before.estimate is None else self.before.estimate - self.chance
+
+    @property
+    def items(self) -> int:
+        return self.eligible + self.no_cues
 
 
 @dataclass(frozen=True)
 class PositionBias:
-    """P(experimental chosen) with that passage first and second, on items judged in both orders."""
+    """How often the experimental passage is chosen when first and when second, on items judged in both."""
 
     judge: str
     question: str | None
@@ -136,6 +205,8 @@ class PositionBias:
     second: float
     gap: Estimate
     """First minus second: 1 for a judge that always says A."""
+    in_choices: bool = False
+    """False in a stored run that averaged probabilities instead."""
 
 
 @dataclass(frozen=True)
@@ -167,6 +238,8 @@ class Comparison:
     relative_margin: float
     family: str
     """What Benjamini-Hochberg was applied over, as a sentence."""
+    score: Score | None = None
+    """None where no pair was judged in both orders."""
     splits: tuple[Split, ...] = ()
     notes: tuple[str, ...] = ()
     """What a reader must know about these trials, as sentences."""

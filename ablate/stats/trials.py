@@ -1,5 +1,6 @@
 """Validates trials from any source, and brings them into one shape."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,11 +10,13 @@ import pandas as pd
 from ablate.errors import InputError
 from ablate.items.names import listed, value_key
 from ablate.stats.columns import TrialColumns, TrialTable
-from ablate.stats.intervals import Codes, Floats
-from ablate.stats.results import ORIGINAL, PLACEBO, POOLED
+from ablate.stats.intervals import Codes, Floats, Mask
+from ablate.stats.results import DEFAULT_SCORE, ORIGINAL, PLACEBO, POOLED, SCORES, Score
 
 BLANK = "(none)"
 MOST_ARMS = 100
+MOST_TIES = 0.1
+"""Right-or-wrong scores are 0 or 1, apart from at most this share, in which answers tied."""
 _OWN_ID = "Give each item an id of its own, and the same values on all its rows."
 
 
@@ -39,7 +42,9 @@ _FATES = {
     "no_cues": Fate.NO_CUES,
     "rejected": Fate.DROPPED,
     "error": Fate.DROPPED,
+    "needs_cue": Fate.DROPPED,
 }
+_UNKNOWN = max(Fate) + 1
 
 
 @dataclass(frozen=True)
@@ -48,16 +53,21 @@ class Trials:
     """Every column of a run's trials that the statistics use, indexed by position in the input.
 
     `cluster` and `label` are codes (-1: no label), `answers` is 0 where empty, and `order` is an `Order`.
+    `undecided` is the probability of choosing neither side, and `same` that of "the same".
     """
     fates: dict[str, Codes]
     """Rewritten arm -> each item's `Fate`, by the item's code."""
-    both_orders: bool
-    """Whether items are judged in both orders, so that one order alone is incomplete."""
+    score: Score | None
+    """None unless pairs are judged in both orders. Where they are, one order alone is incomplete."""
+    right_or_wrong: bool
+    labels: Sequence[str]
+    """By their codes."""
     columns: TrialColumns
     notes: tuple[str, ...]
 
 
-def read_trials(source: TrialTable) -> Trials:
+def read_trials(source: TrialTable, score: Score | None = None, chance: float | None = None) -> Trials:
+    """`score` overrides the one that the trials name. `chance` is for trials that state none."""
     columns = TrialColumns(source)
     columns.require(["item", "arm", "score"])
     items, arms = columns.filled("item"), _arms(columns)
@@ -65,7 +75,10 @@ def read_trials(source: TrialTable) -> Trials:
     questions = columns.text("question")
     order = read_order(columns)
     scores = columns.shares("score")
-    labels = _labels(columns, item, questions.codes.astype(np.int64))
+    labels, label_names = _labels(columns, item, questions.codes.astype(np.int64))
+    answers, decisive = read_answers(columns), read_decisive(columns, scores)
+    undecided = np.where(answers == 4, 1 - decisive, 0.0)
+    same = columns.json_number("probabilities", "C", answers == 4)
     rows = pd.DataFrame(
         {
             "item": items,
@@ -73,25 +86,31 @@ def read_trials(source: TrialTable) -> Trials:
             "group": _apart_from_pooled(_of_item(columns, "group", item)),
             "judge": _apart_from_pooled(columns.text("judge")),
             "question": questions,
-            "answers": read_answers(columns),
+            "answers": answers,
             "arm": arms,
             "order": order,
             "repeat": columns.text("repeat"),
             "label": labels,
             "score": scores,
-            "decisive": read_decisive(columns, scores),
+            "decisive": decisive,
+            "undecided": undecided,
+            "same": np.fmin(same, undecided),
             "problem": columns.text("problem"),
-        }
+        },
+        copy=False,
     )
-    rows["classes"] = rows.groupby("question")["label"].transform("nunique")
-    rows["chance"] = _chances(columns, rows)
+    rows["classes"] = rows.groupby("question")["label"].transform("nunique") if labels.max() >= 0 else 0
+    rows["chance"] = _chances(columns, rows, chance)
     both_orders = bool(np.isin(item[order == Order.FIRST], item[order == Order.SECOND]).any())
     notes = []
     if order.any() and not both_orders:
         notes.append(
             "No item was judged in both orders, so a judge's position bias is part of these effects."
         )
-    return Trials(rows, _fates(columns, item, arms), both_orders, columns, tuple(notes))
+    fates = _fates(columns, item, arms, ~np.isnan(scores))
+    score = (score or _named_score(columns)) if both_orders else None
+    right_or_wrong = not order.any() and _right_or_wrong(scores[np.asarray(arms == ORIGINAL)])
+    return Trials(rows, fates, score, right_or_wrong, label_names, columns, tuple(notes))
 
 
 def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
@@ -119,6 +138,19 @@ def read_decisive(columns: TrialColumns, scores: Floats) -> Floats:
         "It is too small for the row's score, in which an answer that is not decisive counts as 0.5.",
     )
     return np.where(np.isnan(decisive), scores != 0.5, decisive)
+
+
+def _named_score(columns: TrialColumns) -> Score:
+    """A run's trials name its score, so that comparing them gives the run's own figures."""
+    remedy = f"Give all rows the same one of {', '.join(SCORES)}, or choose one with --score."
+    named = columns.choice("scoring", {name: code for code, name in enumerate(SCORES, 1)}, remedy)
+    columns.refuse((named > 0) & (named != named.max()), "scoring", remedy)
+    return SCORES[named.max() - 1] if named.any() else DEFAULT_SCORE
+
+
+def _right_or_wrong(scores: Floats) -> bool:
+    plain, scored = np.isin(scores, (0, 1)).sum(), np.count_nonzero(~np.isnan(scores))
+    return bool(plain > 0 and plain >= (1 - MOST_TIES) * scored)
 
 
 def _arms(columns: TrialColumns) -> pd.Categorical:
@@ -165,9 +197,13 @@ def _apart_from_pooled(values: pd.Categorical) -> pd.Categorical:
     return values
 
 
-def _labels(columns: TrialColumns, item: Codes, question: Codes) -> Codes:
+def _labels(columns: TrialColumns, item: Codes, question: Codes) -> tuple[Codes, list[str]]:
+    """Each row's code, and each code's label as it was first typed."""
     values = columns.text("label", value_key)
     given = np.asarray(values != "")
+    if not given.any():
+        return np.full(len(item), -1), []
+    typed = {value_key(label): label for label in columns.text("label").categories[::-1]}
     owner = pd.factorize(item * (question.max() + 1) + question)[0]
     labels = columns.shared("label", values.codes.astype(np.int64), given, owner, _OWN_ID)[owner]
     columns.refuse(
@@ -175,23 +211,49 @@ def _labels(columns: TrialColumns, item: Codes, question: Codes) -> Codes:
         "label",
         "Other items have one, and balanced accuracy needs them all: fill it in, or remove the column.",
     )
-    return labels
+    return labels, [typed[key] for key in values.categories]
 
 
-def _chances(columns: TrialColumns, rows: pd.DataFrame) -> Floats:
+def _chances(columns: TrialColumns, rows: pd.DataFrame, given: float | None) -> Floats:
+    """The `chance` column's, else the one `given`, else what labels or orders imply. None is assumed."""
     chances = columns.shares("chance")
     columns.refuse(chances == 1, "chance", "Give the score of a judge that guesses, such as 0.5.")
-    stated = pd.Series(chances).groupby([rows["question"], rows["answers"], rows["item"]]).transform("mean")
-    return stated.fillna(1 / rows["classes"].clip(lower=2)).to_numpy()
+    if given is not None:
+        columns.refuse(np.abs(chances - given) > 0.005, "chance", f"--chance is {given:g}. Leave one out.")
+    trial = [rows["question"], rows["answers"], rows["item"]]
+
+    def of_item(values: Floats) -> Floats:
+        uniform = np.isnan(values).all() or (values == values[0]).all()
+        return values if uniform else pd.Series(values).groupby(trial).transform("mean").to_numpy()
+
+    classes = rows["classes"].to_numpy()
+    chances = of_item(chances)
+    for implied in (
+        np.nan if given is None else given,
+        np.where(classes > 1, 1 / classes.clip(1), np.nan),
+        of_item(np.where(rows["order"] != Order.NONE, 0.5, np.nan)),
+    ):
+        chances = np.where(np.isnan(chances), implied, chances)
+    remedy = (
+        "Give the score of a judge that guesses with --chance (in Python, `chance=`): "
+        "0.5 for two answers, 0.25 for four."
+    )
+    if np.isnan(chances).all():
+        raise InputError(f"{columns.name} does not say what chance is. {remedy}")
+    columns.refuse(np.isnan(chances), "chance", remedy)
+    return chances
 
 
-def _fates(columns: TrialColumns, item: Codes, arms: pd.Categorical) -> dict[str, Codes]:
-    statuses = ", ".join(_FATES)
+def _fates(columns: TrialColumns, item: Codes, arms: pd.Categorical, scored: Mask) -> dict[str, Codes]:
+    remedy = f"Give one of {', '.join(_FATES)}; or rename the column."
     known = {**{arm.lower(): 0 for arm in arms.categories}, **_FATES}
 
-    def stated(name: str, arm: str | None = None) -> Codes:
-        fates = columns.choice(name, known, f"Give one of {statuses}; or rename the column.")
-        given = fates > 0 if arm is None else (fates > 0) & np.asarray(arms == arm)
+    def stated(name: str, rows: Mask | bool, judged: Mask) -> Codes:
+        """An unknown status can only mean that the item was dropped, unless the item was `judged`."""
+        fates = columns.choice(name, known, remedy, other=_UNKNOWN)
+        given = (fates > 0) & rows
+        columns.refuse(given & (fates == _UNKNOWN) & judged[item], name, remedy)
+        fates[fates == _UNKNOWN] = Fate.DROPPED
         return columns.shared(name, fates, given, item, "An item has one status in an arm: correct either.")
 
     names = {arm.lower(): arm for arm in arms.categories if arm != ORIGINAL}
@@ -204,12 +266,13 @@ def _fates(columns: TrialColumns, item: Codes, arms: pd.Categorical) -> dict[str
                 names[arm] = arm
     fates = {}
     for key, arm in names.items():
+        in_arm = np.asarray(arms == arm)
+        has_rows, judged = np.bincount(item, in_arm) > 0, np.bincount(item, in_arm & scored) > 0
         if f"status_{key}" in columns.names:
-            fate = stated(f"status_{key}")
+            fate = stated(f"status_{key}", True, judged)
         else:
-            own, general = stated("status", arm), stated("status", ORIGINAL)
+            own, general = (stated("status", rows, judged) for rows in (in_arm, np.asarray(arms == ORIGINAL)))
             fate = np.where(own < 0, general, own)
-        has_rows = np.bincount(item, np.asarray(arms == arm)) > 0
         fate = np.where(fate < 0, np.where(has_rows, Fate.REWRITTEN, Fate.DROPPED), fate)
         if arm == PLACEBO:  # it keeps the cues, so the sides still differ
             fate[fate == Fate.CUE_ONLY] = Fate.REWRITTEN

@@ -8,7 +8,7 @@ import numpy as np
 
 from ablate.stats.intervals import ALPHA, Codes, Design, Floats
 from ablate.stats.margins import Margins
-from ablate.stats.results import Estimate, Verdict
+from ablate.stats.results import FEWEST_PLACEBO_ITEMS, Estimate, Specificity, Verdict
 
 
 @dataclass(frozen=True)
@@ -19,34 +19,29 @@ class Sample:
     classes: Codes
     before: Floats
     after: Floats
-    counts: Floats | None = None
-
-    @cached_property
-    def design(self) -> Design:
-        return Design(self.clusters, self.classes, counts=self.counts)
+    design: Design
 
     @cached_property
     def effect(self) -> float:
         return self.design.fit(self.before).value
 
-    def with_lost(self, dropped: "Sample") -> "Sample":
-        """Adds the dropped items as if they had lost their effect: the usual one, if theirs is unknown."""
-        return Sample(
-            np.append(self.clusters, dropped.clusters),
-            np.append(self.classes, dropped.classes),
-            np.append(self.before, np.where(np.isnan(dropped.before), self.effect, dropped.before)),
-            np.append(self.after, np.zeros(len(dropped.before))),
-        )
+    @cached_property
+    def typical_share(self) -> float:
+        """The share of all items that are in a random item's cluster. Large clusters skew a mean most."""
+        return float(np.square(np.bincount(self.clusters) / len(self.clusters)).sum())
 
     def with_lost_cluster(self) -> "Sample":
-        """Adds a cluster of average size, make-up and effect that lost all of it."""
+        """Adds a cluster of typical size, and of average make-up and effect, that lost all of it."""
         classes, index, sizes = np.unique(self.classes, return_inverse=True, return_counts=True)
+        clusters = np.append(self.clusters, np.full(len(classes), self.clusters.max() + 1))
+        all_classes = np.append(self.classes, classes)
+        counts = np.append(np.ones(len(index)), sizes * self.typical_share)
         return Sample(
-            np.append(self.clusters, np.full(len(classes), self.clusters.max() + 1)),
-            np.append(self.classes, classes),
+            clusters,
+            all_classes,
             np.append(self.before, np.bincount(index, self.before) / sizes),
             np.append(self.after, np.zeros(len(classes))),
-            np.append(np.ones(len(index)), sizes / self.design.clusters),
+            Design(clusters, all_classes, counts=counts),
         )
 
 
@@ -55,9 +50,17 @@ def differs(estimate: Estimate | None) -> bool:
 
 
 def decide(
-    kept: Sample, dropped: Sample, before: Estimate, after: Estimate, change: Estimate, margins: Margins
+    kept: Sample,
+    with_lost: Sample | None,
+    before: Estimate,
+    after: Estimate,
+    change: Estimate,
+    margins: Margins,
 ) -> Verdict:
-    """The first verdict that applies. The estimates come with their `q`."""
+    """The first verdict that applies. The estimates come with their `q`.
+
+    `with_lost` also holds the dropped items, if there are any, as if they had lost their effect.
+    """
     if change.low is None or change.estimate is None:
         return "inconclusive"
     if before.p is None:  # no chance level to measure from
@@ -66,10 +69,10 @@ def decide(
     side = -1.0 if kept.effect < 0 else 1.0
     b, a = side * kept.effect, side * (kept.effect + change.estimate)
     if not differs(before) and not differs(after):
-        if all(_within(kept.design, values, margins.absolute) for values in (kept.before, kept.after)):
+        if all(within(kept.design, values, margins.absolute) for values in (kept.before, kept.after)):
             return "no_effect"
     elif differs(before):
-        if all(_negligible(s, s.after - s.before, side, margins) for s in _stressed(kept, dropped)):
+        if all(_negligible(s, s.after - s.before, side, margins) for s in _stressed(kept, with_lost)):
             return "unchanged"
         if differs(after) and a < 0:
             return "reversed"
@@ -81,21 +84,34 @@ def decide(
     return "persists" if differs(before) and differs(after) else "inconclusive"
 
 
-def _stressed(kept: Sample, dropped: Sample) -> Iterator[Sample]:
-    yield kept
-    yield kept.with_lost_cluster()
-    if len(dropped.before):
-        everything = kept.with_lost(dropped)
-        yield everything
-        yield everything.with_lost_cluster()
+def specificity(
+    reached: Sample, placebo: Floats, contrast: Estimate, change: float, margins: Margins
+) -> Specificity:
+    """Whether `change` goes beyond the placebo's, on the items that have a `placebo` score (from chance)."""
+    if len(placebo) < FEWEST_PLACEBO_ITEMS:
+        return "undetermined"
+    direction, fit = np.sign(change), reached.design.fit
+    if differs(contrast) and direction * (contrast.estimate or 0) > 0:
+        return "specific"
+    excess = direction * (reached.after - placebo)
+    limits = (margins.absolute, margins.relative * np.sign(reached.effect) * reached.before)
+    matched = all(fit(limit - excess).exceeds(0) for limit in limits)
+    moved_too = fit(direction * (placebo - reached.before)).exceeds(0)
+    return "not_specific" if matched and moved_too else "undetermined"
+
+
+def _stressed(kept: Sample, with_lost: Sample | None) -> Iterator[Sample]:
+    for sample in filter(None, (kept, with_lost)):
+        yield sample
+        yield sample.with_lost_cluster()
 
 
 def _negligible(sample: Sample, values: Floats, side: float, margins: Margins) -> bool:
     relative = margins.relative * side * sample.before
-    return _within(sample.design, values, margins.absolute) and all(
+    return within(sample.design, values, margins.absolute) and all(
         sample.design.fit(relative + sign * values).exceeds(0) for sign in (1, -1)
     )
 
 
-def _within(design: Design, values: Floats, margin: float) -> bool:
+def within(design: Design, values: Floats, margin: float) -> bool:
     return all(design.fit(sign * values).exceeds(-margin) for sign in (1, -1))

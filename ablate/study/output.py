@@ -10,6 +10,7 @@ import pandas as pd
 
 from ablate.errors import InputError, RunStopped
 from ablate.items.card import data_card
+from ablate.reporting.answer import with_answer
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import RunInfo
@@ -68,10 +69,11 @@ class StudyOutput:
         # What was added to the same rewrites, or to the same scores, still holds.
         if earlier := _unless_damaged(folder.report):
             if not reworded:
-                report = replace(report, review=report.review or earlier.review)
+                report = with_answer(replace(report, review=report.review or earlier.review))
             if same_scores:
+                confounds = earlier.confounds if report.score in (None, earlier.score) else None
                 report = replace(
-                    report, confounds=earlier.confounds, humans=earlier.humans, thinking=earlier.thinking
+                    report, confounds=confounds, humans=earlier.humans, thinking=earlier.thinking
                 )
         folder.write_items(self._setup.item_set.items)
         if trials is not None:

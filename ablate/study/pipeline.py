@@ -9,6 +9,7 @@ import pandas as pd
 from ablate.items.item import Item
 from ablate.items.names import column_key, unify_spellings
 from ablate.judging.trials import TRIAL_COLUMNS, Version
+from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.reviewing.decisions import apply_ratings
@@ -16,7 +17,9 @@ from ablate.reviewing.ratings import read_ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
 from ablate.rewriting.whole_items import check_whole
-from ablate.stats.compare import compare_trials
+from ablate.stats.compare import compare_scores
+from ablate.stats.pairing import Scores
+from ablate.stats.trials import read_trials
 from ablate.study.output import StudyOutput
 from ablate.study.setup import Setup
 
@@ -36,19 +39,20 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
         outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
     output.save_rewrites(outcomes)
 
-    trials = comparison = None
+    trials = scores = comparison = None
     complete = all(outcome.status != "error" for outcome in outcomes)
     if setup.judges:
         setup.pool.unload()
         trials = judge_arms(setup, outcomes)
         complete = complete and not trials["problem"].eq("error").any()
-        comparison = compare_trials(
-            trials, margin=study.margin, relative_margin=study.relative_margin, by=list(setup.splits)
+        scores = Scores(read_trials(trials))
+        comparison = compare_scores(
+            scores, margin=study.margin, relative_margin=study.relative_margin, by=list(setup.splits)
         )
 
     info = setup.info(complete=complete)
-    report = build_report(comparison, trials=trials, outcomes=outcomes, info=info)
-    report = replace(report, cautions=(*setup.item_set.notes, *report.cautions), review=ratings)
+    report = build_report(comparison, scores=scores, outcomes=outcomes, info=info)
+    report = with_answer(replace(report, cautions=(*setup.item_set.notes, *report.cautions), review=ratings))
     return output.save_results(report, outcomes, trials, info)
 
 
@@ -78,6 +82,7 @@ def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     trials = pd.concat(frames, ignore_index=True).astype(
         {"answers": "Int64", "score": float, "decisive": float}
     )
+    trials["scoring"] = setup.study.score if setup.plan.kind == "choice" else None
     unsplit = [column for column in items[0].columns if column not in setup.splits.values()]
     subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
     per_item: dict[str, dict[str, str]] = {

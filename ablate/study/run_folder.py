@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 # These change how a run is paid for or summed up, not which answers it holds.
-_FREE_SETTINGS = {"concurrency", "max_cost", "batch", "margin", "relative_margin", "by", "ratings"}
+_FREE_SETTINGS = {"concurrency", "max_cost", "batch", "margin", "relative_margin", "score", "by", "ratings"}
 _HASHED_SETTINGS = {"lexicon", "checks", "prompts"}
 _FILES = ("items_read.jsonl", "items.jsonl", "trials.csv", "report.json", "report.html", "DATA_CARD.md")
 _OTHER_FOLDER = "Choose another --out folder."
@@ -156,7 +156,7 @@ class RunFolder:
     def trials(self) -> "pd.DataFrame | None":
         if not self.has("trials.csv"):
             return None
-        return read_trials(self.path / "trials.csv", ["item", "arm", "score"]).frame
+        return trial_table(self.path / "trials.csv", ["item", "arm", "score"]).frame
 
     def _write_lines(self, name: str, records: Sequence[object]) -> None:
         self.write_text(name, "".join(json.dumps(record, default=vars) + "\n" for record in records))
@@ -184,7 +184,7 @@ class RunFolder:
             ) from None
 
 
-def read_trials(source: "Source", columns: Sequence[str]) -> "Table":
+def trial_table(source: "Source", columns: Sequence[str]) -> "Table":
     """Trials from anyone, with ids and names as they were before we guarded them for a spreadsheet."""
     from ablate.items.table import read_table
 

@@ -14,6 +14,7 @@ from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
 from ablate.schema import Settings, read_toml
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
+from ablate.stats.results import DEFAULT_SCORE, Score
 from ablate.text.parser import Parser
 
 _T = TypeVar("_T")
@@ -63,13 +64,19 @@ class CheckSettings(CueSettings):
     """None stands for the rewriter's model, or for the default model where nothing is rewritten."""
 
 
-class CompareSettings(Settings):
+class EffectSettings(Settings):
     margin: float = Field(default=MARGIN, gt=0, lt=1)
     relative_margin: float = Field(default=RELATIVE_MARGIN, gt=0, lt=1)
     by: OneOrMore[str] = ()
 
 
-class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
+class CompareSettings(EffectSettings):
+    score: Score | None = None
+    """None leaves it to the trials."""
+    chance: float | None = Field(default=None, ge=0, lt=1)
+
+
+class Study(ItemSettings, CheckSettings, EffectSettings, Spending):
     format_version: Literal[1] = 1
     input: Path | None = None
     out: Path | None = None
@@ -87,6 +94,7 @@ class Study(ItemSettings, CheckSettings, CompareSettings, Spending):
     task: Literal["choice", "label", "likelihood"] | None = None
     question: OneOrMore[Wording] = ()
     answers: CommaList[Literal[2, 4]] = Field(default=(2,), min_length=1)
+    score: Score = DEFAULT_SCORE
     repeats: int = Field(default=1, ge=1, le=1000)
     label_names: dict[str, str] = Field(default_factory=dict)
 

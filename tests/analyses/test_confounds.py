@@ -50,7 +50,7 @@ def gap(pair):
 
 def judged(texts, judge):
     return pd.DataFrame(
-        {"item": item, "cluster": int(item) % 25, "arm": arm, "score": judge(pair)}
+        {"item": item, "cluster": int(item) % 25, "arm": arm, "chance": 0.5, "score": judge(pair)}
         for arm, items in texts.items()
         for item, pair in items.items()
     )

@@ -20,7 +20,7 @@ SIMULATED = pd.read_csv(FIXTURES / "simulated_trials.csv")
 MODELS = (
     SIMULATED[SIMULATED.rater.str.startswith("model")]
     .rename(columns={"rater": "judge"})
-    .assign(arm="original")
+    .assign(arm="original", chance=0.5)
 )
 PEOPLE = SIMULATED[SIMULATED.rater.str.startswith("person")].rename(columns={"rater": "participant"})
 

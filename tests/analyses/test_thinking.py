@@ -18,6 +18,7 @@ TRIALS = pd.DataFrame(
         "arm": "original",
         "answers": 2,
         "score": 1,
+        "chance": 0.5,
     }
 )
 

@@ -29,7 +29,7 @@ def test_both_orders_cancel_position_bias(tmp_path):
         a = 0.9 if "bears" in passages(prompt)[0] else 0.7
         return {"A": a, "B": 1 - a}
 
-    report = ablate.judge(PAIRS, judge=ScriptedJudge(reply), out=tmp_path)
+    report = ablate.judge(PAIRS, judge=ScriptedJudge(reply), out=tmp_path, score="probability")
     assert {effect.question for effect in report.effects} == {"character", "reader"}
     assert before(report) == pytest.approx(0.6)
     trials = pd.read_csv(tmp_path / "trials.csv")
@@ -41,7 +41,9 @@ def test_undecided_answers_score_half():
         right, wrong = "AB" if "bears" in passages(prompt)[0] else "BA"
         return {right: 0.3, wrong: 0.1, "C": 0.4, "D": 0.2}
 
-    assert before(ablate.judge(PAIRS, judge=ScriptedJudge(reply), answers=4)) == pytest.approx(0.6)
+    assert before(
+        ablate.judge(PAIRS, judge=ScriptedJudge(reply), answers=4, score="probability")
+    ) == pytest.approx(0.6)
 
 
 def test_an_unscored_answer_drops_its_item_and_is_counted():
@@ -141,7 +143,7 @@ def test_likelihood_scores_a_tie_as_half():
 
 
 def test_a_function_may_give_the_probability_of_the_first():
-    assert before(ablate.judge(PAIRS, judge=prefers("bears"))) == pytest.approx(0.8)
+    assert before(ablate.judge(PAIRS, judge=prefers("bears"), score="probability")) == pytest.approx(0.8)
 
 
 @pytest.mark.parametrize("reply", ["maybe", 1.5, {"A": 0.0}])

@@ -14,7 +14,9 @@ from ablate.reporting.model import Report
 from ablate.reporting.terminal import render
 from ablate.rewriting.outcome import Attempt, Outcome
 from ablate.run_info import ModelInfo, RunInfo
-from ablate.stats.compare import compare_trials
+from ablate.stats.compare import compare_scores
+from ablate.stats.pairing import Scores
+from ablate.stats.trials import read_trials
 
 ILLUSIONS = ("emotional", "oddball", "filled", "familiarity", "order")
 CUES = ("slowly", "suddenly", "briefly", "again")
@@ -68,6 +70,7 @@ def study(
     name="Mara",
     task="choice",
     calls=10,
+    scoring="probability",
 ):
     """`score(trial)` gives a trial's true score, or None for an error."""
     rng = random.Random(0)
@@ -96,11 +99,11 @@ def study(
                 row["problem"] = "error" if true is None else None
                 row["score"] = None if true is None else min(max(true + rng.gauss(0, noise), 0), 1)
                 rows.append(row | ({"score": 0.5} if fate == "cue_only" and arm != "original" else {}))
-    trials = pd.DataFrame(rows)
+    trials = pd.DataFrame(rows).assign(chance=0.5, scoring=scoring)
     info = run_info(items, judges, questions, task, calls, complete=trials["problem"].isna().all())
-    return Study(
-        build_report(compare_trials(trials), trials=trials, outcomes=outcomes, info=info), outcomes, trials
-    )
+    scores = Scores(read_trials(trials))
+    report = build_report(compare_scores(scores), scores=scores, outcomes=outcomes, info=info)
+    return Study(report, outcomes, trials)
 
 
 def run_info(items, judges=(), questions=(), task=None, calls=10, complete=True):

@@ -1,49 +1,166 @@
 """The first sentences claim what the tests support, and no more."""
 
-import pytest
+from dataclasses import replace
 
+import numpy as np
+import pytest
+from scipy import special
+
+import ablate
+from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
-from ablate.stats.compare import compare_trials
+from ablate.reporting.methods import methods
+from ablate.reviewing.results import Rate, Ratings
 from tests.reporting.studies import ILLUSIONS, by_arm, outcome, prose, run_info, study
+from tests.stats.making import joined, noisy, trials
+
+
+def headline(frame, **options):
+    return ablate.compare(frame, chance=0.5, **options).headline
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "options", "verdict", "says"),
+    ("before", "after", "options", "verdict", "opens", "says"),
     [
-        (0.8, 0.8, {}, "unchanged", "The effect survived: without the cues it is unchanged"),
-        (0.8, 0.8, {"items": 5}, "persists", "survived without the cues; how much it changed is still open"),
-        (0.8, 0.65, {}, "weaker", "survived in part"),
-        (0.8, 0.5, {"items": 20, "noise": 0}, "weaker", "whether any of it is left is open"),
-        (0.8, 0.5, {}, "removed", "did not survive: without the cues it is removed"),
-        (0.8, 0.3, {}, "reversed", "did not survive: without the cues it is reversed"),
-        (0.7, 0.9, {}, "stronger", "The effect is stronger"),
         (
-            0.5,
-            0.7,
-            {"noise": 0},
-            "stronger",
-            "rose without the cues, but the originals did not show an effect",
+            0.8,
+            0.8,
+            {},
+            "unchanged",
+            "99% of the effect remains (95% CI 98% to 101%)",
+            "unchanged, to within the margin",
         ),
-        (0.5, 0.5, {"noise": 0}, "no_effect", "No sizeable effect"),
-        (0.5, 0.5, {"items": 6, "noise": 0}, "inconclusive", "the originals show no clear effect"),
-        (0.8, 0.5, {"cluster_size": 100}, "inconclusive", "too few clusters"),
-        (0.2, 0.2, {}, "unchanged", "The original score is below chance"),
+        (0.8, 0.78, {"noise": 0.002}, "unchanged", "93% of", "a smaller change is detectable"),
+        (
+            0.8,
+            0.8,
+            {"items": 5},
+            "persists",
+            "",
+            "Whether the effect changed is open, but some of it is left",
+        ),
+        (0.8, 0.65, {}, "weaker", "49% of", "weaker, but some of it is left"),
+        (0.8, 0.5, {"items": 20, "noise": 0}, "weaker", "0% of", "none of it is shown to be left"),
+        (0.8, 0.5, {}, "removed", "0% of", "The effect is removed"),
+        (0.8, 0.3, {}, "reversed", "-67% of", "The effect is reversed"),
+        (0.7, 0.9, {}, "stronger", "", "The effect is stronger"),
+        (0.5, 0.7, {"noise": 0}, "stronger", "The score rose", "can't be told from chance"),
+        (0.5, 0.5, {"noise": 0}, "no_effect", "No sizeable effect", "chance is 0.5"),
+        (0.5, 0.5, {"items": 6, "noise": 0}, "inconclusive", "Inconclusive", "can't be told from chance"),
+        (0.8, 0.5, {"cluster_size": 100}, "inconclusive", "Inconclusive", "too few clusters"),
+        (0.2, 0.2, {}, "unchanged", "101% of", "runs against the prediction"),
+        (0.52, 0.52, {"noise": 0.001}, "unchanged", "100% of", "detectable, but within the margin"),
     ],
 )
-def test_each_verdict_has_its_sentence(before, after, options, verdict, says):
+def test_each_verdict_has_its_sentence(before, after, options, verdict, opens, says):
     report = study(by_arm(before, after), **options).report
     assert report.effects[-1].verdict == verdict
-    assert says in report.answer[0]
-    assert prose(report).startswith(report.answer[0])
+    assert report.headline[0].startswith(opens)
+    assert says in " ".join(report.headline)
+    assert prose(report).startswith(" ".join(report.headline))
+    assert f"“{verdict.replace('no_', 'no sizeable ')}” where" in methods(report)
 
 
-def test_questions_that_disagree_are_answered_apart():
+def test_questions_are_answered_apart():
     def score(trial):
         return 0.5 if (trial["question"], trial["arm"]) == ("reader", "ablated") else 0.8
 
-    character, reader = study(score, questions=("character", "reader")).report.answer[0].split("\n")
-    assert character.startswith('For "character": the effect survived')
-    assert reader.startswith('For "reader": the effect did not survive')
+    character, reader, *_ = study(score, questions=("character", "reader"), noise=0).report.headline
+    assert character.startswith('For "character": 100% of the effect remains')
+    assert reader.startswith('For "reader": 0% of the effect remains')
+
+
+@pytest.mark.parametrize(
+    ("column", "one", "other", "says"),
+    [
+        ("judge", (0.9, 0.7), (0.65, 0.85), "fell for x (0.900 to 0.700), and rose for y (0.650 to 0.850)"),
+        ("group", (0.7, 0.7), (0.3, 0.3), "above chance for x (0.700), and below it for y (0.300)"),
+        ("group", (0.8, 0.5), (0.8, 0.8), "x (0.800 to 0.500, removed) and y (0.800 to 0.800, unchanged)"),
+        ("length", (0.9, 0.7), (0.65, 0.85), "fell for x"),
+        ("judge", (0.8, 0.6), (0.8, 0.7), None),
+        ("group", (0.8, 0.79), (0.8, 0.81), None),
+    ],
+)
+def test_rows_that_disagree_are_named_first(column, one, other, says):
+    frame = joined(
+        trials(noisy(one[0]), noisy(one[1], seed=1), **{column: "x"}),
+        trials(noisy(other[0]), noisy(other[1], seed=2), start=400 * (column != "judge"), **{column: "y"}),
+    )
+    first, *rest = headline(frame, by=["length"] * (column == "length"))
+    if says:
+        assert first.startswith("The result depends on the") and column in first and says in first
+        assert "The effect is" not in " ".join(rest)
+    else:
+        assert "depends" not in first
+
+
+def reviewed(report, high, label_lost=None):
+    rate, lost = Rate(0, 0, high, 50), label_lost and Rate(0, 0, label_lost, 50)
+    return with_answer(
+        replace(report, review=Ratings(1, rate, {"ablated": rate}, lost, 0, None, None, (), ()))
+    )
+
+
+def test_some_is_left_only_beyond_what_faulty_rewrites_would_leave():
+    def left(report):
+        said = "some of it is left" in " ".join(report.headline)
+        assert said != ("not clearly more than faulty rewrites" in report.headline[0])
+        return said
+
+    report = study(by_arm(0.9, 0.58)).report
+    [funnel] = report.funnel
+    longer = with_answer(replace(report, funnel=(replace(funnel, authors={"rules": 3 * funnel.kept}),)))
+    assert longer.faulty.share == pytest.approx(0.271)
+    assert [left(r) for r in (report, longer, reviewed(report, 0.3), reviewed(longer, 0.07))] == [1, 0, 0, 1]
+    assert longer.effects == report.effects
+    assert "27%, the share of items that may hold a fault if 10% of sentences do" in methods(longer)
+
+
+def test_a_fall_in_accuracy_must_exceed_what_lost_gold_answers_explain():
+    def fall(wrong):
+        return study(
+            lambda t: float(t["arm"] == "original" or t["index"] >= wrong), task="label", noise=0
+        ).report
+
+    small, large = fall(12), fall(30)
+    assert small.headline[0].startswith("76% of the accuracy above chance remains")
+    assert "lost their gold answer (assumed in 10% of the items) could explain the fall" in small.headline[0]
+    assert "could not explain so large a fall" in " ".join(large.headline)
+    assert "could explain the fall" in reviewed(large, 0.1, label_lost=0.4).headline[0]
+
+
+def test_flips_and_opposite_recalls_are_not_hidden_by_a_steady_accuracy():
+    high, low = [1] * 360 + [0] * 40, [1] * 260 + [0] * 140
+    frame = trials(high + low, low + high, arms={"placebo": high + low}, label=["spam"] * 400 + ["ham"] * 400)
+    first, *rest = headline(frame)
+    assert "25% of the answers flipped" in first
+    assert "from wrong to right, against 0% and 0% with the placebo" in " ".join(rest)
+    assert 'from 0.90 to 0.65 for "spam" (400 items), but from 0.65 to 0.90 for "ham"' in " ".join(rest)
+
+
+def test_a_judge_that_only_loses_confidence():
+    report = study(by_arm(0.9, 0.52), noise=0.001, scoring="preference").report
+    assert report.headline[0].startswith("100% of the effect remains")
+    assert "the mean probability, however, fell from 0.900 to 0.520" in report.headline[0]
+    assert "probability 0.900 to 0.520" in prose(report)
+    assert "averaged over the two orders, and a pair scored 1" in methods(report)
+    by_probability = study(by_arm(0.9, 0.52), noise=0.001).report
+    assert "No fall is shown in which side is preferred" in " ".join(by_probability.headline)
+
+
+def test_the_items_that_a_result_leaves_out_are_counted():
+    statuses = ["ablated", "ablated", "cue_only", "rejected", *["no_cues"] * 6]
+    said = study(by_arm(0.8, 0.8), status=lambda index: statuses[index % 10], noise=0).report.headline
+    assert said[0].startswith("67% of") and "on the 30 of 100 items" in said[0]
+    assert "on the other 20 the score went from 0.80 to 0.80, and 100% of" in " ".join(said)
+    assert "This rests on 30 of 100 items; 60 had no cues and 10 had no rewrite that was kept." in said
+
+
+def test_answers_lost_only_after_ablation_are_in_the_headline():
+    after = np.where(np.arange(400) % 4, special.expit(noisy(1.4, seed=1)), np.nan)
+    said = " ".join(headline(trials(noisy(0.8), after, problem="refusal")))
+    assert "25% of the judgements are missing only after ablation (refusal)" in said
+    assert "unchanged" not in said
 
 
 def test_a_group_that_lost_its_effect_is_named():
@@ -58,19 +175,34 @@ def test_an_open_change_says_how_many_more_items_it_needs():
     assert f"about {report.effects[-1].needed.items} more items" in " ".join(report.answer)
 
 
-@pytest.mark.parametrize(("placebo", "marked"), [(0.8, False), (0.5, True)])
-def test_a_fall_that_the_placebo_shares_is_marked(placebo, marked):
+@pytest.mark.parametrize(
+    ("placebo", "says"),
+    [(0.8, "The fall is specific to the cues"), (0.5, "The fall is not specific to the cues")],
+)
+def test_the_placebo_has_its_outcome_reach_and_edit_size(placebo, says):
     report = study(by_arm(0.8, 0.5, placebo=placebo), arms=("ablated", "placebo"), noise=0).report
-    assert ("not specific to cues" in report.answer[0]) == marked
-    assert ("not specific to cues" in prose(report).partition("Effects")[2]) == marked
-    assert ("Rewording alone moves the score" in prose(report)) == marked
+    for part in (
+        says,
+        "on the 100 of 100 items that the placebo reached",
+        "removed or added 1.0 words an item",
+    ):
+        assert part in " ".join(report.headline)
+    assert ("not specific to cues" in prose(report).partition("Effects")[2]) == (placebo == 0.5)
+    assert ("Rewording alone moves the score" in prose(report)) == (placebo == 0.5)
+    larger = replace(report, funnel=(replace(report.funnel[0], words_changed=5), report.funnel[1]))
+    assert "is specific" not in " ".join(with_answer(larger).headline)
+
+
+def test_a_placebo_of_little_reach_determines_nothing():
+    said = headline(trials(noisy(0.8), noisy(0.5), arms={"placebo": [0.8] * 4 + [None] * 396}))
+    assert "is undetermined: on the 4 of 400 items that the placebo reached" in " ".join(said)
 
 
 def test_a_failed_arm_is_missing_data_and_no_lost_effect():
     report = study(by_arm(0.8, None)).report
     assert report.answer[0].startswith("Incomplete run, so provisional. Nothing can be said")
     assert "200 requests to a judge failed" in prose(report, full=True)
-    assert "surviv" not in " ".join(report.answer)
+    assert "remain" not in " ".join(report.answer)
 
 
 @pytest.mark.parametrize(
@@ -94,13 +226,12 @@ def test_judging_alone_makes_no_claim_about_cues(score, says):
 def test_rewriting_alone_counts_what_was_kept():
     outcomes = [outcome(n, status) for n, status in enumerate(["ablated", "cue_only", "rejected", "no_cues"])]
     report = build_report(None, outcomes=outcomes, info=run_info(4))
-    assert report.answer == ("Of 3 items with cues, 2 got a rewrite that passed every check.",)
+    assert report.answer == ("Of 4 items, 3 had cues, and 2 got a rewrite that passed every check.",)
     assert 'content 1 lost "locker"' in prose(report)
 
 
 def test_bare_trials_state_their_chance_level():
-    trials = study(by_arm(0.8, 0.6), noise=0).trials[["item", "arm", "score"]]
-    report = build_report(compare_trials(trials), trials=trials)
-    assert "Mean score went from 0.80 to 0.60" in report.answer[1]
+    report = ablate.compare(trials([0.8] * 50, [0.6] * 50), chance=0.5)
+    assert "The mean score went from 0.80 to 0.60" in report.answer[1]
     assert "chance is 0.5" in report.answer[1]
     assert "margins:0.05,0.25" in prose(report, full=True)

@@ -15,7 +15,7 @@ def test_a_judge_that_always_says_a_is_named_plainly():
 
 
 def test_position_bias_has_its_direction():
-    said = cautions(lambda trial: 0.4 if trial["order"] == "first" else 0.8)
+    said = cautions(lambda trial: 0.4 if trial["order"] == "first" and trial["index"] < 40 else 0.8)
     assert "favours the second passage by up to 40 points" in said
 
 
@@ -44,10 +44,9 @@ def test_survivors_unlike_the_rest():
     assert "after would be 0.77" in said
 
 
-def test_a_loss_comes_with_the_cue_only_count():
-    said = cautions(by_arm(0.8, 0.6), status=lambda index: "cue_only" if index < 7 else "ablated")
+def test_a_loss_comes_with_another_explanation():
+    said = cautions(by_arm(0.8, 0.6))
     assert "may have carried the manipulation itself" in said
-    assert "7 of 100 kept" in said
 
 
 def test_failed_rewrites_give_their_cause():

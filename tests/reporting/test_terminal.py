@@ -24,7 +24,7 @@ def test_every_cell_is_shown_whole_within_the_width(large, width):
 
 
 def test_the_summary_has_every_judge_with_its_counts(large):
-    assert len(re.findall(r"^m\d+ .* 50/55 +\w+", printed(large.report), re.MULTILINE)) == 13 * 2
+    assert len(re.findall(r"^m\d+ .* 50/60 +\w+", printed(large.report), re.MULTILINE)) == 13 * 2
 
 
 def test_added_analyses_are_shown(large):

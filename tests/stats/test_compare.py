@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 from scipy.stats import false_discovery_control
 
-from ablate.stats.compare import compare_trials
 from ablate.stats.results import Comparison, Decisive, DecisiveAnswers, Leaning, Unscored
-from tests.stats.making import joined, noisy, row, trials
+from tests.stats.making import compare_trials, joined, noisy, row, trials
 
 
 def both_orders(first, second, **columns):
@@ -103,10 +102,12 @@ def two_groups(**columns):
     )
 
 
-def test_a_lone_judge_is_in_the_family_once():
+def test_a_lone_judge_is_in_the_family_once_and_the_headline_is_in_none():
     effects = compare_trials(two_groups(judge="j")).effects
     named, pooled = effects[:3], effects[3:]
-    assert [e.change.q for e in named] == pytest.approx(false_discovery_control([e.change.p for e in named]))
+    *groups, whole = (effect.change for effect in named)
+    assert [change.q for change in groups] == pytest.approx(false_discovery_control([c.p for c in groups]))
+    assert whole.q == whole.p
     assert pooled == tuple(replace(effect, judge="all", repeats_named=True) for effect in named)
 
 
@@ -125,7 +126,7 @@ def test_a_missing_placebo_affects_only_its_contrast():
     before, after = noisy(0.8, 20), noisy(0.79, 20, seed=1)
     with_placebo = row(trials(before, after, arms={"placebo": [0.8] * 10 + [None] * 10}))
     assert with_placebo.placebo.estimate == pytest.approx(after[:10].mean() - 0.8)
-    assert replace(with_placebo, placebo=None) == row(trials(before, after))
+    assert replace(with_placebo, placebo=None, placebo_n=None, specificity=None) == row(trials(before, after))
 
 
 def test_copied_rows_change_nothing():

@@ -23,7 +23,10 @@ def long(*columns):
 
 def assert_as_in_r(estimate, name, fields=("estimate", "low", "high", "se", "df", "p")):
     ours = {field: getattr(estimate, field) for field in fields}
-    assert ours == pytest.approx(FROM_R.loc[name, list(fields)].to_dict(), abs=1e-6)
+    theirs = FROM_R.loc[name, list(fields)].to_dict()
+    if fields == LEVEL:  # R does not clip an interval to the range of scores
+        theirs["high"] = min(theirs["high"], 1)
+    assert ours == pytest.approx(theirs, abs=1e-6)
 
 
 LEVEL = ("estimate", "low", "high", "se", "df")  # R tests against 0, and we against chance

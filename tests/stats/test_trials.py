@@ -3,8 +3,7 @@ import pytest
 
 from ablate.errors import InputError
 from ablate.items.table import read_table
-from ablate.stats.compare import compare_trials
-from tests.stats.making import trials
+from tests.stats.making import compare_trials, trials
 
 CLEAN = trials([1, 0, 1], [1, 0.5, 0])
 
@@ -20,7 +19,7 @@ CLEAN = trials([1, 0, 1], [1, 0.5, 0])
         ({"order": "A"}, "row 1: order is 'A'.* first or second"),
         ({"answers": 3}, "row 1: answers is '3'"),
         ({"chance": 1}, "row 1: chance is '1'"),
-        ({"status": "ok"}, "row 1: status is 'ok'"),
+        ({"status": "ok"}, "row 4: status is 'ok'"),
         ({"decisive": 0.2}, "row 1: decisive is '0.2'"),
         ({"group": list("aaaaba")}, "row 5: item '1' has the group 'b', but 'a' in row 2"),
         ({"label": list("abaabb")}, "row 6: item '2' has the label 'b'"),

@@ -67,10 +67,48 @@ def test_the_change_is_a_paired_test():
     assert row(trials(before, [1] * 110 + [0] * 90)).change.p == pytest.approx(0.002, abs=0.001)
 
 
-@pytest.mark.parametrize(("placebo", "marked"), [(0.8, False), (0.6, True), (0.5, True), (np.nan, True)])
-def test_a_loss_is_not_specific_unless_it_exceeds_the_placebo(placebo, marked):
-    effect = row(trials(noisy(0.8), noisy(0.6, seed=1), arms={"placebo": noisy(placebo, seed=2)}))
-    assert (effect.verdict, effect.not_specific) == ("weaker", marked)
+@pytest.mark.parametrize(
+    ("placebo", "reach", "spread", "specificity"),
+    [
+        (0.8, 400, 0.02, "specific"),
+        (0.6, 400, 0.02, "not_specific"),
+        (0.5, 400, 0.02, "not_specific"),
+        (0.6, 12, 0.35, "undetermined"),
+        (0.8, 3, 0.001, "undetermined"),
+        (0.6, 3, 0.001, "undetermined"),
+        (0.8, 0, 0.02, "undetermined"),
+    ],
+)
+def test_the_placebo_has_three_outcomes(placebo, reach, spread, specificity):
+    scores = np.full(400, np.nan)
+    scores[:reach] = noisy(placebo, reach, spread, seed=2) if reach else []
+    effect = row(trials(noisy(0.8), noisy(0.6, seed=1), arms={"placebo": scores}))
+    assert (effect.verdict, effect.specificity, effect.placebo_n) == ("weaker", specificity, reach)
+    assert effect.not_specific == (specificity == "not_specific")
+
+
+def test_a_placebo_that_reaches_only_items_that_did_not_fall_shows_nothing():
+    before = noisy(0.8)
+    after = np.append(noisy(0.8, 100, seed=1), noisy(0.5, 300))
+    effect = row(trials(before, after, arms={"placebo": [*after[:100], *[None] * 300]}))
+    assert (effect.verdict, effect.specificity) == ("weaker", "undetermined")
+
+
+def test_unchanged_must_survive_the_items_that_only_ablation_left_unscored():
+    kept = trials(noisy(0.8), noisy(0.8), judge="a")
+    lost, never_scored = (trials([b] * 100, [None] * 100, start=400, judge="a") for b in (0.8, None))
+    assert row(joined(kept, never_scored)).verdict == "unchanged"
+    effect = row(joined(kept, lost))
+    assert (effect.verdict, effect.unscored_after) == ("persists", 0.2)
+    assert effect.survival.if_lost.estimate == pytest.approx(0.74)
+    other_judge = trials(noisy(0.8, 500), noisy(0.8, 500), judge="b")
+    assert row(joined(kept, lost, other_judge)).survival.if_lost.estimate == pytest.approx(0.77)
+
+
+def test_the_lost_cluster_is_as_large_as_a_typical_items_own():
+    frame = trials(noisy(0.8), noisy(0.8, seed=1), size=10)
+    assert row(frame).verdict == "unchanged"
+    assert row(frame.assign(cluster=frame["cluster"].clip(lower=14))).verdict == "persists"
 
 
 @pytest.mark.parametrize(("after", "spread", "settled"), [(0.8, 0.02, "unchanged"), (0.72, 0.18, "weaker")])

@@ -16,6 +16,7 @@ import pyarrow as pa
 from ablate.encoded import Encoded, encoded
 from ablate.errors import InputError
 from ablate.items.formats.header import SEARCHED_ROWS, Expected
+from ablate.items.formats.regular_csv import regular_columns
 from ablate.items.formats.stored import Changes, Stored, on_one_line
 from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
@@ -126,6 +127,11 @@ def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
     rows = _rows(text, name, layout)
     header = layout.numbered or next(rows)[1]
     width = len(header)
+    is_usual = text.encoding == "utf-8" and layout == _Layout(0, ",", False, layout.newline)
+    if is_usual and (columns := regular_columns(text.data, header)):
+        require_within(len(columns[0]), MAX_ROWS, "rows", name)
+        lines = range(2, 2 + len(columns[0]))
+        return Stored(header, columns, "line", lines, partial(_write, header, columns, layout))
     positions = array("q")
     cells: list[str] = []
     chunks: list[list[pa.Array]] = [[] for _ in header]

@@ -1,0 +1,31 @@
+"""How many kept rewrites may be wrong. What is said of an effect must hold in spite of them."""
+
+from ablate.reporting.model import Allowance, Report
+from ablate.reporting.selection import main_arm, main_funnel
+from ablate.stats.results import Ratio
+
+FAULTY_SENTENCES = 0.10
+"""The share of accepted sentences taken to be faulty, as by keeping a cue."""
+LOST_GOLD_ANSWERS = 0.10
+"""The share of kept items taken to have lost their gold answer unnoticed."""
+
+
+def exceeds(remaining: Ratio | None, share: float) -> bool:
+    """By its lower bound, as both figures are printed, so that a reader can check it."""
+    return remaining is not None and round(remaining.low, 2) > round(share, 2)
+
+
+def faulty(report: Report) -> Allowance:
+    """Without a review, it takes the mean number of sentences an item, which errs on the high side."""
+    arm = main_arm(effect.arm for effect in report.effects)
+    if report.review and arm in report.review.error_rate_by_arm:
+        return Allowance(report.review.error_rate_by_arm[arm].high)
+    funnel = main_funnel(report)
+    sentences = max(sum(funnel.authors.values()) / funnel.kept, 1) if funnel and funnel.kept else 1
+    return Allowance(round(1 - (1 - FAULTY_SENTENCES) ** sentences, 12), FAULTY_SENTENCES)
+
+
+def lost_gold(report: Report) -> Allowance:
+    if report.review and report.review.label_lost:
+        return Allowance(report.review.label_lost.high)
+    return Allowance(LOST_GOLD_ANSWERS, LOST_GOLD_ANSWERS)

@@ -1,0 +1,103 @@
+"""The sentences that test a row's size against other explanations: missing answers, flips and the placebo."""
+
+from collections.abc import Iterator
+
+from ablate.reporting.finding import Finding
+from ablate.reporting.selection import overall
+from ablate.reporting.wording import capitalized, counted, listed, percent, quoted
+from ablate.stats.results import LOSSES, PLACEBO
+
+MANY_UNSCORED = 0.05
+SMALLER_EDIT = 0.5
+"""A placebo that changes less than this share of the ablation's words can't show specificity."""
+
+_PLACEBO_OUTCOMES = {
+    "specific": "The {change} is specific to the cues, in that it goes beyond the placebo's",
+    "not_specific": "The {change} is not specific to the cues, as the placebo's is about as large or larger",
+    "undetermined": "Whether the {change} is specific to the cues is undetermined",
+}
+
+
+def controls(finding: Finding) -> list[str]:
+    kinds = (_unscored, _other_scores, _flips, _recall, _cue_only, _placebo)
+    return [sentence for kind in kinds for sentence in kind(finding)]
+
+
+def _unscored(finding: Finding) -> Iterator[str]:
+    effect = finding.effect
+    if effect.survival and effect.unscored_after > MANY_UNSCORED:
+        rows = [row for row in finding.report.unscored if row.arm == effect.arm]
+        why = listed(sorted({problem for row in rows for problem in row.problems} - {"unknown"}))
+        dropped = " and the dropped items" if effect.dropped else ""
+        yield (
+            f"{percent(effect.unscored_after)} of the judgements are missing only after ablation"
+            f"{f' ({why})' if why else ''}; had those{dropped} been at chance, the score after would be "
+            f"{finding.numbers.interval(effect.survival.if_lost)}."
+        )
+
+
+def _other_scores(finding: Finding) -> Iterator[str]:
+    effect, preference = finding.effect, finding.effect.other_scores.get("preference")
+    if finding.less_sure:
+        yield f"The judging became less sure: by mean probability, {finding.remains(finding.less_sure)}."
+    elif effect.verdict in LOSSES and preference and preference.remaining and preference.remaining.high >= 1:
+        yield f"No fall is shown in which side is preferred: by that score, {finding.remains(preference)}."
+
+
+def _flips(finding: Finding) -> Iterator[str]:
+    effect = finding.effect
+    if effect.flipped is None:
+        return
+    placebos = [
+        f", against {percent(row.flipped_to_wrong)} and {percent(row.flipped_to_right)} with the placebo "
+        f"(on {counted(row.n, 'item')})"
+        for row in overall(finding.report.effects)
+        if row.arm == PLACEBO != effect.arm and row.question == effect.question and row.flipped is not None
+    ]
+    yield (
+        f"{percent(effect.flipped_to_wrong)} of the answers went from right to wrong and "
+        f"{percent(effect.flipped_to_right)} from wrong to right{''.join(placebos[:1])}."
+    )
+
+
+def _recall(finding: Finding) -> Iterator[str]:
+    moves = {own: own.after - own.before for own in finding.effect.recall if own.after is not None}
+    if moves and min(-min(moves.values()), max(moves.values())) > finding.margin:
+        value = finding.numbers.value
+        fell, rose = (
+            f"from {value(own.before)} to {value(own.after)} "
+            f"for {quoted(own.label, 30)} ({counted(own.n, 'item')})"
+            for own in (min(moves, key=moves.__getitem__), max(moves, key=moves.__getitem__))
+        )
+        yield f"Recall went {fell}, but {rose}."
+
+
+def _cue_only(finding: Finding) -> Iterator[str]:
+    if rest := finding.effect.without_cue_only:
+        result = "there is no other pair"
+        if rest.n:
+            result = f"on the other {rest.n:,} the score went from {finding.numbers.move(rest)}"
+            result += f", and {finding.remains(rest)}" if rest.remaining else ""
+        pairs = counted(finding.effect.cue_only, "cue-only pair")
+        yield f"This includes {pairs}, whose sides became the same and are scored at chance; {result}."
+
+
+def _placebo(finding: Finding) -> Iterator[str]:
+    effect = finding.effect
+    if not (effect.placebo and effect.placebo_n):
+        return
+    sizes = {funnel.arm: funnel.words_changed for funnel in finding.report.funnel}
+    own, its = sizes.get(effect.arm), sizes.get(PLACEBO)
+    contrast = (
+        f"on the {effect.placebo_n:,} of {counted(effect.n, 'item')} that the placebo reached, "
+        f"{effect.arm} minus placebo is {finding.numbers.interval(effect.placebo, signed=True)}"
+    )
+    outcome = _PLACEBO_OUTCOMES.get(effect.specificity or "")
+    if effect.specificity == "specific" and own and its and its < SMALLER_EDIT * own:
+        outcome = "The {change} goes beyond the placebo's, which may only be because the placebo edits less"
+    elif effect.specificity == "specific" and finding.gold_explains_fall:
+        outcome = "The {change} goes beyond the placebo's"
+    change = "fall" if finding.fell else "rise"
+    yield f"{outcome.format(change=change)}: {contrast}." if outcome else f"{capitalized(contrast)}."
+    if own and its:
+        yield f"The placebo removed or added {its:.1f} words an item, and the ablation {own:.1f}."

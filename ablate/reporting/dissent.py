@@ -1,0 +1,75 @@
+"""The sentences for judges or groups that an average would misdescribe."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ablate.reporting.finding import Finding
+from ablate.reporting.model import Report
+from ablate.reporting.selection import by_group, by_judge, judges, numbers_for, overall, peers
+from ablate.reporting.wording import listed, short_names, shortened, uncapitalized, verdict_name
+from ablate.stats.disagreement import Disagreement, disagreement
+from ablate.stats.results import Effect
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class _Rift:
+    kind: str
+    rows: Sequence[tuple[str, Effect]]
+    found: Disagreement
+
+
+class Dissent:
+    """Among the judges, the groups and the splits behind one pooled row."""
+
+    def __init__(self, report: Report, whole: Effect) -> None:
+        self._report, self._whole, self._numbers = report, whole, numbers_for(report.effects)
+        own, names = peers(report.effects, whole), short_names(judges(report.effects))
+        kinds = {
+            "judge": [(names[row.judge], row) for row in by_judge(own)],
+            "group": [(row.group, row) for row in by_group(own)],
+        }
+        for split in report.splits:
+            rows = kinds.setdefault(f"value of {split.column}", [])
+            rows += [(split.value, row) for row in overall(peers(split.effects, whole))]
+        self._rifts = [
+            _Rift(kind, [(shortened(name, 40), row) for name, row in rows], found)
+            for kind, rows in kinds.items()
+            if (found := disagreement([row for _, row in rows], report.margin or 0))
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self._rifts)
+
+    @property
+    def opposed(self) -> bool:
+        """Whether the average cancels out, so that what remains of it would be a share of nothing real."""
+        return not self._whole.remaining or any(rift.found.over == "direction" for rift in self._rifts)
+
+    def lead(self) -> str:
+        kinds = listed([f"on the {rift.kind}" for rift in self._rifts])
+        return f"The result depends {kinds}: {'; '.join(map(self._camps, self._rifts))}."
+
+    def extremes(self) -> Iterator[str]:
+        for rift in self._rifts[:1]:
+            for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
+                yield f"With {name} as the {rift.kind}, {uncapitalized(Finding(self._report, row).lead())}"
+
+    def _camps(self, rift: _Rift) -> str:
+        def described(name: str, row: Effect) -> str:
+            if rift.found.over == "effect":
+                return f"{name} ({self._numbers.value(row.before.estimate)})"
+            verdict = f", {verdict_name(row)}" if rift.found.over == "size" else ""
+            return f"{name} ({self._numbers.move(row)}{verdict})"
+
+        lower, higher = (
+            listed([described(*rift.rows[index]) for index in camp], _MOST_NAMED)
+            for camp in (rift.found.lower, rift.found.higher)
+        )
+        without = Finding(self._report, self._whole).without
+        return {
+            "effect": f"the originals score above chance for {higher}, and below it for {lower}",
+            "direction": f"{without} the score fell for {lower}, and rose for {higher}",
+            "size": f"{without} the change differs between {lower} and {higher}",
+        }[rift.found.over]
