@@ -34,7 +34,7 @@ def spread(random: np.random.Generator, cluster: Codes, between: float, within: 
 
 
 def coverage(random: np.random.Generator, count: int, items: int, choices: bool) -> list[float]:
-    """Of before (truly 0.68), after (0.58), the change, and what remains, where before differs from chance."""
+    """Of before (truly 0.68), after (0.58), the change, and what remains where it has an interval."""
     cluster = templates(random, count, items)
     before = 0.68 + spread(random, cluster, 0.2, 0.1)
     after = before - 0.1 + spread(random, cluster, 0.07, 0.03)

@@ -77,10 +77,10 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
         source = study.input
     else:
         study = Study.parse(values | {"input": path}, "")
-    if study.out and "score" not in study.model_fields_set and RunFolder(study.out).has("run.json"):
+    folder = RunFolder(study.out) if study.out and "score" not in study.model_fields_set else None
+    if folder and folder.has("run.json") and folder.has("trials.csv"):
         # Running a command again must not change what its folder's figures mean.
-        stored = RunFolder(study.out).info().settings.get("score", FORMER_SCORE)
-        study = study.model_copy(update={"score": stored})
+        study = study.model_copy(update={"score": folder.info().settings.get("score", FORMER_SCORE)})
     item_set = read_items(
         source, study.columns, sample=study.sample, seed=study.seed, by=study.by, classes=study.label_names
     )

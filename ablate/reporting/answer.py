@@ -110,7 +110,7 @@ def _of_task(report: Report, effect: Effect, dissent: Dissent) -> list[str]:
         return [finding.lead(), finding.figures(), *finding.verdict(), *controls(finding), _basis(effect)]
     average = [f"The average hides this: {uncapitalized(finding.figures())}"]
     if not dissent.opposed:
-        average = [f"On average, which hides this, {uncapitalized(finding.lead())}", finding.figures()]
+        average = [f"Averaged over all of them, {uncapitalized(finding.lead())}", finding.figures()]
     return [dissent.lead(), *dissent.extremes(), *average, *controls(finding), _basis(effect)]
 
 

@@ -106,7 +106,7 @@ def _losses(report: Report) -> Iterator[str]:
     if not any(effect.verdict in LOSSES and effect.arm != PLACEBO for effect in report.effects):
         return
     caution = (
-        f"Where the effect fell, the cues may have carried the {_carried(report)} itself, rather than "
+        f"Where the effect shrank, the cues may have carried the {_carried(report)} itself, rather than "
         "given it away."
     )
     if report.run and all(effect.arm != PLACEBO for effect in report.effects):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from ablate.reporting.finding import Finding
 from ablate.reporting.selection import overall
 from ablate.reporting.wording import capitalized, counted, listed, percent, quoted
+from ablate.stats.intervals import ALPHA
 from ablate.stats.results import LOSSES, PLACEBO
 
 MANY_UNSCORED = 0.05
-SMALLER_EDIT = 0.5
+SMALLER_EDIT = 2 / 3
 """A placebo that changes less than this share of the ablation's words can't show specificity."""
 
 _PLACEBO_OUTCOMES = {
@@ -39,9 +40,9 @@ def _unscored(finding: Finding) -> Iterator[str]:
 def _other_scores(finding: Finding) -> Iterator[str]:
     effect, preference = finding.effect, finding.effect.other_scores.get("preference")
     if finding.less_sure:
-        yield f"The judging became less sure: by mean probability, {finding.remains(finding.less_sure)}."
+        yield f"By mean probability the effect did shrink: {finding.remains(finding.less_sure)}."
     elif effect.verdict in LOSSES and preference and preference.remaining and preference.remaining.high >= 1:
-        yield f"No fall is shown in which side is preferred: by that score, {finding.remains(preference)}."
+        yield f"By which side is preferred, the effect is not shown to shrink: {finding.remains(preference)}."
 
 
 def _flips(finding: Finding) -> Iterator[str]:
@@ -93,11 +94,19 @@ def _placebo(finding: Finding) -> Iterator[str]:
         f"{effect.arm} minus placebo is {finding.numbers.interval(effect.placebo, signed=True)}"
     )
     outcome = _PLACEBO_OUTCOMES.get(effect.specificity or "")
-    if effect.specificity == "specific" and own and its and its < SMALLER_EDIT * own:
-        outcome = "The {change} goes beyond the placebo's, which may only be because the placebo edits less"
-    elif effect.specificity == "specific" and finding.gold_explains_fall:
-        outcome = "The {change} goes beyond the placebo's"
+    if effect.specificity == "specific" and (doubt := _doubt(finding, own, its)):
+        outcome = f"The {{change}} goes beyond the placebo's, but {doubt}"
     change = "fall" if finding.fell else "rise"
     yield f"{outcome.format(change=change)}: {contrast}." if outcome else f"{capitalized(contrast)}."
     if own and its:
         yield f"The placebo removed or added {its:.1f} words an item, and the ablation {own:.1f}."
+
+
+def _doubt(finding: Finding, words: float | None, placebo_words: float | None) -> str | None:
+    """Why a change beyond the placebo's might still not be owed to the cues."""
+    rest = finding.effect.without_cue_only
+    if rest and not (rest.change and rest.change.p is not None and rest.change.p < ALPHA):
+        return "it is not shown without the cue-only pairs"
+    if words and placebo_words and placebo_words < SMALLER_EDIT * words:
+        return "the placebo is a smaller edit"
+    return "it may come from lost gold answers" if finding.gold_explains_fall else None

@@ -11,6 +11,7 @@ from ablate.stats.disagreement import Disagreement, disagreement
 from ablate.stats.results import Effect
 
 _MOST_NAMED = 3
+_WHERE = {"judge": "With the judge", "group": "In the group"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Dissent:
     def extremes(self) -> Iterator[str]:
         for rift in self._rifts[:1]:
             for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
-                yield f"With {name} as the {rift.kind}, {uncapitalized(Finding(self._report, row).lead())}"
+                where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
+                yield f"{where} {name}, {uncapitalized(Finding(self._report, row).lead())}"
 
     def _camps(self, rift: _Rift) -> str:
         def described(name: str, row: Effect) -> str:
@@ -67,9 +69,9 @@ class Dissent:
             listed([described(*rift.rows[index]) for index in camp], _MOST_NAMED)
             for camp in (rift.found.lower, rift.found.higher)
         )
-        without = Finding(self._report, self._whole).without
+        whole = Finding(self._report, self._whole)
         return {
             "effect": f"the originals score above chance for {higher}, and below it for {lower}",
-            "direction": f"{without} the score fell for {lower}, and rose for {higher}",
-            "size": f"{without} the change differs between {lower} and {higher}",
+            "direction": f"{whole.without} {whole.score} fell for {lower}, and rose for {higher}",
+            "size": f"{whole.without} the change differs between {lower} and {higher}",
         }[rift.found.over]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
 from ablate.reporting.selection import is_accuracy, numbers_for, score_name
-from ablate.reporting.wording import capitalized, counted, percent, share
+from ablate.reporting.wording import capitalized, counted, percent, share, share_bounds
 from ablate.stats.results import LOSSES, Effect, Variant
 from ablate.stats.verdicts import differs
 
@@ -21,8 +21,9 @@ _VERDICTS = {
     "stronger": ("The effect is stronger", "Accuracy rose"),
 }
 _OPEN = ("Whether the effect changed is open", "Whether accuracy changed is open")
-_LEFT = ("but some of it is left: more than", "but it is still above chance: by more than")
-_NOT_SHOWN = ("and none of it is shown to be left", "and it is not shown to be still above chance")
+_SMALL_BUT_OPEN = "The change is small here, but items left out or further clusters could hold a larger one"
+_LEFT = ("Some of the effect is left: more than", "Accuracy is still above chance, by more than")
+_NOT_SHOWN = ("that any of the effect is left", "that accuracy is still above chance")
 
 
 class Finding:
@@ -36,7 +37,7 @@ class Finding:
         self._labelled = is_accuracy(report, effect)
         self._of_accuracy = self._labelled and effect.size > 0
         self._subject = "the accuracy above chance" if self._of_accuracy else "the effect"
-        self._score = "accuracy" if self._labelled else "the score"
+        self.score = "accuracy" if self._labelled else "the score"
 
     def lead(self) -> str:
         """The size, with whatever would make it misleading if it were quoted alone."""
@@ -70,17 +71,21 @@ class Finding:
             sentence += ", although a smaller change is detectable"
         elif verdict == "removed" and some_is_left:
             sentence += ", although a smaller rest is detectable"
-        elif verdict in ("weaker", "persists", "inconclusive"):
-            left = f"{_LEFT[self._of_accuracy]} {self._faulty_rewrites} would leave"
-            sentence += f", {left if some_is_left else _NOT_SHOWN[self._of_accuracy]}"
+        elif verdict not in _VERDICTS and self._change_is_small:
+            sentence = _SMALL_BUT_OPEN
         yield f"{sentence}."
+        if verdict in ("weaker", "persists", "inconclusive"):
+            if some_is_left:
+                yield f"{_LEFT[self._of_accuracy]} {self._faulty_rewrites} would leave."
+            else:
+                yield f"The study does not show {_NOT_SHOWN[self._of_accuracy]}."
         if self._of_accuracy and verdict in LOSSES and not self.gold_explains_fall:
             yield f"{capitalized(self._lost_gold_answers)} could not explain so large a fall."
 
     def remains(self, figures: Effect | Variant) -> str:
         ratio = figures.remaining
         assert ratio
-        interval = f"95% CI {share(ratio.low)} to {share(ratio.high)}"
+        interval = f"95% CI {' to '.join(share_bounds(ratio))}"
         return f"{share(ratio.estimate)} of {self._subject} remains ({interval})"
 
     @property
@@ -100,17 +105,24 @@ class Finding:
         fell_as_far = self.effect.verdict in LOSSES and own.low <= other.remaining.high
         return None if fell_as_far else other
 
+    @property
+    def _change_is_small(self) -> bool:
+        change = self.effect.change
+        if change is None or change.low is None or change.high is None:
+            return False
+        return max(-change.low, change.high) < min(self.margin, self._relative_margin * abs(self.effect.size))
+
     def _of_one_arm(self) -> str:
         effect = self.effect
         if effect.before.p is None:
-            return f"{self._score} can't be tested against chance: {self._why_untested}"
+            return f"{self.score} can't be tested against chance: {self._why_untested}"
         if not differs(effect.before):
-            return f"no effect is shown: {self._score} can't be told from chance"
-        found = f"{self._score} {'is above' if effect.size > 0 else 'differs from'} chance"
+            return f"no effect is shown: {self.score} can't be told from chance"
+        found = f"{self.score} {'is above' if effect.size > 0 else 'differs from'} chance"
         return found if self._labelled else f"there is an effect: {found}"
 
     def _without_size(self) -> str:
-        effect, score = self.effect, self._score
+        effect, score = self.effect, self.score
         if effect.verdict == "no_effect":
             return f"no sizeable effect, before or after: {score} stays within {self.margin:g} of chance"
         obstacle = f"on the originals {score} can't be told from chance"
@@ -131,7 +143,7 @@ class Finding:
     def _reservations(self) -> Iterator[str]:
         effect, remaining, other = self.effect, self.effect.remaining, self.less_sure
         if effect.verdict == "reversed":
-            yield f"{self._score} crossed to the other side of chance"
+            yield f"{self.score} crossed to the other side of chance"
         elif remaining and remaining.low <= 0 <= remaining.high:
             yield "that can't be told from none"
         elif remaining and remaining.low > 0 and not self._beyond_faults:
@@ -143,7 +155,8 @@ class Finding:
             yield f"the original effect is detectable, but within the margin ({self.margin:g} from chance)"
         if self.gold_explains_fall:
             yield f"{self._lost_gold_answers} could explain the fall"
-        if min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0) > self.margin:
+        cancelled = min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0)
+        if cancelled > self.margin and effect.verdict not in (*LOSSES, "stronger"):
             yield f"{percent(effect.flipped)} of the answers flipped, some each way"
         if other and other.remaining and other.remaining.high < 1 - self._relative_margin:
             moved = "fell" if (other.before.estimate or 0) > effect.chance else "rose"

@@ -169,7 +169,12 @@ def _scoring(report: Report) -> Iterator[str]:
     name = score_name(report, effects[0])
     if is_accuracy(report, effects[0]):
         balanced = ", the mean of the classes' recalls" if effects[0].classes else ""
-        yield f"Answers were scored against the gold label, as {name}{balanced}."
+        scored = (
+            "Answers were scored against the gold label"
+            if report.run
+            else "Scores were taken as 1 for a right answer and 0 for a wrong one"
+        )
+        yield f"{scored}, and summed up as {name}{balanced}."
     elif report.run and report.run.task == "likelihood":
         yield "A pair scored 1 if the experimental text was the more probable, 0.5 for a tie, and else 0."
     elif report.score:
@@ -186,6 +191,8 @@ def _statistics(report: Report) -> Iterator[str]:
     effects = in_main_arm(report.effects)
     if any(effect.after for effect in effects):
         yield "The scores before and after ablation are from the same kept items, and are paired by item."
+    if report.funnel:
+        yield "The results concern the cues that were flagged; others may remain in the texts."
     if len(judges(report.effects)) > 1:
         yield "Pooled results average each item over the judges, and make no claim about other judges."
     if unscored := sum(row.unscored for row in report.unscored):
@@ -211,6 +218,7 @@ def _verdicts(report: Report) -> Iterator[str]:
     ]
     if meanings:
         yield f"A result is called {'; '.join(meanings)}."
+        yield "A quantity “differs” where its corrected p-value is below 0.05."
     if any(
         effect.verdict in ("unchanged", "removed", "no_effect") or effect.within_margin
         for effect in report.effects
@@ -223,7 +231,8 @@ def _verdicts(report: Report) -> Iterator[str]:
         )
     if report.lost_gold and any(effect.verdict in LOSSES for effect in effects):
         yield (
-            "We attribute a fall in accuracy to the cues only where its lower bound exceeds "
+            "We attribute a fall in accuracy to the cues only where its lower bound, as a share of "
+            "the items, exceeds "
             f"{_allowed(report.lost_gold, 'have lost their gold answer')}."
         )
     if any(effect.specificity for effect in effects):
@@ -232,7 +241,8 @@ def _verdicts(report: Report) -> Iterator[str]:
             "where it differs from the placebo's and goes further; not specific where the placebo also "
             f"moved the score and one-sided tests put any excess below both {report.margin:g} and "
             f"{report.relative_margin:.0%} of the original effect; and undetermined otherwise, or with "
-            f"fewer than {FEWEST_PLACEBO_ITEMS} such items."
+            f"fewer than {FEWEST_PLACEBO_ITEMS} such items. We do not call it specific where a smaller edit "
+            "by the placebo, cue-only pairs or lost gold answers could account for the difference."
         )
 
 

@@ -83,7 +83,7 @@ class Chart:
         chances = [f"{chance:.3g}" for chance in sorted({effect.chance for effect in self.effects})]
         chance = " to ".join(dict.fromkeys([chances[0], chances[-1]]))
         kept = " Kept is out of all items." if self.paired else ""
-        return f"The score is {self.score}; chance is {chance}.{kept}"
+        return f"Shown is {self.score}; chance is {chance}.{kept}"
 
     def axis(self) -> Axis:
         """Holds chance and every estimate. A tiny cell's very wide interval may run off it."""

@@ -124,6 +124,10 @@ _SCORES = (
     "Preference takes the likeliest answer over both orders, choice takes it in each order, and probability "
     "is the mean probability of the experimental side. These intervals are not corrected for multiple tests."
 )
+_CORRECTED = (
+    "Verdicts rest on tests that are corrected for the number of rows. Intervals are not, so one can "
+    "exclude zero, or chance, where the verdict does not."
+)
 _MOVED_CUES = (
     "The mean change of the items that held the cue. They may have lost others too, so this is no test."
 )
@@ -180,8 +184,18 @@ def _cue_counts(report: Report) -> TableBlock:
 
 
 def _meanings(report: Report, charts: list[Chart]) -> list[Block]:
-    effects = (effect for chart in charts for effect in chart.effects)
-    return [Note(f"{name}: {meaning}.") for name, meaning in verdict_meanings(report, effects)]
+    effects = [effect for chart in charts for effect in chart.effects]
+    notes = [f"{name}: {meaning}." for name, meaning in verdict_meanings(report, effects)]
+    tests = (
+        test
+        for effect in effects
+        if effect.verdict
+        for test in (effect.before, effect.after, effect.change)
+        if test
+    )
+    if any((test.p or 0) < 0.05 <= (test.q or 0) for test in tests):
+        notes.append(_CORRECTED)
+    return [Note(note) for note in notes]
 
 
 def _flips(report: Report) -> Iterator[Block]:

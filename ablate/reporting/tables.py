@@ -13,6 +13,7 @@ from ablate.reporting.wording import (
     placebo_mark,
     probability,
     share,
+    share_bounds,
     short_names,
     tally,
     task_name,
@@ -125,7 +126,7 @@ def recall_table(report: Report) -> TableBlock:
 
 def _remaining(figures: Effect | Variant) -> str:
     ratio = figures.remaining
-    return f"{share(ratio.estimate)} [{share(ratio.low)}, {share(ratio.high)}]" if ratio else ""
+    return f"{share(ratio.estimate)} [{', '.join(share_bounds(ratio))}]" if ratio else ""
 
 
 def _of_panel(panel: Panel, columns: Sequence[Column]) -> TableBlock:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ablate.stats.results import Effect, Estimate, Variant
+from ablate.stats.results import Effect, Estimate, Ratio, Variant
 
 MISSING = "n/a"
 _PLACEBO_MARKS = {
@@ -36,13 +36,15 @@ class Numbers:
     def interval(self, estimate: Estimate | None, *, signed: bool = False) -> str:
         if estimate is None or estimate.estimate is None:
             return MISSING
-        point = self.value(estimate.estimate, signed=signed)
-        if estimate.low is None:
-            return f"{point} [{MISSING}]"
-        return f"{point} [{self.value(estimate.low)}, {self.value(estimate.high)}]"
+        low, high = estimate.low, estimate.high
+        if low is None or high is None:
+            return f"{self.value(estimate.estimate, signed=signed)} [{MISSING}]"
+        finer = Numbers(_digits_for(low, high, [0] if signed else [], self.digits))
+        return f"{finer.value(estimate.estimate, signed=signed)} [{finer.value(low)}, {finer.value(high)}]"
 
     def move(self, figures: Effect | Variant) -> str:
-        return f"{self.value(figures.before.estimate)} to {self.value(figures.after.estimate if figures.after else None)}"
+        after = figures.after.estimate if figures.after else None
+        return f"{self.value(figures.before.estimate)} to {self.value(after)}"
 
     @staticmethod
     def points(estimate: Estimate) -> str:
@@ -60,9 +62,20 @@ def percent(share: float | None) -> str:
     return f"{share:z.0%}"
 
 
-def share(ratio: float) -> str:
+def share(ratio: float, digits: int = 0) -> str:
     """A ratio, which may be below 0 or above 1."""
-    return f"{ratio:z,.0%}"
+    return f"{ratio:z,.{digits}%}"
+
+
+def share_bounds(ratio: Ratio) -> tuple[str, str]:
+    digits = _digits_for(100 * ratio.low, 100 * ratio.high, [0, 100], 0)
+    return share(ratio.low, digits), share(ratio.high, digits)
+
+
+def _digits_for(low: float, high: float, landmarks: Sequence[float], digits: int) -> int:
+    """One more where rounding would close an interval, or make it touch a value that it excludes."""
+    rounded = {round(low, digits), round(high, digits)}
+    return digits + (len(rounded) == 1 or any(m in rounded and not low <= m <= high for m in landmarks))
 
 
 def probability(p: float | None) -> str:

@@ -17,10 +17,11 @@ from ablate.stats.trials import BLANK, Trials
 from ablate.stats.verdicts import decide, differs, specificity, within
 
 MOST_SPLIT_VALUES = 1000
-FAMILY = (
-    "the Benjamini-Hochberg procedure at 5%, apart for each arm and each kind of test. The overall results "
-    "form one family, the results for single judges and groups another, and those of each split a third."
+_FAMILY = (
+    "the Benjamini-Hochberg procedure, separately for each arm and each kind of test (before, after and "
+    "change, for example), and separately for the overall results and for those of single judges and groups."
 )
+_SPLIT_FAMILIES = " The results split by a column were corrected on their own."
 
 
 def compare_scores(
@@ -42,7 +43,7 @@ def compare_scores(
         unscored=tuple(unscored(scores.expected_rows())),
         margin=margin,
         relative_margin=relative_margin,
-        family=FAMILY,
+        family=_FAMILY + _SPLIT_FAMILIES * bool(by),
         score=read.score,
         splits=tuple(
             split for column, values in splitting.items() for split in _splits(read, column, values, margins)

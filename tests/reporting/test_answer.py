@@ -10,7 +10,9 @@ import ablate
 from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.methods import methods
+from ablate.reporting.wording import Numbers, share_bounds
 from ablate.reviewing.results import Rate, Ratings
+from ablate.stats.results import Estimate, Ratio
 from tests.reporting.studies import ILLUSIONS, by_arm, outcome, prose, run_info, study
 from tests.stats.making import joined, noisy, trials
 
@@ -37,10 +39,17 @@ def headline(frame, **options):
             {"items": 5},
             "persists",
             "",
-            "Whether the effect changed is open, but some of it is left",
+            "further clusters could hold a larger one. Some of the effect is left",
         ),
-        (0.8, 0.65, {}, "weaker", "49% of", "weaker, but some of it is left"),
-        (0.8, 0.5, {"items": 20, "noise": 0}, "weaker", "0% of", "none of it is shown to be left"),
+        (0.8, 0.65, {}, "weaker", "49% of", "is weaker. Some of the effect is left"),
+        (
+            0.8,
+            0.5,
+            {"items": 20, "noise": 0},
+            "weaker",
+            "0% of",
+            "does not show that any of the effect is left",
+        ),
         (0.8, 0.5, {}, "removed", "0% of", "The effect is removed"),
         (0.8, 0.3, {}, "reversed", "-67% of", "The effect is reversed"),
         (0.7, 0.9, {}, "stronger", "", "The effect is stronger"),
@@ -103,7 +112,7 @@ def reviewed(report, high, label_lost=None):
 
 def test_some_is_left_only_beyond_what_faulty_rewrites_would_leave():
     def left(report):
-        said = "some of it is left" in " ".join(report.headline)
+        said = "Some of the effect is left" in " ".join(report.headline)
         assert said != ("not clearly more than faulty rewrites" in report.headline[0])
         return said
 
@@ -145,7 +154,9 @@ def test_a_judge_that_only_loses_confidence():
     assert "probability 0.900 to 0.520" in prose(report)
     assert "averaged over the two orders, and a pair scored 1" in methods(report)
     by_probability = study(by_arm(0.9, 0.52), noise=0.001).report
-    assert "No fall is shown in which side is preferred" in " ".join(by_probability.headline)
+    assert "By which side is preferred, the effect is not shown to shrink" in " ".join(
+        by_probability.headline
+    )
 
 
 def test_the_items_that_a_result_leaves_out_are_counted():
@@ -193,6 +204,20 @@ def test_the_placebo_has_its_outcome_reach_and_edit_size(placebo, says):
     assert "is specific" not in " ".join(with_answer(larger).headline)
 
 
+def test_a_fall_that_only_cue_only_pairs_show_is_not_called_specific():
+    frame = trials(noisy(0.8), [*noisy(0.8)[:300], *[0.5] * 100], arms={"placebo": noisy(0.8)})
+    said = " ".join(
+        headline(frame.assign(status_ablated=np.where(frame["item"] < 300, "ablated", "cue_only")))
+    )
+    assert "goes beyond the placebo's, but it is not shown without the cue-only pairs" in said
+
+
+def test_rounding_never_makes_an_interval_touch_what_it_excludes():
+    assert Numbers().interval(Estimate(-0.04, -0.074, -0.002), signed=True) == "-0.040 [-0.074, -0.002]"
+    assert Numbers().interval(Estimate(-0.04, -0.074, 0.002), signed=True) == "-0.04 [-0.07, 0.00]"
+    assert share_bounds(Ratio(0.83, 0.67, 0.996)) == ("67.0%", "99.6%")
+
+
 def test_a_placebo_of_little_reach_determines_nothing():
     said = headline(trials(noisy(0.8), noisy(0.5), arms={"placebo": [0.8] * 4 + [None] * 396}))
     assert "is undetermined: on the 4 of 400 items that the placebo reached" in " ".join(said)
@@ -212,7 +237,7 @@ def test_a_failed_arm_is_missing_data_and_no_lost_effect():
 def test_without_survivors_only_the_originals_are_described(status, says):
     report = study(by_arm(0.8, 0.8), status=lambda index: status).report
     assert says in report.answer[0]
-    assert report.answer[1].startswith("The originals score 0.80")
+    assert report.answer[1].startswith("The originals score 0.799")
     assert "Effects" not in prose(report, full=True)
 
 
