@@ -97,18 +97,22 @@ class Design:
     def fit(self, values: Floats) -> Fit:
         if not self.classes:
             return Fit(np.nan)
-        means = np.bincount(self._class, self._counts * values) / self._class_size
+        means = self._by_class(self._counts * values) / self._class_size
         value = float(self._weights @ means)
         if np.isnan(self._df):
             return Fit(value)
         residuals = values - means[self._class]
         block_sums = np.bincount(self._block, self._counts * residuals)
         se = float(np.linalg.norm(np.bincount(self._block_cluster, self._adjusted * block_sums)))
-        flat = np.bincount(self._class, np.abs(residuals) > ROUNDING) == 0
+        flat = self._by_class(np.abs(residuals) > ROUNDING) == 0
         # Clusters with the very same mean show no spread either, however their items vary.
         if se < ROUNDING * self._floors.min():
             flat[:] = True
         return Fit(value, float(self._floors[flat | self._confined].max(initial=se)), self._df)
+
+    def _by_class(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Sums. Counting into a single bin is several times slower than adding up."""
+        return values.sum(keepdims=True) if self.classes == 1 else np.bincount(self._class, values)
 
 
 def fieller(design: Design, before: Floats, after: Floats) -> Ratio | None:

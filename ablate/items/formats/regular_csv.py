@@ -20,7 +20,7 @@ def regular_columns(data: bytes, header: Sequence[str]) -> list[pa.ChunkedArray]
     try:
         table = csv.read_csv(
             pa.py_buffer(data),
-            csv.ReadOptions(column_names=names, skip_rows=1, use_threads=False, block_size=2**23),
+            csv.ReadOptions(column_names=names, skip_rows=1),
             csv.ParseOptions(ignore_empty_lines=False),
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
