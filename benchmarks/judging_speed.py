@@ -140,7 +140,7 @@ def do_job(tool: str, name: str, prompts: Prompts, sizes: list[int]) -> dict[str
 def in_own_process(*job: Any) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as cache:
         start = time.perf_counter()
-        environment = os.environ | {"CUE_ABLATE_CACHE": cache, "HF_HUB_OFFLINE": "1"}
+        environment = os.environ | {"CUE_ABLATE_CACHE": cache, "HF_HUB_OFFLINE": "1", "USE_HUB_KERNELS": "0"}
         command = [sys.executable, __file__, "--job"]
         done = subprocess.run(command, env=environment, input=json.dumps(job), capture_output=True, text=True)
         whole = time.perf_counter() - start

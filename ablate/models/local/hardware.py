@@ -47,4 +47,4 @@ def pick_precision(settings: ModelSettings, *preferred: Precision) -> Precision:
 
 def tokens_per_pass() -> int:
     """Enough to keep the device busy; on a CPU, few enough that answers come every few seconds."""
-    return 512 if best_device() == "cpu" else 2048
+    return 512 if best_device() == "cpu" else 4096

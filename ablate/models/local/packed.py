@@ -22,6 +22,7 @@ from ablate.models.local.tokens import Tokenizer, Tokens
 _ATTENTION = "cue_ablate_packed"
 # Not cuDNN's, which compiles a kernel for each new shape.
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+_QUERIES_A_BLOCK = {"cpu": 64}
 _PROBES = ("The cat sat by the door, and would not move.", "The cat was born in Paris in 2019")
 _ROUNDING = {"fp32": 1e-3, "bf16": 0.05, "int8": 0.2}  # the most that a format alone moves logits, relatively
 
@@ -105,7 +106,7 @@ class PackedReader:
         device = self.network.device
         slots = [np.array([node.slot for node in path]) for path in paths]
         ordered = list(queries.values())
-        size = 64 if device.type == "cpu" else 1024
+        size = _QUERIES_A_BLOCK.get(device.type, 1024)
         pack = Pack(
             self._store,
             self.windows,

@@ -21,7 +21,7 @@ from ablate.models.thinking import split_thinking
 _CANDIDATES = 32
 _LONGEST_GUESS = 6
 _LONGEST_MARK = 12  # in tokens: a mark that opens or ends thinking
-_PASSES_OF_THINKING = 16  # how much thinking is held in memory at once
+_THINKING_HELD = 2**15  # tokens at once: 4 GB of keys and values for an 8B model
 
 Candidates = list[tuple[float, int]]
 """The scores and tokens not ruled out at one place, best first."""
@@ -180,7 +180,7 @@ def _likeliest(logits: Tensor) -> Tensor:
 def _within_memory(replies: list[GrowingReply]) -> list[GrowingReply]:
     """When thoughts grow long, the later replies wait for the earlier ones to end."""
     before = accumulate((len(reply.thought) for reply in replies), initial=0)
-    most = _PASSES_OF_THINKING * tokens_per_pass()
+    most = min(_THINKING_HELD, 16 * tokens_per_pass())
     return [reply for reply, held in zip(replies, before, strict=False) if held < most]
 
 

@@ -5,15 +5,16 @@ from tests.models.local import tiny
 from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder
 
 
-def test_a_classifier_equals_its_plain_forward_pass(saved):
+@pytest.mark.parametrize(("precision", "tolerance"), [("auto", 1e-4), ("bf16", 0.03)])
+def test_a_classifier_equals_its_plain_forward_pass(saved, precision, tolerance):
     folder, model = saved("bert")
-    backend = open_folder(folder)
+    backend = open_folder(folder, precision)
     requests = [*map(TextRequest, SENTENCES), TextRequest(SENTENCES[0], SENTENCES[1])]
     assert backend.labels == ("yes", "no", "maybe")
     tokenizer = tiny.tokenizer()
     for request, answer in zip(requests, in_order(backend.classify(requests)), strict=True):
         expected = model(**tokenizer(request.text, request.second, return_tensors="pt")).logits[0].softmax(0)
-        assert list(answer.probabilities.values()) == pytest.approx(expected.tolist(), abs=1e-4)
+        assert list(answer.probabilities.values()) == pytest.approx(expected.tolist(), abs=tolerance)
 
 
 def test_a_classifier_refuses_what_it_would_have_to_cut(saved):
@@ -39,3 +40,5 @@ def test_an_embedder_equals_the_library_and_refuses_what_it_would_cut(saved, tmp
     assert too_long.problem == "too_long"
     for answer, expected in zip(answers, library.encode(texts[:-1], normalize_embeddings=True), strict=True):
         assert answer.values == pytest.approx(expected.tolist(), abs=1e-4)
+    (rough,) = in_order(open_folder(tmp_path, "bf16").embed([TextRequest(texts[0])]))
+    assert rough.values == pytest.approx(answers[0].values, abs=0.02)

@@ -1,6 +1,7 @@
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from transformers import AutoModelForCausalLM
 
 from ablate.errors import InputError
 from ablate.models.cache import Cache, answer_key
@@ -75,6 +76,22 @@ def test_an_fp8_checkpoint_keeps_its_scales(tmp_path):
     backend = open_folder(tmp_path, "auto")
     assert_plain_likelihoods(backend, model)
     assert backend.identity["quantization"] == "fp8"
+
+
+@pytest.mark.skipif(best_device() != "cpu", reason="a GPU needs MXFP4 kernels from the hub")
+def test_an_mxfp4_checkpoint_scores_as_in_plain_transformers(tmp_path):
+    tiny.save("gpt_oss", tmp_path, dtype=torch.bfloat16)
+    weights = load_file(tmp_path / "model.safetensors")
+    for name in [name for name in weights if "experts" in name and name.endswith("proj")]:
+        experts, inputs, outputs = weights.pop(name).shape
+        weights[f"{name}_blocks"] = torch.randint(
+            256, (experts, outputs, inputs // 32, 16), dtype=torch.uint8
+        )
+        weights[f"{name}_scales"] = torch.full((experts, outputs, inputs // 32), 123, dtype=torch.uint8)
+    save_file(weights, tmp_path / "model.safetensors")
+    edit_config(tmp_path, quantization_config={"quant_method": "mxfp4"})
+    model = AutoModelForCausalLM.from_pretrained(tmp_path).float().requires_grad_(False)
+    assert_plain_likelihoods(open_folder(tmp_path), model)
 
 
 def test_a_quantisation_whose_library_is_missing_is_refused(tmp_path):

@@ -12,7 +12,7 @@ from tests.models.local import tiny
 from tests.models.local.tiny import LIMIT, SENTENCES, in_order, open_folder, save, user
 
 CAUSAL = [family for family in tiny.CONFIGS if family not in ("t5", "bert")]
-UNPACKED = ["gemma2", "mamba", "lfm2", "bloom"]
+UNPACKED = ["gemma2", "mamba", "qwen3_5", "lfm2", "bloom"]
 PROMPTS = [
     f"Read. {a} {b} {end}" for a in SENTENCES[:3] for b in SENTENCES[:2] for end in ("Who?", "Why not?")
 ]

@@ -44,7 +44,7 @@ def test_thinking_that_is_cut_off_is_unscored(thinker):
 
 def test_replies_that_wait_for_memory_end_the_same(thinker, monkeypatch):
     together = ask(thinker, "Ben?", "Ada?")
-    monkeypatch.setattr(writing, "_PASSES_OF_THINKING", 1 / writing.tokens_per_pass())
+    monkeypatch.setattr(writing, "_THINKING_HELD", 1)
     assert ask(thinker, "Ben?", "Ada?") == together
 
 

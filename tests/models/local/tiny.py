@@ -77,6 +77,12 @@ CONFIGS = {
         "text_config": _LLAMA | {"rope_parameters": _THREE_AXES},
         "vision_config": {"depth": 1, "hidden_size": 16, "num_heads": 2, "deepstack_visual_indexes": []},
     },
+    "qwen3_5": {
+        "text_config": _LLAMA
+        | {"layer_types": ["linear_attention", "full_attention"], "linear_num_key_heads": 2}
+        | {"linear_num_value_heads": 2, "linear_key_head_dim": 8, "linear_value_head_dim": 8},
+        "vision_config": {"depth": 1, "hidden_size": 16, "num_heads": 2, "intermediate_size": 16},
+    },
     "lfm2": _LLAMA | {"layer_types": ["conv", "full_attention"]},
     "bloom": {"hidden_size": 32, "n_layer": 2, "n_head": 4, "initializer_range": 0.2},
     "llama": _LLAMA,
@@ -103,7 +109,7 @@ CONFIGS = {
     "bert": _SIZES | {"intermediate_size": 64, "id2label": {0: "Yes", 1: "NO", 2: "maybe"}},
 }
 _CLASSES = {"t5": "AutoModelForSeq2SeqLM", "bert": "AutoModelForSequenceClassification"}
-_CLASSES |= dict.fromkeys(("mistral3", "qwen3_vl"), "AutoModelForImageTextToText")
+_CLASSES |= dict.fromkeys(("mistral3", "qwen3_vl", "qwen3_5"), "AutoModelForImageTextToText")
 
 
 def tokenizer(template=TEMPLATE, controls=("<turn>",)):
