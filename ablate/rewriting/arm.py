@@ -1,6 +1,6 @@
 """One version of the test set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ablate.checks.checker import Checker
@@ -18,10 +18,19 @@ class Arm:
     writer: Writer | None
     rounds: int
     """How many tries the writer has at one sentence."""
+    hints: Mapping[str, str]
+    """Words to try in a cue's place."""
 
     @property
     def is_placebo(self) -> bool:
         return self.checker.profile.keeps_cues
+
+    @property
+    def makes_guesses(self) -> bool:
+        """Guesses are for models to confirm. A writer whose verifier is trusted does better without them."""
+        if not self.uses_rules or self.is_placebo:
+            return False
+        return self.checker.has_backup or (self.writer is None and self.checker.trusts_verifier)
 
     def is_enough(self, solved: Sequence[bool]) -> bool:
         """Given which of an item's sentences have a rewrite. A placebo can leave "It took an hour" alone."""

@@ -30,8 +30,7 @@ def search(items: Sequence[Sequence[Search]], arm: Arm) -> None:
 
     if arm.uses_rules:
         _try_in_turn(unsettled, _by_table if arm.is_placebo else _by_rule, arm)
-    if arm.writer and arm.uses_rules and not arm.is_placebo and unsettled() and arm.checker.has_backup:
-        # A model that can't verify well can't write well either, and these cost less to try.
+    if unsettled() and arm.makes_guesses:
         _try_in_turn(unsettled, _by_guessing, arm)
     while arm.writer and (searches := unsettled()):
         _ask(searches, arm.writer, arm)
@@ -43,8 +42,7 @@ def _by_rule(_: Search, side: Side, arm: Arm) -> list[str]:
 
 
 def _by_guessing(_: Search, side: Side, arm: Arm) -> list[str]:
-    hints = arm.writer.prompts.hints if arm.writer else {}
-    return guesses(side.sentence.text, side.sentence.cues, arm.finder.parser, hints)
+    return guesses(side.sentence.text, side.sentence.cues, arm.finder.parser, arm.hints)
 
 
 def _by_table(searching: Search, side: Side, arm: Arm) -> list[str]:

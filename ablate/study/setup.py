@@ -129,7 +129,15 @@ class Setup:
             ask = partial(model.ask, "generate", doing=f"Rewriting with {model.name}")
             prompts = self.prompts.placebo if profile.keeps_cues else self.prompts.ablate
             writer = Writer(model.name, ask, prompts, checker.models.kinds)
-        return Arm(name, finder, checker, not self.study.llm_only, writer, self.study.rounds)
+        return Arm(
+            name,
+            finder,
+            checker,
+            not self.study.llm_only,
+            writer,
+            self.study.rounds,
+            self.prompts.ablate.hints,
+        )
 
     def _open_judges(self, own_judges: Sequence[OwnJudge]) -> list[Judge]:
         models: list[Model | JudgeFunction] = [self.pool.open(settings) for settings in self.study.judges]

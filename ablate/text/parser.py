@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ablate.progress import SILENT, Progress
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+_LONGEST_RUN_ON = 250  # characters
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
 # In characters. Parsing takes about 3 kB of memory for each, and a finished parse a hundredth of that.
 _BATCH_SIZE = 20_000
@@ -93,6 +95,7 @@ def sentence_spans(doc: "Doc") -> list[Span]:
             spans.append((solid[0].idx, solid[-1].idx + len(solid[-1])))
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     whole = [(mark.start, mark.end) for mark in markup.marks if mark.role in ("noun", "entity")]
+    whole += [(a[0], b[1]) for a, b in pairwise(spans) if _runs_on(prose, a, b)]
     for opening, closing in markup.pairs:
         first, last = bisect_right(ends, opening.start), bisect_left(starts, closing.end) - 1
         # A pair around several whole sentences stays outside them; one that cuts a sentence joins them.
@@ -103,3 +106,9 @@ def sentence_spans(doc: "Doc") -> list[Span]:
         for start, end in merged(spans + whole)
         if bisect_left(starts, start) < bisect_left(starts, end)
     ]
+
+
+def _runs_on(text: str, first: Span, second: Span) -> bool:
+    """The parser at times ends a sentence where nothing in the text does."""
+    is_unmarked = text[first[1] - 1] not in ".!?…\"')" and text[first[1] : second[0]] == " "
+    return is_unmarked and text[second[0]].islower() and second[1] - first[0] <= _LONGEST_RUN_ON

@@ -77,3 +77,11 @@ def test_batches_and_remembered_parses_are_bounded_by_size(parser, monkeypatch):
     assert len(sizes) > 1 and max(sizes) <= 1000
     assert own.parse(texts[-1:])[0] is first[-1]
     assert own.parse(texts[:1])[0] is not first[0]
+
+
+def test_a_sentence_does_not_end_where_nothing_in_the_text_does(parser):
+    text = "So what on earth could the cats' home do with such a huge sum? Nobody knew."
+    doc = parser.nlp.make_doc(text)
+    for token in doc:
+        token.is_sent_start = token.text in ("So", "do", "Nobody")
+    assert [text[start:end] for start, end in sentence_spans(doc)] == [text[:-13], "Nobody knew."]
