@@ -15,7 +15,7 @@ from ablate.items.item import CONTROL, EXPERIMENTAL, Item, is_pair
 from ablate.items.language import find_foreign
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
 from ablate.items.names import column_key, listed
-from ablate.items.nested import leaves
+from ablate.items.nested import Keys, leaves
 from ablate.items.roles import class_values, column_for, filled_values, read_answers, read_classes
 from ablate.items.sides import join_sides
 from ablate.items.table import Source, Table, read_table
@@ -60,12 +60,18 @@ class ItemSet:
         """The key in `Item.columns` for a column that the user named."""
         return self._table.require(name)
 
-    def write(self, path: Path, texts: Mapping[str, Mapping[str, str]]) -> None:
-        """Write just these items (id -> field -> text). All else in their rows stays as it came."""
-        changes: dict[int, dict[str, str]] = {}
+    def write(
+        self,
+        path: Path,
+        texts: Mapping[str, Mapping[str, str]],
+        others: Mapping[str, Mapping[Keys, object]] | None = None,
+    ) -> None:
+        """Write just these items (id -> field -> text). The rest of a row changes only by `others`."""
+        changes: dict[int, dict[str | Keys, object]] = {}
         for item_id, new_texts in texts.items():
             for name, (row, column) in self._cells[item_id].items():
                 changed = changes.setdefault(row, {})
+                changed.update((others or {}).get(item_id, {}).items())
                 if name in new_texts and new_texts[name] != self._table.frame[column].iat[row]:
                     changed[column] = new_texts[name]
         self._table.write(path, changes)

@@ -10,7 +10,7 @@ from ablate.reporting.model import Example, Fault, Funnel
 from ablate.rewriting.outcome import Outcome
 from ablate.text.edits import words
 
-_EXAMPLES = {"ablated": 3, "cue_only": 1, "rejected": 3, "error": 1}
+_EXAMPLES = {"ablated": 3, "cue_only": 1, "needs_cue": 1, "rejected": 3, "error": 1}
 
 
 def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
@@ -29,6 +29,7 @@ def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
         no_cues=statuses["no_cues"],
         ablated=statuses["ablated"],
         cue_only=statuses["cue_only"],
+        needs_cue=statuses["needs_cue"],
         rejected=statuses["rejected"],
         errors=statuses["error"],
         rejected_for=tuple(Fault(check, len(reasons), reasons[0]) for check, reasons in commonest),

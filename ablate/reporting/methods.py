@@ -122,6 +122,8 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
     models = [model.name for model in run.models if "check" in model.roles]
     detail = "; ".join(filter(None, [", ".join(funnel.checks), f"using {listed(models)}" if models else ""]))
     fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
+    if funnel.needs_cue:
+        fates.append(f"{funnel.needs_cue:,} left out because the gold answer rested on a cue")
     if funnel.errors:
         fates.append(f"{funnel.errors:,} lost to errors")
     sentence = (

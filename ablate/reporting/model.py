@@ -55,6 +55,8 @@ class Funnel:
     first_error: str | None = None
     readers: dict[str, int] | None = None
     """Model -> the sentences of kept items that it read. None in reports that did not count them."""
+    needs_cue: int = 0
+    """Items that were left out because their gold answer rested on a cue."""
 
     @property
     def eligible(self) -> int:

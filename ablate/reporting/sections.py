@@ -30,6 +30,7 @@ _FAULTS_SHOWN = 3
 _STATUSES = {
     "ablated": "kept",
     "cue_only": "kept as cue-only, since the sides are now the same",
+    "needs_cue": "left out, since its answer rested on a cue",
     "rejected": "rejected",
     "error": "error",
 }
@@ -149,6 +150,9 @@ def _funnel(report: Report) -> Iterator[Block]:
     yield funnel_table(report)
     arm = main_arm(funnel.arm for funnel in report.funnel)
     for funnel in sorted(report.funnel, key=lambda funnel: funnel.arm != arm):
+        if funnel.needs_cue:
+            items = counted(funnel.needs_cue, "item")
+            yield Note(f"Left out ({funnel.arm}) as needs_cue: {items} whose gold answer rested on a cue.")
         if funnel.arm == arm:
             yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "", report)
         elif funnel.rejected_for:

@@ -7,7 +7,7 @@ from typing import Literal
 from ablate.checks.result import CheckResult
 from ablate.cues.cue import Cue
 
-Status = Literal["ablated", "no_cues", "cue_only", "rejected", "error"]
+Status = Literal["ablated", "no_cues", "cue_only", "needs_cue", "rejected", "error"]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from ablate.reporting.answer import with_answer
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import RunInfo
+from ablate.study.positions import find_positions
 from ablate.study.run_folder import RunFolder
 from ablate.study.setup import Setup
 
@@ -107,6 +108,7 @@ class StudyOutput:
             return
         item_set = self._setup.item_set
         folder.write_outcomes(outcomes)
+        items, positions = {item.id: item for item in item_set.items}, find_positions(item_set.items)
         counts = {}
         for arm in self._setup.arms:
             own = [outcome for outcome in outcomes if outcome.arm == arm.name]
@@ -114,8 +116,9 @@ class StudyOutput:
             usable = [outcome for outcome in own if outcome.status == "ablated"]
             versions = ({o.id: o.rewrite or {} for o in usable}, {o.id: o.original for o in usable})
             for name, texts in zip(self._file_names(arm.name), versions, strict=True):
+                moved = {item_id: positions.moved(items[item_id], new) for item_id, new in texts.items()}
                 with folder.replacing(name) as path:
-                    item_set.write(path, texts)
+                    item_set.write(path, texts, moved)
         labelled = item_set.items[0].label is not None
         folder.write_text(
             "DATA_CARD.md", data_card(self._setup.info(complete=False), counts, labelled=labelled)

@@ -20,6 +20,7 @@ from ablate.rewriting.whole_items import check_whole
 from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
 from ablate.stats.trials import read_trials
+from ablate.study.guards import guard_answers
 from ablate.study.output import StudyOutput
 from ablate.study.setup import Setup
 
@@ -37,6 +38,7 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
     ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
     if ratings:
         outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
+        outcomes = guard_answers(setup.item_set.items, outcomes)
     output.save_rewrites(outcomes)
 
     trials = scores = comparison = None
@@ -58,9 +60,8 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
 
 def rewrite_arms(setup: Setup) -> list[Outcome]:
     items, fields = setup.item_set.items, setup.item_set.ablated_fields
-    return [
-        o for arm in setup.arms for o in rewrite_items(items, fields, setup.protected, arm, setup.progress)
-    ]
+    arms = (rewrite_items(items, fields, setup.protected, arm, setup.progress) for arm in setup.arms)
+    return guard_answers(items, [outcome for outcomes in arms for outcome in outcomes])
 
 
 def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version]:

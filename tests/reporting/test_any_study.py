@@ -15,7 +15,9 @@ from tests.reporting.studies import prose, study
 @settings(max_examples=25)
 @given(
     statuses=st.lists(
-        st.sampled_from(["ablated", "ablated", "rejected", "no_cues", "error"]), min_size=1, max_size=6
+        st.sampled_from(["ablated", "ablated", "rejected", "needs_cue", "no_cues", "error"]),
+        min_size=1,
+        max_size=6,
     ),
     scores=st.lists(st.sampled_from([0, 0.5, 0.8, 1, None]), min_size=1, max_size=4),
     arms=st.sampled_from([(), ("ablated",), ("ablated", "temporal", "placebo")]),

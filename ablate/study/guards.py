@@ -1,0 +1,111 @@
+"""Finds, with no model, the rewritten items whose gold answer rested on a cue."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from ablate.items.item import Item
+from ablate.items.names import listed
+from ablate.rewriting.outcome import Outcome
+from ablate.study.positions import Positions, find_positions, other_values
+from ablate.text.edits import words
+
+_NAMES_ANSWER = re.compile(r"answer|target|gold", re.IGNORECASE)
+_NAMES_NUMBER = re.compile(r"(?<![a-z])(start|end|offset|index|idx|id)(?![a-z])", re.IGNORECASE)
+
+_Question = tuple[tuple[str, ...], frozenset[str]]
+"""What a judge is asked: an item's texts and its choices."""
+
+
+def guard_answers(items: Sequence[Item], outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """The outcomes, with the status `needs_cue` and its reasons where an answer can no longer hold."""
+    if not outcomes or items[0].is_pair:
+        return list(outcomes)
+    by_id, positions = {item.id: item for item in items}, find_positions(items)
+    answers = _open_answers(items)
+    asked: dict[tuple[str, _Question], list[Item]] = defaultdict(list)
+    for outcome in outcomes:
+        item = by_id[outcome.id]
+        for texts in (item.texts, outcome.rewrite) if outcome.kept and outcome.rewrite else (item.texts,):
+            asked[outcome.arm, _question(item, texts)].append(item)
+
+    def guarded(outcome: Outcome) -> Outcome:
+        if not (outcome.kept and outcome.rewrite):
+            return outcome
+        item, rewrite = by_id[outcome.id], outcome.rewrite
+        reasons = (
+            *_texts_become_the_same(item, rewrite),
+            *_has_a_twin(item, asked[outcome.arm, _question(item, rewrite)]),
+            *_answer_is_gone(item, rewrite, answers[item.id]),
+            *_position_is_lost(item, rewrite, positions),
+        )
+        return replace(outcome, status="needs_cue", reasons=reasons) if reasons else outcome
+
+    return [guarded(outcome) for outcome in outcomes]
+
+
+def _texts_become_the_same(item: Item, rewrite: Mapping[str, str]) -> Iterator[str]:
+    for one, other in combinations(rewrite, 2):
+        if _plain(rewrite[one]) == _plain(rewrite[other]) and _plain(item.texts[one]) != _plain(
+            item.texts[other]
+        ):
+            yield f"{one} and {other} become the same"
+
+
+def _has_a_twin(item: Item, alike: Sequence[Item]) -> Iterator[str]:
+    """Items that were the same before, and disagreed then, are the test set's own fault."""
+    before = _question(item, item.texts)
+    twins = (
+        other for other in alike if _gold(other) != _gold(item) and _question(other, other.texts) != before
+    )
+    if twin := next(twins, None):
+        yield f"it becomes the same as item {listed([twin.id])}, which has another answer"
+
+
+def _answer_is_gone(item: Item, rewrite: Mapping[str, str], answers: Collection[str]) -> Iterator[str]:
+    for answer in answers:
+        phrase = _plain(answer)
+        if any(
+            phrase in _plain(item.texts[name]) and phrase not in _plain(new) for name, new in rewrite.items()
+        ):
+            yield f"the answer {listed([answer])} is no longer in the text"
+
+
+def _position_is_lost(item: Item, rewrite: Mapping[str, str], positions: Positions) -> Iterator[str]:
+    for keys, number in positions.moved(item, rewrite).items():
+        if number is None:
+            yield f"{'.'.join(keys)} points at words that were edited"
+
+
+def _open_answers(items: Sequence[Item]) -> dict[str, list[str]]:
+    """Each item's answers that may be quotations from its text, as a class's name or a letter is not."""
+    given = {}
+    for item in items:
+        values = dict.fromkeys([item.label or "", *(() if item.choices else _named_answers(item))])
+        given[item.id] = [value for value in values if words(value) and not re.fullmatch("[A-Za-z]", value)]
+    counts = Counter(value for values in given.values() for value in values)
+    classes = {value for value, count in counts.items() if count > max(2, len(items) / 20)}
+    return {
+        item.id: [value for value in given[item.id] if item.choices or value not in classes] for item in items
+    }
+
+
+def _gold(item: Item) -> list[str]:
+    return _named_answers(item) if item.label is None else [item.label]
+
+
+def _named_answers(item: Item) -> list[str]:
+    """By its name, `answers.text` holds answers, and `answers.answer_start` does not."""
+    names = ((" ".join(keys), value) for keys, value in other_values(item))
+    return [value for name, value in names if _NAMES_ANSWER.search(name) and not _NAMES_NUMBER.search(name)]
+
+
+def _question(item: Item, texts: Mapping[str, str]) -> _Question:
+    return tuple(_plain(texts.get(name, text)) for name, text in item.texts.items()), frozenset(item.choices)
+
+
+def _plain(text: str) -> str:
+    """Words and signs in one case and spacing, with a space at either end so that `in` finds whole words."""
+    return " ".join(["", *re.findall(r"\w+|[-+*/<>=%$]", text.casefold()), ""])
