@@ -117,7 +117,7 @@ def _fit(column: Keys, numbers: Sequence[tuple[Item, int]], field: str, counting
         text = item.texts[field]
         offset = counting.offset(text, number)
         at_phrase.append(offset is not None and any(counting.holds(text, offset, p) for p in _phrases(item)))
-        edges = (word.end() - 1 if counting.is_end else word.start() for word in _WORD.finditer(text))
+        edges = {word.end() - 1 if counting.is_end else word.start() for word in _WORD.finditer(text)}
         at_edge.append(offset in edges)
     if fmean(at_phrase) >= _MOST:
         return 1 + fmean(at_phrase)
