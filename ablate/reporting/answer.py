@@ -29,6 +29,7 @@ from ablate.reporting.wording import (
     verdict_name,
 )
 from ablate.stats.results import LOSSES, Effect
+from ablate.stats.verdicts import differs
 
 
 def with_answer(report: Report) -> Report:
@@ -110,7 +111,7 @@ def _of_task(report: Report, effect: Effect, dissent: Dissent) -> list[str]:
         return [finding.lead(), finding.figures(), *finding.verdict(), *controls(finding), _basis(effect)]
     average = [f"The average hides this: {uncapitalized(finding.figures())}"]
     if not dissent.opposed:
-        average = [f"Averaged over all of them, {uncapitalized(finding.lead())}", finding.figures()]
+        average = [f"In the study as a whole, {uncapitalized(finding.lead())}", finding.figures()]
     return [dissent.lead(), *dissent.extremes(), *average, *controls(finding), _basis(effect)]
 
 
@@ -178,4 +179,7 @@ def _spread(kind: str, rows: Sequence[Effect], name: Callable[[Effect], str], ta
         named = own[0].verdict in LOSSES and len(names) <= 3 and len(verdicts) > 1
         parts.append(f"{len(own):,} {verdict}" + (f" ({', '.join(names)})" if named else ""))
     if parts:
-        yield f"By {kind}{' and question' if tasks > 1 else ''}: {', '.join(parts)}."
+        none = (
+            "" if any(differs(row.change) for row in rows) else "; no change is significant after correction"
+        )
+        yield f"By {kind}{' and question' if tasks > 1 else ''}: {', '.join(parts)}{none}."

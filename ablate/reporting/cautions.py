@@ -12,6 +12,7 @@ from ablate.reporting.selection import (
     judges,
     numbers_for,
     overall,
+    worst_case,
 )
 from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Effect, PositionBias
@@ -76,10 +77,8 @@ def _unscored(report: Report) -> Iterator[str]:
 def _survivors(report: Report) -> Iterator[str]:
     numbers, effects = numbers_for(report.effects), headline(report.effects)
     rows = [(e, e.survival) for e in effects if e.survival and e.n and e.dropped]
-    unlike = [(effect, survival) for effect, survival in rows if differs(survival.difference)]
-    many = [
-        (effect, survival) for effect, survival in rows if effect.dropped > MANY_DROPPED * effect.eligible
-    ]
+    unlike = [(e, survival) for e, survival in rows if differs(survival.difference)]
+    many = [(e, survival) for e, survival in rows if e.dropped > MANY_DROPPED * e.eligible]
     if not (unlike or many):
         return
     effect, survival = (unlike or many)[0]
@@ -92,11 +91,9 @@ def _survivors(report: Report) -> Iterator[str]:
             f"{numbers.value(survival.dropped.estimate)}."
         )
     if differs(effect.before):
-        caution += (
-            f" Had the dropped items lost their effect, after would be {numbers.interval(survival.if_lost)}."
-        )
-    if unlike or differs(effect.before):
-        caution = f"{caution[:-1]}{_which(effect, len(effects))}."
+        caution += f" Had the items left out {worst_case(report, effect)}."
+    if len(effects) > 1:
+        caution = f"{caution[:-1]} ({shortened(task_name(effect.question, effect.answers), 60)})."
     if report.run and report.run.settings.get("rewriter") == "rules":
         caution += " An LLM as --rewriter can rewrite what the rules can't."
     yield caution
@@ -115,14 +112,7 @@ def _losses(report: Report) -> Iterator[str]:
 
 
 def _placebo(report: Report) -> Iterator[str]:
-    numbers, effects = numbers_for(report.effects), overall(report.effects)
-    moved = [effect for effect in effects if effect.arm == PLACEBO and differs(effect.change)]
-    if moved:
-        yield (
-            f"Rewording alone moves the score: the placebo, which keeps the cues, changed it by "
-            f"{numbers.interval(moved[0].change, signed=True)}{_which(moved[0], len(headline(effects)))}."
-        )
-    if any(effect.arm == PLACEBO and not effect.n for effect in effects):
+    if any(effect.arm == PLACEBO and not effect.n for effect in overall(report.effects)):
         yield "The placebo arm has no item to compare, so no fall can be shown to be specific to cues."
 
 
@@ -146,14 +136,16 @@ def _position_bias(report: Report) -> Iterator[str]:
                 "whatever the passages said: a gap of 100 points. Such choices measure nothing, and any "
                 "effect comes only from how the probabilities differ between the two orders."
             )
-    if biased := [bias for judge, bias in worst.items() if judge not in blind]:
-        bias = max(biased, key=size)
-        others = f", and {counted(len(biased) - 1, 'other judge')} by {LARGE_POSITION_GAP * 100:.0f} or more"
+    favours = [
+        f"{_judge_name(report, bias.judge)} favours the {'first' if bias.first > bias.second else 'second'} "
+        f"passage by up to {100 * size(bias):.0f} points"
+        for bias in sorted(worst.values(), key=size, reverse=True)
+        if bias.judge not in blind
+    ]
+    if favours:
         yield (
-            f"Position bias: {_judge_name(report, bias.judge)} favours the "
-            f"{'first' if bias.first > bias.second else 'second'} passage by up to {100 * size(bias):.0f} "
-            f"points in its choices{others if len(biased) > 1 else ''}. Both orders are averaged, so this "
-            "favours neither side, but it can shrink an effect."
+            f"Position bias, in choices: {listed(favours, 4)}. Both orders are averaged, so this favours "
+            "neither side, but it can shrink an effect."
         )
 
 
@@ -161,12 +153,11 @@ def _few_clusters(report: Report) -> Iterator[str]:
     whole = [effect for effect in headline(report.effects) if effect.n]
     groups = [effect for effect in by_group(in_main_arm(report.effects)) if effect.n]
     unit = "cluster" if any(effect.clusters < effect.n for effect in whole) else "item"
-    few = f"Few {'templates' if unit == 'cluster' else 'items'}"
     risk = "Intervals are wide, and may miss what only a few of them show."
     if whole and (least := min(effect.clusters for effect in whole)) < FEW_CLUSTERS:
-        yield f"{few}: the effect rests on {counted(least, unit)}. {risk}"
+        yield f"Few {unit}s: the effect rests on {counted(least, unit)}. {risk}"
     elif groups and (least := min(effect.clusters for effect in groups)) < FEW_CLUSTERS_IN_GROUP:
-        yield f"{few}: a group has as few as {counted(least, unit)}. {risk}"
+        yield f"Few {unit}s: a group has as few as {counted(least, unit)}. {risk}"
 
 
 def _labels(report: Report) -> Iterator[str]:
@@ -184,7 +175,3 @@ def _carried(report: Report) -> str:
 
 def _judge_name(report: Report, judge: str) -> str:
     return shortened(short_names(judges(report.effects)).get(judge, "the judge"), 60)
-
-
-def _which(effect: Effect, tasks: int) -> str:
-    return f" ({shortened(task_name(effect.question, effect.answers), 60)})" if tasks > 1 else ""

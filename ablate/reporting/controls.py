@@ -1,26 +1,28 @@
 """The sentences that test a row's size against other explanations: missing answers, flips and the placebo."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ablate.reporting.finding import Finding
-from ablate.reporting.selection import overall
+from ablate.reporting.selection import overall, peers, worst_case
 from ablate.reporting.wording import capitalized, counted, listed, percent, quoted
 from ablate.stats.intervals import ALPHA
-from ablate.stats.results import LOSSES, PLACEBO
+from ablate.stats.results import PLACEBO, Effect
+from ablate.stats.verdicts import differs
 
 MANY_UNSCORED = 0.05
 SMALLER_EDIT = 2 / 3
 """A placebo that changes less than this share of the ablation's words can't show specificity."""
 
 _PLACEBO_OUTCOMES = {
-    "specific": "The {change} is specific to the cues, in that it goes beyond the placebo's",
-    "not_specific": "The {change} is not specific to the cues, as the placebo's is about as large or larger",
-    "undetermined": "Whether the {change} is specific to the cues is undetermined",
+    "specific": "The {change} is specific to the cues, in that it goes beyond the placebo's: ",
+    "not_specific": "The {change} is not specific to the cues, as the placebo's is as large, or nearly: ",
+    "undetermined": "Whether the {change} is specific to the cues is undetermined: ",
 }
 
 
 def controls(finding: Finding) -> list[str]:
-    kinds = (_unscored, _other_scores, _flips, _recall, _cue_only, _placebo)
+    kinds = (_unscored, _flips, _recall, _cue_only, _placebo, _rewording)
     return [sentence for kind in kinds for sentence in kind(finding)]
 
 
@@ -32,17 +34,14 @@ def _unscored(finding: Finding) -> Iterator[str]:
         dropped = " and the dropped items" if effect.dropped else ""
         yield (
             f"{percent(effect.unscored_after)} of the judgements are missing only after ablation"
-            f"{f' ({why})' if why else ''}; had those{dropped} been at chance, the score after would be "
-            f"{finding.numbers.interval(effect.survival.if_lost)}."
+            f"{f' ({why})' if why else ''}; had those{dropped} {worst_case(finding.report, effect)}."
         )
 
 
-def _other_scores(finding: Finding) -> Iterator[str]:
-    effect, preference = finding.effect, finding.effect.other_scores.get("preference")
-    if finding.less_sure:
-        yield f"By mean probability the effect did shrink: {finding.remains(finding.less_sure)}."
-    elif effect.verdict in LOSSES and preference and preference.remaining and preference.remaining.high >= 1:
-        yield f"By which side is preferred, the effect is not shown to shrink: {finding.remains(preference)}."
+def _placebo_rows(finding: Finding) -> list[Effect]:
+    """The placebo's overall row for the same question, if there is one."""
+    rows = overall(peers(finding.report.effects, replace(finding.effect, arm=PLACEBO)))
+    return [] if finding.effect.arm == PLACEBO else rows
 
 
 def _flips(finding: Finding) -> Iterator[str]:
@@ -52,12 +51,12 @@ def _flips(finding: Finding) -> Iterator[str]:
     placebos = [
         f", against {percent(row.flipped_to_wrong)} and {percent(row.flipped_to_right)} with the placebo "
         f"(on {counted(row.n, 'item')})"
-        for row in overall(finding.report.effects)
-        if row.arm == PLACEBO != effect.arm and row.question == effect.question and row.flipped is not None
+        for row in _placebo_rows(finding)
+        if row.flipped is not None
     ]
     yield (
         f"{percent(effect.flipped_to_wrong)} of the answers went from right to wrong and "
-        f"{percent(effect.flipped_to_right)} from wrong to right{''.join(placebos[:1])}."
+        f"{percent(effect.flipped_to_right)} from wrong to right{''.join(placebos)}."
     )
 
 
@@ -66,11 +65,10 @@ def _recall(finding: Finding) -> Iterator[str]:
     if moves and min(-min(moves.values()), max(moves.values())) > finding.margin:
         value = finding.numbers.value
         fell, rose = (
-            f"from {value(own.before)} to {value(own.after)} "
-            f"for {quoted(own.label, 30)} ({counted(own.n, 'item')})"
+            f"{quoted(own.label, 30)} ({value(own.before)} to {value(own.after)}, {counted(own.n, 'item')})"
             for own in (min(moves, key=moves.__getitem__), max(moves, key=moves.__getitem__))
         )
-        yield f"Recall went {fell}, but {rose}."
+        yield f"Of the classes, recall fell most for {fell} and rose most for {rose}."
 
 
 def _cue_only(finding: Finding) -> Iterator[str]:
@@ -93,20 +91,27 @@ def _placebo(finding: Finding) -> Iterator[str]:
         f"on the {effect.placebo_n:,} of {counted(effect.n, 'item')} that the placebo reached, "
         f"{effect.arm} minus placebo is {finding.numbers.interval(effect.placebo, signed=True)}"
     )
-    outcome = _PLACEBO_OUTCOMES.get(effect.specificity or "")
+    outcome = _PLACEBO_OUTCOMES.get(effect.specificity or "", "")
     if effect.specificity == "specific" and (doubt := _doubt(finding, own, its)):
-        outcome = f"The {{change}} goes beyond the placebo's, but {doubt}"
-    change = "fall" if finding.fell else "rise"
-    yield f"{outcome.format(change=change)}: {contrast}." if outcome else f"{capitalized(contrast)}."
+        outcome = f"Specificity to the cues is not established, because {doubt}, although "
+    yield capitalized(f"{outcome.format(change='fall' if finding.fell else 'rise')}{contrast}.")
     if own and its:
         yield f"The placebo removed or added {its:.1f} words an item, and the ablation {own:.1f}."
+
+
+def _rewording(finding: Finding) -> Iterator[str]:
+    for row in _placebo_rows(finding):
+        if differs(row.change):
+            size = f"went from {finding.numbers.move(row)}"
+            size += f", and {finding.remains(row)}" if row.remaining else ""
+            yield f"Rewording alone moves the score: with the placebo, which keeps the cues, it {size}."
 
 
 def _doubt(finding: Finding, words: float | None, placebo_words: float | None) -> str | None:
     """Why a change beyond the placebo's might still not be owed to the cues."""
     rest = finding.effect.without_cue_only
     if rest and not (rest.change and rest.change.p is not None and rest.change.p < ALPHA):
-        return "it is not shown without the cue-only pairs"
+        return "no {change} is detectable without the cue-only pairs"
     if words and placebo_words and placebo_words < SMALLER_EDIT * words:
         return "the placebo is a smaller edit"
-    return "it may come from lost gold answers" if finding.gold_explains_fall else None
+    return "lost gold answers could explain the fall" if finding.gold_explains_fall else None

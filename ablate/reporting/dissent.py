@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import Report
 from ablate.reporting.selection import by_group, by_judge, judges, numbers_for, overall, peers
-from ablate.reporting.wording import listed, short_names, shortened, uncapitalized, verdict_name
+from ablate.reporting.wording import listed, probability, short_names, shortened, uncapitalized, verdict_name
 from ablate.stats.disagreement import Disagreement, disagreement
 from ablate.stats.results import Effect
 
@@ -50,13 +50,19 @@ class Dissent:
 
     def lead(self) -> str:
         kinds = listed([f"on the {rift.kind}" for rift in self._rifts])
-        return f"The result depends {kinds}: {'; '.join(map(self._camps, self._rifts))}."
+        subject = "original effect" if all(rift.found.over == "effect" for rift in self._rifts) else "result"
+        return f"The {subject} depends {kinds}: {'; '.join(map(self._camps, self._rifts))}."
 
     def extremes(self) -> Iterator[str]:
-        for rift in self._rifts[:1]:
-            for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
-                where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
-                yield f"{where} {name}, {uncapitalized(Finding(self._report, row).lead())}"
+        """Rows picked for their original effect would only distract from a usable average."""
+        rift = self._rifts[0]
+        if rift.found.over == "effect" and not self.opposed:
+            return
+        for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
+            where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
+            yield f"{where} {name}, {uncapitalized(Finding(self._report, row).lead())}"
+        if len(rift.rows) > 2:
+            yield f"These two are extremes among {len(rift.rows):,}, and their intervals are not corrected."
 
     def _camps(self, rift: _Rift) -> str:
         def described(name: str, row: Effect) -> str:
@@ -73,5 +79,6 @@ class Dissent:
         return {
             "effect": f"the originals score above chance for {higher}, and below it for {lower}",
             "direction": f"{whole.without} {whole.score} fell for {lower}, and rose for {higher}",
-            "size": f"{whole.without} the change differs between {lower} and {higher}",
+            "size": f"{whole.without} the change differs between {lower} and {higher} "
+            f"(corrected p {probability(rift.found.p)})",
         }[rift.found.over]

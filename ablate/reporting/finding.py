@@ -6,7 +6,7 @@ from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
 from ablate.reporting.selection import is_accuracy, numbers_for, score_name
 from ablate.reporting.wording import capitalized, counted, percent, share, share_bounds
-from ablate.stats.results import LOSSES, Effect, Variant
+from ablate.stats.results import LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
 
 MOST_ITEMS = 0.8
@@ -14,16 +14,14 @@ MOST_ITEMS = 0.8
 
 # Each is said of an effect, or of accuracy above chance.
 _VERDICTS = {
-    "unchanged": ("The effect is unchanged, {within}", "Accuracy is unchanged, {within}"),
-    "removed": ("The effect is removed, {within}", "Accuracy fell to chance, {within}"),
-    "reversed": ("The effect is reversed", "Accuracy fell below chance"),
-    "weaker": ("The effect is weaker", "Accuracy fell"),
-    "stronger": ("The effect is stronger", "Accuracy rose"),
+    "unchanged": ("the effect is unchanged, {within}", "{score} is unchanged, {within}"),
+    "removed": ("the effect is removed, {within}", "{score} fell to chance, {within}"),
+    "reversed": ("the effect is reversed", "{score} fell below chance"),
+    "weaker": ("the effect is weaker", "{score} fell"),
+    "stronger": ("the effect is stronger", "{score} rose"),
 }
-_OPEN = ("Whether the effect changed is open", "Whether accuracy changed is open")
-_SMALL_BUT_OPEN = "The change is small here, but items left out or further clusters could hold a larger one"
-_LEFT = ("Some of the effect is left: more than", "Accuracy is still above chance, by more than")
-_NOT_SHOWN = ("that any of the effect is left", "that accuracy is still above chance")
+_OPEN = ("whether the effect changed is open", "whether {score} changed is open")
+_MEASURES: dict[Score, str] = {"probability": "mean probability", "preference": "preference"}
 
 
 class Finding:
@@ -32,12 +30,15 @@ class Finding:
         self.margin, self._relative_margin = report.margin or 0, report.relative_margin or 0
         self.without = "without the cues" if effect.arm == "ablated" else f"in the {effect.arm} arm"
         self.fell = effect.change is not None and (effect.change.estimate or 0) < 0
-        self._faulty, self._lost_gold = faulty(report), lost_gold(report)
-        self._beyond_faults = exceeds(effect.remaining, self._faulty.share)
+        self._least_fall = -((effect.change and effect.change.high) or 0)
+        self._lost_gold = lost_gold(report)
+        self._faulty_rewrites = f"faulty rewrites ({_in_items(faulty(report))})"
+        self._beyond_faults = exceeds(effect.remaining, faulty(report).share)
         self._labelled = is_accuracy(report, effect)
         self._of_accuracy = self._labelled and effect.size > 0
-        self._subject = "the accuracy above chance" if self._of_accuracy else "the effect"
-        self.score = "accuracy" if self._labelled else "the score"
+        self.score = score_name(report, effect) if self._labelled else "the score"
+        self._subject = f"the {self.score} above chance" if self._of_accuracy else "the effect"
+        self._other_name, self._other = self._other_measure()
 
     def lead(self) -> str:
         """The size, with whatever would make it misleading if it were quoted alone."""
@@ -49,12 +50,15 @@ class Finding:
         else:
             opening = self._without_size() if effect.after else self._of_one_arm()
         if effect.n < MOST_ITEMS * effect.items:
-            opening += f", on the {effect.n:,} of {counted(effect.items, 'item')} that could be used"
+            opening += f", on {effect.n:,} of the {counted(effect.items, 'item')}"
         return f"{capitalized('; '.join([opening, *self._reservations()]))}."
 
     def figures(self) -> str:
         effect, numbers = self.effect, self.numbers
         name, chance = capitalized(score_name(self.report, effect)), f"chance is {effect.chance:.3g}"
+        mean = (effect.other_scores.get("probability") or effect).before.estimate or 0
+        if abs(mean - effect.chance) < self.margin < abs(effect.size):
+            chance += f". The leanings are slight: the originals' mean probability is {numbers.value(mean)}"
         if effect.after is None:
             return f"{name} is {numbers.interval(effect.before)}; {chance}."
         change = numbers.interval(effect.change, signed=True)
@@ -65,45 +69,78 @@ class Finding:
         if effect.remaining is None:
             return
         within = f"to within the margin ({self.margin:g}, and {self._relative_margin:.0%} of {self._subject})"
-        sentence = _VERDICTS.get(verdict, _OPEN)[self._of_accuracy].format(within=within)
-        some_is_left = self._beyond_faults and differs(effect.after)
+        sentence = _VERDICTS.get(verdict, _OPEN)[self._of_accuracy].format(within=within, score=self.score)
         if verdict == "unchanged" and differs(effect.change):
             sentence += ", although a smaller change is detectable"
-        elif verdict == "removed" and some_is_left:
+        elif verdict == "removed" and self._beyond_faults and differs(effect.after):
             sentence += ", although a smaller rest is detectable"
         elif verdict not in _VERDICTS and self._change_is_small:
-            sentence = _SMALL_BUT_OPEN
-        yield f"{sentence}."
+            others = f"further {'clusters' if effect.clusters < effect.n else 'items'}"
+            if effect.eligible > effect.n and not (effect.needed and effect.needed.items):
+                others = f"the {counted(effect.eligible - effect.n, 'item')} with cues left out"
+            sentence = f"the change is small here, but {others} could hold a larger one"
+        if self._other:
+            sentence = f"by this measure {sentence}; by {self._other_name}, {self.remains(self._other)}"
+        yield f"{capitalized(sentence)}."
         if verdict in ("weaker", "persists", "inconclusive"):
-            if some_is_left:
-                yield f"{_LEFT[self._of_accuracy]} {self._faulty_rewrites} would leave."
-            else:
-                yield f"The study does not show {_NOT_SHOWN[self._of_accuracy]}."
+            yield self._what_is_left()
         if self._of_accuracy and verdict in LOSSES and not self.gold_explains_fall:
-            yield f"{capitalized(self._lost_gold_answers)} could not explain so large a fall."
+            found = "that was not checked"
+            if self._lost_gold.assumed_rate is None:
+                found = f"the review found up to {percent(self._lost_gold.share)}"
+            items = "the average class's items" if effect.classes else "the items"
+            yield (
+                f"Lost gold answers could explain the fall only if at least {percent(self._least_fall)} of "
+                f"{items} lost theirs in rewriting; {found}."
+            )
 
     def remains(self, figures: Effect | Variant) -> str:
         ratio = figures.remaining
         assert ratio
-        interval = f"95% CI {' to '.join(share_bounds(ratio))}"
-        return f"{share(ratio.estimate)} of {self._subject} remains ({interval})"
+        size, interval = share(ratio.estimate), f"(95% CI {' to '.join(share_bounds(ratio))})"
+        if ratio.low > 1:
+            return f"{self._subject} grew to {size} of its size {interval}"
+        return f"{size} of {self._subject} remains {interval}"
 
     @property
     def gold_explains_fall(self) -> bool:
         """Whether accuracy fell, by no more than it could if some kept items' labels no longer held."""
-        effect = self.effect
-        if not (self._of_accuracy and effect.verdict in LOSSES and effect.change):
-            return False
-        return -(effect.change.high or 0) <= self._lost_gold.share
+        lost = self._of_accuracy and self.effect.verdict in LOSSES
+        return lost and self._least_fall <= self._lost_gold.share
 
     @property
-    def less_sure(self) -> Variant | None:
-        """The mean probability, where it lost an effect that the score in use did not."""
-        own, other = self.effect.remaining, self.effect.other_scores.get("probability")
-        if not (own and other and other.remaining and other.remaining.high < 1):
+    def depends_on_measure(self) -> str | None:
+        """Where another score leaves a clearly different share of the effect, a clause that says so."""
+        own, other = self.effect.remaining, self._other and self._other.remaining
+        if not (own and other and self._other) or max(own.low, other.low) <= min(own.high, other.high):
             return None
-        fell_as_far = self.effect.verdict in LOSSES and own.low <= other.remaining.high
-        return None if fell_as_far else other
+        if abs(own.estimate - other.estimate) <= self._relative_margin:
+            return None
+        return f"depends on the measure, as the {self._other_name} went from {self.numbers.move(self._other)}"
+
+    def _other_measure(self) -> tuple[str, Variant | None]:
+        """The mean probability where it lost more, or the preference where it shows no loss."""
+        own, lost = self.effect.remaining, self.effect.verdict in LOSSES
+        for score, name in _MEASURES.items():
+            other = self.effect.other_scores.get(score)
+            if own and other and other.remaining:
+                high = other.remaining.high
+                if (lost and high >= 1) if score == "preference" else high < (min(own.low, 1) if lost else 1):
+                    return name, other
+        return "", None
+
+    def _what_is_left(self) -> str:
+        after = self.effect.after
+        if not (after and differs(after)):
+            return f"The study does not show that any of {self._subject} is left."
+        if not self._beyond_faults:
+            return f"Some of {self._subject} is still detectable, but faulty rewrites could account for it."
+        slight = abs((after.estimate or 0) - self.effect.chance) < self.margin
+        size = f", though less than the margin ({self.margin:g})" if slight else ""
+        return (
+            f"Some of {self._subject} is left{size}: {self._faulty_rewrites} would not account for it, "
+            "if those items are typical."
+        )
 
     @property
     def _change_is_small(self) -> bool:
@@ -141,34 +178,25 @@ class Finding:
         return "there are too few clusters for an interval"
 
     def _reservations(self) -> Iterator[str]:
-        effect, remaining, other = self.effect, self.effect.remaining, self.less_sure
+        effect, remaining = self.effect, self.effect.remaining
         if effect.verdict == "reversed":
             yield f"{self.score} crossed to the other side of chance"
         elif remaining and remaining.low <= 0 <= remaining.high:
             yield "that can't be told from none"
         elif remaining and remaining.low > 0 and not self._beyond_faults:
-            yield f"that is not clearly more than {self._faulty_rewrites} would leave"
+            yield f"{self._faulty_rewrites} could account for that"
         if differs(effect.before) and effect.size < 0:
             against = "the original effect runs against the prediction, since its score is below chance"
-            yield "accuracy on the originals is below chance" if self._labelled else against
+            yield f"{self.score} on the originals is below chance" if self._labelled else against
         if differs(effect.before) and effect.within_margin:
             yield f"the original effect is detectable, but within the margin ({self.margin:g} from chance)"
         if self.gold_explains_fall:
-            yield f"{self._lost_gold_answers} could explain the fall"
+            yield f"lost gold answers ({_in_items(self._lost_gold)}) could explain the fall"
         cancelled = min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0)
         if cancelled > self.margin and effect.verdict not in (*LOSSES, "stronger"):
             yield f"{percent(effect.flipped)} of the answers flipped, some each way"
-        if other and other.remaining and other.remaining.high < 1 - self._relative_margin:
-            moved = "fell" if (other.before.estimate or 0) > effect.chance else "rose"
-            yield f"the mean probability, however, {moved} from {self.numbers.move(other)}"
-
-    @property
-    def _faulty_rewrites(self) -> str:
-        return f"faulty rewrites ({_in_items(self._faulty)})"
-
-    @property
-    def _lost_gold_answers(self) -> str:
-        return f"rewrites that lost their gold answer ({_in_items(self._lost_gold)})"
+        if self.depends_on_measure:
+            yield f"this {self.depends_on_measure}"
 
 
 def _in_items(allowance: Allowance) -> str:

@@ -24,7 +24,10 @@ _VERDICTS: dict[Verdict, str] = {
         "the change is shown to be smaller than {margins}, even if all dropped items and one further "
         "cluster had lost their effect"
     ),
-    "persists": "the score differs from chance both before and after, but the size of the change is open",
+    "persists": (
+        "the score differs from chance both before and after, and no change is detected, but one beyond "
+        "the margins is not ruled out, allowing for items left out and for further clusters"
+    ),
     "weaker": "the change differs from zero and runs against the original effect",
     "stronger": "the change differs from zero and leads away from chance",
     "removed": (

@@ -6,12 +6,15 @@ from collections.abc import Iterator
 
 from ablate import __version__
 from ablate.models.settings import Spending
+from ablate.reporting.dissent import Dissent
+from ablate.reporting.finding import Finding
 from ablate.reporting.meanings import SCORE_MEANINGS, verdict_meanings
 from ablate.reporting.model import Allowance, Funnel, Report
 from ablate.reporting.selection import headline, in_main_arm, is_accuracy, judges, main_arm, score_name
 from ablate.reporting.verifying import marks_in_words
 from ablate.reporting.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
+from ablate.stats.intervals import UNSEEN_SPREAD
 from ablate.stats.results import FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
 
 _HASH_LENGTH = 8
@@ -183,6 +186,9 @@ def _scoring(report: Report) -> Iterator[str]:
         yield f"{SCORE_MEANINGS[report.score]}."
         if any(effect.answers == 4 for effect in effects):
             yield "In 4-way answers, one that chose neither passage was worth 0.5."
+        clauses = [clause for effect in effects if (clause := Finding(report, effect).depends_on_measure)]
+        if clauses:
+            yield f"The result {clauses[0]}{' for one question' * (len(effects) > 1)}."
     else:
         yield "The scores, from 0 to 1, were used as they were given."
     chances = listed(list(dict.fromkeys(f"{effect.chance:.3g}" for effect in effects)))
@@ -191,8 +197,9 @@ def _scoring(report: Report) -> Iterator[str]:
 
 def _statistics(report: Report) -> Iterator[str]:
     effects = in_main_arm(report.effects)
-    if any(effect.after for effect in effects):
-        yield "The scores before and after ablation are from the same kept items, and are paired by item."
+    if sizes := sorted({effect.n for effect in headline(effects) if effect.after}):
+        items = f"{sizes[0]:,} to " * (len(sizes) > 1) + counted(sizes[-1], "item")
+        yield f"The scores before and after ablation are from the same {items}, and are paired by item."
     if report.funnel:
         yield "The results concern the cues that were flagged; others may remain in the texts."
     if len(judges(report.effects)) > 1:
@@ -205,12 +212,21 @@ def _statistics(report: Report) -> Iterator[str]:
         f"over {counted(clusters, 'cluster')} of items" if clustered else "with each item as its own cluster"
     )
     yield f"Intervals are 95% and cluster-robust (CR2, with Satterthwaite degrees of freedom), {over}."
+    rows = [*report.effects, *(effect for split in report.splits for effect in split.effects)]
+    tests = [test for e in rows for test in (e.before, e.after, e.change, e.placebo) if test]
+    if any(test.se_assumed for test in tests):
+        yield (
+            f"Where n scores showed no spread, the standard error was set to {UNSEEN_SPREAD:g}/n (about the "
+            f"rule of three){', which takes them to be independent' * clustered}."
+        )
     if any(effect.remaining for effect in effects):
         yield (
             "The share of the effect that remains is the effect after ablation divided by the effect "
             "before it, with a Fieller interval."
         )
-    yield f"Two-sided tests, but not intervals, were corrected by {report.family}"
+    corrected = any(test.p != test.q for test in tests)
+    ending = f", after correcting the tests, but not the intervals, by {report.family}" if corrected else "."
+    yield f"A quantity “differs” where its two-sided p-value is below 0.05{ending}"
 
 
 def _verdicts(report: Report) -> Iterator[str]:
@@ -220,7 +236,13 @@ def _verdicts(report: Report) -> Iterator[str]:
     ]
     if meanings:
         yield f"A result is called {'; '.join(meanings)}."
-        yield "A quantity “differs” where its corrected p-value is below 0.05."
+    if report.faulty and any(Dissent(report, effect) for effect in headline(effects)):
+        yield (
+            "We say that a result depends on the judge or group where two of them differ from chance, or "
+            "change, in opposite directions, or where their verdicts differ and the gap between their "
+            f"changes exceeds {report.margin:g} and passes a t-test that takes them as independent, "
+            "Bonferroni-corrected for all pairs."
+        )
     if any(
         effect.verdict in ("unchanged", "removed", "no_effect") or effect.within_margin
         for effect in report.effects
@@ -229,7 +251,8 @@ def _verdicts(report: Report) -> Iterator[str]:
     if report.faulty and any(effect.remaining for effect in effects):
         yield (
             "Since a faulty rewrite can keep a cue, we say that some effect is left only where the lower "
-            f"bound of what remains exceeds {_allowed(report.faulty, 'hold a fault')}."
+            f"bound of what remains exceeds {_allowed(report.faulty, 'hold a fault')}. This takes faulty "
+            "items to have a typical effect."
         )
     if report.lost_gold and any(effect.verdict in LOSSES for effect in effects):
         yield (

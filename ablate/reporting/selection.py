@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ablate.reporting.model import Funnel, Report
 from ablate.reporting.wording import Numbers
-from ablate.stats.results import PLACEBO, POOLED, Effect
+from ablate.stats.results import LOSSES, PLACEBO, POOLED, Effect
 
 _PAIR_SCORES = {
     "preference": "the preference for the experimental side",
@@ -72,6 +72,15 @@ def score_name(report: Report, effect: Effect) -> str:
     if report.run and report.run.task == "likelihood":
         return "P(experimental more probable)"
     return _PAIR_SCORES[report.score] if report.score else "the mean score"
+
+
+def worst_case(report: Report, effect: Effect) -> str:
+    """What the items left out would have done to undermine the verdict, and the score that would follow."""
+    assert effect.survival
+    did, after = (
+        ("kept", effect.survival.if_kept) if effect.verdict in LOSSES else ("lost", effect.survival.if_lost)
+    )
+    return f"{did} their effect, the score after would be {numbers_for(report.effects).interval(after)}"
 
 
 def numbers_for(effects: Sequence[Effect]) -> Numbers:

@@ -21,6 +21,8 @@ class Disagreement:
     """The side of chance that the originals are on, the change's direction, or only its size."""
     lower: Sequence[int]
     higher: Sequence[int]
+    p: float | None = None
+    """Of a gap in size, Bonferroni-corrected."""
 
 
 def disagreement(rows: Sequence[Effect], margin: float) -> Disagreement | None:
@@ -49,15 +51,16 @@ def _opposed(over: Literal["effect", "direction"], values: dict[int, float]) -> 
 def _unequal(rows: Sequence[Effect], changed: Sequence[int], margin: float) -> Disagreement | None:
     """The widest gap between a row that changed and one with another verdict, Bonferroni-corrected."""
     fits = {i: (e.se, e.df) for i, row in enumerate(rows) if (e := row.change) and e.se and e.df}
-    level = ALPHA / max(math.comb(len(fits), 2), 1)
     gaps = {}
     for one, other in product(changed, fits):
         if rows[one].verdict != rows[other].verdict:
             errors, degrees = zip(fits[one], fits[other], strict=True)
             gap = abs(_change(rows[one]) - _change(rows[other]))
-            if gap > margin and gap > special.stdtrit(min(degrees), 1 - level / 2) * math.hypot(*errors):
-                gaps[one, other] = gap
+            p = 2 * special.stdtr(min(degrees), -gap / math.hypot(*errors)) * math.comb(len(fits), 2)
+            if gap > margin and p < ALPHA:
+                gaps[one, other] = gap, float(p)
     if not gaps:
         return None
-    lower, higher = sorted(max(gaps, key=gaps.__getitem__), key=lambda index: _change(rows[index]))
-    return Disagreement("size", [lower], [higher])
+    widest = max(gaps, key=gaps.__getitem__)
+    lower, higher = sorted(widest, key=lambda index: _change(rows[index]))
+    return Disagreement("size", [lower], [higher], gaps[widest][1])

@@ -57,9 +57,9 @@ class _Items:
         self.before = np.where(self.kept, self.mean(before), self._means.mean(before))
         lost = self.unscored_after_units | (fate == Fate.DROPPED)
         self.any_lost = bool(lost.any())
-        self.before_if_lost, self.after_if_lost = (
+        self.before_if_lost, self.after_if_lost, self.after_if_kept = (
             self.mean(scores, self.complete_units | lost)
-            for scores in (before, np.where(lost, chance, after))
+            for scores in (before, np.where(lost, chance, after), np.where(lost, before, after))
         )
         # Groups may be tasks with classes of their own; then their chance level says how many.
         self._all_classes = min(int(cell["classes"].max()), round(1 / max(self.chance.min(), ROUNDING)))
@@ -67,6 +67,10 @@ class _Items:
     def mean(self, values: Floats, units: Mask | None = None) -> Floats:
         """Each item's mean over some `units`: by default, those that have a score in both arms."""
         return self._means.mean(np.where(self.complete_units if units is None else units, values, np.nan))
+
+    def filled(self, scores: Floats, effect: float) -> Floats:
+        """A dropped item that has no original score is given the mean `effect`."""
+        return np.where(np.isnan(scores) & self.dropped, self.chance + effect, scores)
 
     def scored_by(self, score: str) -> tuple[Floats, Floats]:
         return self.mean(self._cell[f"before_{score}"]), self.mean(self._cell[f"after_{score}"])
@@ -152,7 +156,7 @@ def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
         standardized=_standardized(kept),
         leaning=leaning,
         decisive=decisive,
-        survival=_survival(items) if rewritten else None,
+        survival=_survival(items, kept) if rewritten else None,
         recall=tuple(_recall(items, trials.labels, rewritten=rewritten)) if labelled else (),
         other_scores={
             score: items.figures(*items.scored_by(score), items.kept)
@@ -196,10 +200,9 @@ def _recall(items: _Items, labels: Sequence[str], *, rewritten: bool) -> Iterato
 
 
 def _with_lost(items: _Items, kept: Sample) -> Sample | None:
-    """A dropped item that has no original score is given the mean effect."""
     if not items.any_lost:
         return None
-    before = np.where(np.isnan(items.before_if_lost), items.chance + kept.effect, items.before_if_lost)
+    before = items.filled(items.before_if_lost, kept.effect)
     return items.sample(before, items.after_if_lost, ~np.isnan(items.after_if_lost))
 
 
@@ -228,17 +231,19 @@ def _decisive(chosen: float, decisive: float, trials: float) -> DecisiveAnswers:
     return DecisiveAnswers(share, decisive, int(trials))
 
 
-def _survival(items: _Items) -> Survival:
+def _survival(items: _Items, kept: Sample) -> Survival:
     def before(among: Mask) -> Estimate:
         return items.level(items.before, among)
 
+    every = np.ones_like(items.kept)
     return Survival(
-        all=before(np.ones_like(items.kept)),
+        all=before(every),
         kept=before(items.kept),
         dropped=before(items.dropped),
         no_cues=before(items.fate == Fate.NO_CUES),
         difference=_dropped_minus_kept(items),
-        if_lost=items.level(items.after_if_lost, np.ones_like(items.kept)),
+        if_lost=items.level(items.after_if_lost, every),
+        if_kept=items.level(items.filled(items.after_if_kept, kept.effect), every & items.any_lost),
     )
 
 

@@ -28,13 +28,15 @@ class Fit:
     value: float
     se: float = np.nan
     df: float = np.nan
+    se_assumed: bool = False
 
     def estimate(self, null: float = 0.0) -> Estimate:
         if np.isnan(self.se):
             return Estimate(None if np.isnan(self.value) else self.value)
         half_width = float(special.stdtrit(self.df, 1 - ALPHA / 2)) * self.se
         p = float(2 * special.stdtr(self.df, -abs(self.value - null) / self.se))
-        return Estimate(self.value, self.value - half_width, self.value + half_width, self.se, self.df, p)
+        low, high = self.value - half_width, self.value + half_width
+        return Estimate(self.value, low, high, self.se, self.df, p, se_assumed=self.se_assumed)
 
     def exceeds(self, limit: float) -> bool:
         """By a one-sided test."""
@@ -108,7 +110,8 @@ class Design:
         # Clusters with the very same mean show no spread either, however their items vary.
         if se < ROUNDING * self._floors.min():
             flat[:] = True
-        return Fit(value, float(self._floors[flat | self._confined].max(initial=se)), self._df)
+        floor = float(self._floors[flat | self._confined].max(initial=0))
+        return Fit(value, max(se, floor), self._df, floor > se)
 
     def _by_class(self, values: NDArray[Any]) -> NDArray[Any]:
         """Sums. Counting into a single bin is several times slower than adding up."""

@@ -33,11 +33,11 @@ def fit_intercept(values: Floats, covariates: Floats, clusters: Codes) -> Fit:
     residuals = values - basis @ (basis.T @ values)
     se = float(np.linalg.norm(np.bincount(cluster, adjusted * residuals)))
     floor = UNSEEN_SPREAD * float(np.abs(weights).max())
-    if np.abs(residuals).max() <= ROUNDING or se < ROUNDING * floor:
-        se = floor
+    flat = bool(np.abs(residuals).max() <= ROUNDING or se < ROUNDING * floor)
     shared = np.column_stack([np.bincount(cluster, adjusted * column) for column in basis.T])
     squares = float(np.sum((shared.T @ shared) ** 2))
-    return Fit(value, se, satterthwaite(np.bincount(cluster, adjusted**2), (shared**2).sum(axis=1), squares))
+    df = satterthwaite(np.bincount(cluster, adjusted**2), (shared**2).sum(axis=1), squares)
+    return Fit(value, floor if flat else se, df, flat)
 
 
 def _adjusted(weights: Floats, basis: Floats, cluster: Codes) -> Floats | None:

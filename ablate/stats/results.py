@@ -34,6 +34,8 @@ class Estimate:
     p: float | None = None
     q: float | None = None
     """`p` after Benjamini-Hochberg."""
+    se_assumed: bool = False
+    """Whether `se` is the floor for scores that show no spread."""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,8 @@ class Survival:
 
     An item that is unscored only after ablation counts as dropped here.
     """
+    if_kept: Estimate = Estimate()
+    """The same, had they all kept their original scores. Empty where there are none."""
 
 
 @dataclass(frozen=True)

@@ -39,9 +39,9 @@ def headline(frame, **options):
             {"items": 5},
             "persists",
             "",
-            "further clusters could hold a larger one. Some of the effect is left",
+            "further items could hold a larger one. Some of the effect is left",
         ),
-        (0.8, 0.65, {}, "weaker", "49% of", "is weaker. Some of the effect is left"),
+        (0.8, 0.65, {}, "weaker", "49% of", "Some of the effect is left"),
         (
             0.8,
             0.5,
@@ -97,7 +97,8 @@ def test_rows_that_disagree_are_named_first(column, one, other, says):
     )
     first, *rest = headline(frame, by=["length"] * (column == "length"))
     if says:
-        assert first.startswith("The result depends on the") and column in first and says in first
+        subject = "original effect" if "above chance" in says else "result"
+        assert first.startswith(f"The {subject} depends on the") and column in first and says in first
         assert "The effect is" not in " ".join(rest)
     else:
         assert "depends" not in first
@@ -113,7 +114,8 @@ def reviewed(report, high, label_lost=None):
 def test_some_is_left_only_beyond_what_faulty_rewrites_would_leave():
     def left(report):
         said = "Some of the effect is left" in " ".join(report.headline)
-        assert said != ("not clearly more than faulty rewrites" in report.headline[0])
+        assert said != ("could account for that" in report.headline[0])
+        assert said != ("still detectable, but faulty rewrites" in " ".join(report.headline))
         return said
 
     report = study(by_arm(0.9, 0.58)).report
@@ -132,9 +134,11 @@ def test_a_fall_in_accuracy_must_exceed_what_lost_gold_answers_explain():
         ).report
 
     small, large = fall(12), fall(30)
-    assert small.headline[0].startswith("76% of the accuracy above chance remains")
-    assert "lost their gold answer (assumed in 10% of the items) could explain the fall" in small.headline[0]
-    assert "could not explain so large a fall" in " ".join(large.headline)
+    assert small.headline[0].startswith("76% of the balanced accuracy above chance remains")
+    assert "lost gold answers (assumed in 10% of the items) could explain the fall" in small.headline[0]
+    [needed] = [sentence for sentence in large.headline if "only if at least 21% of" in sentence]
+    assert needed.endswith("that was not checked.")
+    assert "the review found up to 5%" in " ".join(reviewed(large, 0.1, label_lost=0.05).headline)
     assert "could explain the fall" in reviewed(large, 0.1, label_lost=0.4).headline[0]
 
 
@@ -144,25 +148,79 @@ def test_flips_and_opposite_recalls_are_not_hidden_by_a_steady_accuracy():
     first, *rest = headline(frame)
     assert "25% of the answers flipped" in first
     assert "from wrong to right, against 0% and 0% with the placebo" in " ".join(rest)
-    assert 'from 0.90 to 0.65 for "spam" (400 items), but from 0.65 to 0.90 for "ham"' in " ".join(rest)
+    assert 'fell most for "spam" (0.90 to 0.65, 400 items) and rose most for "ham"' in " ".join(rest)
 
 
 def test_a_judge_that_only_loses_confidence():
     report = study(by_arm(0.9, 0.52), noise=0.001, scoring="preference").report
     assert report.headline[0].startswith("100% of the effect remains")
-    assert "the mean probability, however, fell from 0.900 to 0.520" in report.headline[0]
+    for text in (report.headline[0], methods(report)):
+        assert "depends on the measure, as the mean probability went from 0.900 to 0.520" in text
+    assert report.headline[2].startswith("By this measure") and "probability, 5% of" in report.headline[2]
     assert "probability 0.900 to 0.520" in prose(report)
     assert "averaged over the two orders, and a pair scored 1" in methods(report)
     by_probability = study(by_arm(0.9, 0.52), noise=0.001).report
-    assert "By which side is preferred, the effect is not shown to shrink" in " ".join(
-        by_probability.headline
-    )
+    assert "depends on the measure, as the preference went from 1" in by_probability.headline[0]
+    assert "by preference, 100% of the effect remains" in by_probability.headline[2]
+    mild = study(by_arm(0.9, 0.86), noise=0.001, scoring="preference").report
+    assert "depends" not in mild.headline[0] and "by mean probability, 90% of" in mild.headline[2]
+
+
+@pytest.mark.parametrize("probability", [0.52, 0.8])
+def test_slight_leanings_behind_a_clear_preference_are_named(probability):
+    report = study(by_arm(probability, probability), noise=0.001, scoring="preference").report
+    assert ("leanings are slight" in report.headline[1]) == (probability == 0.52)
+
+
+@pytest.mark.parametrize("after", [0.53, 0.65])
+def test_what_is_left_within_the_margin_is_called_so(after):
+    said = " ".join(headline(trials(noisy(0.66), noisy(after, seed=1))))
+    assert ("is left, though less than the margin" in said) == (after == 0.53)
+    assert "if those items are typical" in said
+
+
+def test_an_effect_that_grew_is_not_said_to_remain():
+    assert headline(trials(noisy(0.6), noisy(0.8, seed=1)))[0].startswith("The effect grew to 300% of its")
+
+
+def groups(*moves):
+    frames = [
+        trials(noisy(before, seed=n), noisy(after, seed=n + 9), start=400 * n, group=f"g{n}")
+        for n, (before, after) in enumerate(moves)
+    ]
+    return ablate.compare(joined(*frames), chance=0.5)
+
+
+def test_groups_picked_by_their_original_effect_get_no_size_of_their_own():
+    first, second, *rest = groups((0.3, 0.3), *[(0.8, 0.8)] * 4).headline
+    assert all(f"g{n} (" in first for n in range(5))
+    assert second.startswith("In the study as a whole, 100% of the effect remains")
+    assert "no change is significant after correction" in rest[-1]
+
+
+def test_a_gap_between_groups_comes_with_its_test_and_its_selection():
+    report = groups((0.8, 0.5), (0.8, 0.8), (0.8, 0.8))
+    assert "(corrected p <0.001)" in report.headline[0]
+    assert "extremes among 3, and their intervals are not corrected" in report.headline[3]
+    assert "Bonferroni" in methods(report) and "Benjamini-Hochberg" in methods(report)
+
+
+def test_the_methods_describe_only_what_was_used():
+    varied, flat = (methods(study(by_arm(0.8, 0.6), noise=n, cluster_size=4).report) for n in (0.02, 0))
+    assert not any(method in varied for method in ("Bonferroni", "Benjamini", "1.5/n", "on the measure"))
+    assert "set to 1.5/n (about the rule of three), which takes them to be independent" in flat
+
+
+def test_a_small_change_is_left_open_by_the_items_left_out():
+    report = study(by_arm(0.9, 0.9), status=lambda index: "ablated" if index % 3 else "rejected").report
+    assert "small here, but the 34 items with cues left out could hold" in report.headline[2]
+    assert "from the same 66 items" in methods(report)
 
 
 def test_the_items_that_a_result_leaves_out_are_counted():
     statuses = ["ablated", "ablated", "cue_only", "rejected", *["no_cues"] * 6]
     said = study(by_arm(0.8, 0.8), status=lambda index: statuses[index % 10], noise=0).report.headline
-    assert said[0].startswith("67% of") and "on the 30 of 100 items" in said[0]
+    assert said[0].startswith("67% of") and "on 30 of the 100 items" in said[0]
     assert "on the other 20 the score went from 0.80 to 0.80, and 100% of" in " ".join(said)
     assert "This rests on 30 of 100 items; 60 had no cues and 10 had no rewrite that was kept." in said
 
@@ -199,7 +257,7 @@ def test_the_placebo_has_its_outcome_reach_and_edit_size(placebo, says):
     ):
         assert part in " ".join(report.headline)
     assert ("not specific to cues" in prose(report).partition("Effects")[2]) == (placebo == 0.5)
-    assert ("Rewording alone moves the score" in prose(report)) == (placebo == 0.5)
+    assert ("it went from 0.80 to 0.50, and 0% of the" in " ".join(report.headline)) == (placebo == 0.5)
     larger = replace(report, funnel=(replace(report.funnel[0], words_changed=5), report.funnel[1]))
     assert "is specific" not in " ".join(with_answer(larger).headline)
 
@@ -209,7 +267,7 @@ def test_a_fall_that_only_cue_only_pairs_show_is_not_called_specific():
     said = " ".join(
         headline(frame.assign(status_ablated=np.where(frame["item"] < 300, "ablated", "cue_only")))
     )
-    assert "goes beyond the placebo's, but it is not shown without the cue-only pairs" in said
+    assert "not established, because no fall is detectable without the cue-only pairs" in said
 
 
 def test_rounding_never_makes_an_interval_touch_what_it_excludes():

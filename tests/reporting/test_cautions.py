@@ -19,8 +19,21 @@ def test_position_bias_has_its_direction():
     assert "favours the second passage by up to 40 points" in said
 
 
-def test_few_templates():
-    assert "Few templates: the effect rests on 5 clusters" in cautions(by_arm(0.8, 0.8), cluster_size=20)
+def test_each_biased_judge_has_its_own_figure():
+    def score(trial):
+        return 0.4 if trial["order"] == "first" and trial["index"] < int(trial["judge"]) else 0.8
+
+    said = cautions(score, judges=("30", "70"))
+    assert said.index("up to 70 points") < said.index("up to 30 points")
+
+
+def test_a_loss_is_tested_against_dropped_items_that_kept_their_effect():
+    said = cautions(by_arm(0.9, 0.5), status=lambda index: "ablated" if index % 2 else "rejected", noise=0)
+    assert "kept their effect, the score after would be 0.70" in said
+
+
+def test_few_clusters():
+    assert "Few clusters: the effect rests on 5 clusters" in cautions(by_arm(0.8, 0.8), cluster_size=20)
 
 
 def test_unscored_answers_say_whether_the_arms_differ():
