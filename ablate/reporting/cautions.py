@@ -15,7 +15,7 @@ from ablate.reporting.selection import (
     worst_case,
 )
 from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
-from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, Effect, PositionBias
+from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
 from ablate.stats.verdicts import differs
 
 FEW_CLUSTERS = 20

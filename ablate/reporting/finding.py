@@ -28,6 +28,7 @@ class Finding:
     def __init__(self, report: Report, effect: Effect) -> None:
         self.report, self.effect, self.numbers = report, effect, numbers_for(report.effects)
         self.margin, self._relative_margin = report.margin or 0, report.relative_margin or 0
+        self._limit = min(self.margin, self._relative_margin * abs(effect.size))
         self.without = "without the cues" if effect.arm == "ablated" else f"in the {effect.arm} arm"
         self.fell = effect.change is not None and (effect.change.estimate or 0) < 0
         self._least_fall = -((effect.change and effect.change.high) or 0)
@@ -76,7 +77,7 @@ class Finding:
             sentence += ", although a smaller rest is detectable"
         elif verdict not in _VERDICTS and self._change_is_small:
             others = f"further {'clusters' if effect.clusters < effect.n else 'items'}"
-            if effect.eligible > effect.n and not (effect.needed and effect.needed.items):
+            if (1 - effect.n / effect.eligible) * abs(effect.size) > self._limit / 2:  # the main cause
                 others = f"the {counted(effect.eligible - effect.n, 'item')} with cues left out"
             sentence = f"the change is small here, but {others} could hold a larger one"
         if self._other:
@@ -147,7 +148,7 @@ class Finding:
         change = self.effect.change
         if change is None or change.low is None or change.high is None:
             return False
-        return max(-change.low, change.high) < min(self.margin, self._relative_margin * abs(self.effect.size))
+        return max(-change.low, change.high) < self._limit
 
     def _of_one_arm(self) -> str:
         effect = self.effect

@@ -172,9 +172,9 @@ def test_slight_leanings_behind_a_clear_preference_are_named(probability):
     assert ("leanings are slight" in report.headline[1]) == (probability == 0.52)
 
 
-@pytest.mark.parametrize("after", [0.53, 0.65])
+@pytest.mark.parametrize("after", [0.53, 0.56])
 def test_what_is_left_within_the_margin_is_called_so(after):
-    said = " ".join(headline(trials(noisy(0.66), noisy(after, seed=1))))
+    said = " ".join(headline(trials(noisy(0.6), noisy(after, seed=1))))
     assert ("is left, though less than the margin" in said) == (after == 0.53)
     assert "if those items are typical" in said
 
@@ -206,7 +206,7 @@ def test_a_gap_between_groups_comes_with_its_test_and_its_selection():
 
 
 def test_the_methods_describe_only_what_was_used():
-    varied, flat = (methods(study(by_arm(0.8, 0.6), noise=n, cluster_size=4).report) for n in (0.02, 0))
+    varied, flat = (methods(study(by_arm(0.8, 0.8), noise=n, cluster_size=4).report) for n in (0.02, 0))
     assert not any(method in varied for method in ("Bonferroni", "Benjamini", "1.5/n", "on the measure"))
     assert "set to 1.5/n (about the rule of three), which takes them to be independent" in flat
 
