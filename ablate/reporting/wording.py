@@ -49,8 +49,8 @@ class Numbers:
     @staticmethod
     def points(estimate: Estimate) -> str:
         """A difference of shares, in percentage points."""
-        scaled = (None if x is None else 100 * x for x in (estimate.estimate, estimate.low, estimate.high))
-        return Numbers(1).interval(Estimate(*scaled), signed=True)
+        mean, low, high = (x and 100 * x for x in (estimate.estimate, estimate.low, estimate.high))
+        return Numbers(1).interval(Estimate(mean, low, high), signed=True)
 
 
 def percent(share: float | None) -> str:
