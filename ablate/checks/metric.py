@@ -54,7 +54,9 @@ class CueAblation(evaluate.Metric):  # type: ignore[misc]
         protect: str | Sequence[str] = (),
         verifier: str | None = None,
     ) -> dict[str, Any]:
-        finder = CueFinder(load_lexicon(_listed(lexicon)), Parser(), _listed(cues), _listed(protect))
+        finder = CueFinder(
+            load_lexicon(_listed(lexicon), _listed(cues)), Parser(), _listed(cues), _listed(protect)
+        )
         named = ModelSettings.parse({"model": verifier}, "verifier") if verifier else None
         checker = stand_alone_checker(load_profile(profile), finder, named)
         rows = checker.check([Candidate(*texts) for texts in zip(references, predictions, strict=True)])

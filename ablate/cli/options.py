@@ -81,7 +81,10 @@ items = _together(
 
 cues = _together(
     option(
-        "--cues", multiple=True, metavar="CATEGORY", help="Only these, such as temporal or intensity.degree."
+        "--cues",
+        multiple=True,
+        metavar="CATEGORY",
+        help="Only these, such as temporal, intensity.degree, negation, hedge, gender.",
     ),
     option(
         "--lexicon", multiple=True, metavar="FILE", help="Add a lexicon: TOML or a word list. Repeatable."

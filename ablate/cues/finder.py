@@ -151,6 +151,8 @@ def _plain_form(match: Match, place: Place, plain_forms: Mapping[int, str | None
     is_doubled = any(
         plain_forms.get(word.i, word.lower_) == form for word in key.conjuncts if word.pos_ != "VERB"
     )
+    if rule.ablation == "replace":  # "his" and "her" would both become "their"
+        is_doubled |= any(plain_forms.get(w.i) == form and w.lower_ != key.lower_ for w in key.sent)
     return form, not is_doubled and not place.is_any(english().plain_form_in_doubt)
 
 
@@ -158,6 +160,7 @@ def _deletion(match: Match, place: Place, is_in_name: bool) -> tuple[str | None,
     """An empty form if deleting the cue may be tried, and whether that is surely right."""
     rule, span = match.rule, place.span
     is_negation = is_in(span[0], "@negation") or is_in(span[-1], "@negation")
+    is_negation |= len(span) == 1 and is_in(span[0], "@reversal")
     if rule.drop == "never" or rule.ablation != "remove" or is_negation or is_in_name:
         return None, False
     if place.is_any(english().inside_a_word):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -117,31 +118,56 @@ class Lexicon:
         for prefix in prefixes:
             named = {c for c in self.categories if f"{c}.".lower().startswith(f"{prefix.strip()}.".lower())}
             if not named:
-                known = sorted({*self.categories, *(c.partition(".")[0] for c in self.categories)})
+                known = sorted(
+                    {*self.categories, *(c.partition(".")[0] for c in self.categories), *_bundled()}
+                )
                 raise InputError(f"There is no cue category '{prefix}'. Choose from: {', '.join(known)}.")
             chosen |= named
         return frozenset(chosen or self.categories)
 
 
-def load_lexicon(sources: Sequence[str]) -> Lexicon:
-    """Each source is "default" or a file's path. A later file's entry overrides an earlier one's."""
-    if not sources:
-        raise InputError("There is no lexicon. Give --lexicon FILE, or keep the default one.")
+def _bundled() -> dict[str, Path]:
+    """Each file is named for its category."""
+    return {path.stem: path for path in sorted(bundled("lexicons").glob("*.toml"))}
+
+
+def _default_names() -> list[str]:
+    return read_text(bundled("lexicons") / f"{DEFAULT}.txt").split()
+
+
+def _family(category: str) -> str:
+    return category.strip().lower().partition(".")[0]
+
+
+def load_lexicon(sources: Sequence[str], categories: Sequence[str] = ()) -> Lexicon:
+    """Each source is "default" or a file's path. A later file's entry overrides an earlier one's.
+
+    A bundled lexicon is added for each of `categories` that the sources lack.
+    """
     paths = [
         path
         for source in dict.fromkeys(sources)
-        for path in (sorted(bundled("lexicons").glob("*.toml")) if source == DEFAULT else [Path(source)])
+        for path in (map(_bundled().__getitem__, _default_names()) if source == DEFAULT else [Path(source)])
     ]
+    wanted = {name: path for name, path in _bundled().items() if name in map(_family, categories)}
+    if not paths and not wanted:
+        raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
     rules: list[Rule] = []
     files: list[_File | None] = []
     digest = hashlib.sha256()
-    for index, path in enumerate(paths):
-        is_toml = path.suffix.lower() == ".toml"
+    for path in chain(paths, _lacking(wanted, rules)):
+        index, is_toml = len(files), path.suffix.lower() == ".toml"
         file = _File.parse(read_toml(path), str(path)) if is_toml else None
         files.append(file)
         rules[:0] = _toml_rules(file, path, index) if file else _word_list_rules(path, index)
         digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
     return Lexicon(tuple(rules), digest.hexdigest(), tuple(files))
+
+
+def _lacking(wanted: Mapping[str, Path], rules: Sequence[Rule]) -> Iterator[Path]:
+    """A generator, so that it sees the rules once the sources have been read."""
+    present = {_family(rule.category) for rule in rules if rule.category}
+    yield from (path for name, path in wanted.items() if name not in present)
 
 
 def _word_list_rules(path: Path, source: int) -> list[Rule]:

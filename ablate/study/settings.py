@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
-from ablate.errors import InputError
 from ablate.items.columns import Columns
 from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
@@ -43,9 +42,8 @@ class CueSettings(Settings):
 
     def finder(self, progress: Progress) -> CueFinder:
         sources = [*(["default"] if self.default_lexicon else []), *map(str, self.lexicon)]
-        if not sources:
-            raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
-        return CueFinder(load_lexicon(sources), Parser(self.spacy, progress), self.cues, self.protect)
+        lexicon = load_lexicon(sources, self.cues)
+        return CueFinder(lexicon, Parser(self.spacy, progress), self.cues, self.protect)
 
 
 class ItemSettings(Settings):

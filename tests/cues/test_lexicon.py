@@ -63,7 +63,7 @@ def test_a_bad_lexicon_is_refused_with_its_place(tmp_path, name, text, message):
 def test_a_missing_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="Check the path"):
         load_lexicon([str(tmp_path / "gone.txt")])
-    with pytest.raises(InputError, match="no lexicon"):
+    with pytest.raises(InputError, match="no cues"):
         load_lexicon([])
 
 
