@@ -15,6 +15,7 @@ __all__ = [
     "check",
     "compare",
     "demo",
+    "discover",
     "estimate",
     "flag",
     "generate",
@@ -30,6 +31,7 @@ __all__ = [
 if TYPE_CHECKING:
     from ablate.api.analyses import analyze_confounds, analyze_humans, analyze_thinking, survey
     from ablate.api.benchmark import generate
+    from ablate.api.discovery import discover
     from ablate.api.results import compare, read_ratings, report, review
     from ablate.api.studies import demo, estimate, judge, rewrite, run
     from ablate.api.texts import check, flag
@@ -37,6 +39,7 @@ else:
     _HOMES = {
         "analyses": ("analyze_confounds", "analyze_humans", "analyze_thinking", "survey"),
         "benchmark": ("generate",),
+        "discovery": ("discover",),
         "results": ("compare", "read_ratings", "report", "review"),
         "studies": ("demo", "estimate", "judge", "rewrite", "run"),
         "texts": ("check", "flag"),

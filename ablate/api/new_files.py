@@ -1,4 +1,4 @@
-"""Writes a table that the user asked for, and never over other data."""
+"""Writes a file that the user asked for, and never over other data."""
 
 from pathlib import Path
 
@@ -18,6 +18,10 @@ def write_table(frame: pd.DataFrame, out: File) -> None:
         )
     else:
         raise InputError(f"Can't write {path} in that format. End its name with .csv, .tsv or .jsonl.")
+    write_new(path, text)
+
+
+def write_new(path: Path, text: str) -> None:
     try:
         if path.exists() and path.read_bytes() not in (b"", text.encode()):
             raise InputError(f"{path} exists and holds something else. Remove it, or choose another name.")

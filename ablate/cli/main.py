@@ -37,7 +37,7 @@ def _fail(message: str, status: int) -> None:
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     commands=[
-        studies.demo, texts.flag, texts.check, studies.rewrite, studies.judge, studies.run,
+        studies.demo, texts.discover, texts.flag, texts.check, studies.rewrite, studies.judge, studies.run,
         results.compare, results.report, results.review, results.analyze, texts.generate,
     ],
 )  # fmt: skip

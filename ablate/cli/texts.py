@@ -1,4 +1,4 @@
-"""`flag`, `check` and `generate`."""
+"""`discover`, `flag`, `check` and `generate`."""
 
 from typing import Any
 
@@ -6,6 +6,25 @@ import click
 
 import ablate
 from ablate.cli import options
+
+
+@click.command()
+@click.argument("file")
+@click.option("--out", metavar="FILE", help="Write the significant words as a .toml lexicon.")
+@options.items
+@options.as_json
+@click.option("--full", is_flag=True, help="Show every significant word, not just the first 20.")
+def discover(file: str, as_json: bool, full: bool, **given: Any) -> None:
+    """Find the words that give the answer away, in a test set or a run's folder."""
+    from ablate.cli import terminal, views
+
+    progress = terminal.TerminalProgress()
+    found = ablate.discover(file, progress=progress, **options.given(given))
+    if as_json:
+        terminal.show_json_lines(found)
+        progress.note(views.words_alone(found))
+    else:
+        terminal.show(*views.discovered(found, full=full))
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""Terminal views of what is not a report: flags, checked rows, dry runs and the benchmark's counts."""
+"""Terminal views of what is not a report: give-away words, flags, checked rows, dry runs and counts."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,14 +9,64 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from ablate.cues.finder import protected_spans
 from ablate.reporting.safe_text import visible
 
 if TYPE_CHECKING:
+    from ablate.api.discovery import Discovery
     from ablate.api.texts import Checked, Flagged, Flags
     from ablate.scenarios.generate import Benchmark
     from ablate.study.dry_run import DryRun
 
 _TEXTS_SHOWN = 20
+_NEAR_MISSES_SHOWN = 5
+
+
+def discovered(found: "Discovery", *, full: bool) -> Iterator[RenderableType]:
+    significant = found.significant
+    tested = f"{len(found):,} words and phrases tested in {found.items:,} items"
+    if significant:
+        yield Text(f"{len(significant):,} of the {tested} give the answer away (q < 0.05).", style="bold")
+    else:
+        yield Text(f"Nothing is significant among the {tested}.", style="bold")
+    if shown := (significant if full else significant[:_TEXTS_SHOWN]) or found[:_NEAR_MISSES_SHOWN]:
+        if len(shown) != len(significant):
+            yield "--full shows them all." if significant else "These came closest, and may well be chance:"
+        yield _table(
+            ("cue", "label", "n", "share", "chance", "q", "example"),
+            (
+                (
+                    w.cue,
+                    w.label,
+                    w.n,
+                    f"{w.share:.1%}",
+                    f"{w.chance:.0%}",
+                    f"{w.q:.1g}",
+                    _near(w.cue, w.example),
+                )
+                for w in shown
+            ),
+        )
+    yield words_alone(found)
+
+
+def _near(cue: str, text: str) -> str:
+    text = " ".join(text.split())
+    start = max(min(protected_spans(text, [cue]), default=(0, 0))[0] - 20, 0)
+    end = start + len(cue) + 40
+    return "..." * bool(start) + text[start:end] + "..." * (end < len(text))
+
+
+def words_alone(found: "Discovery") -> str:
+    if not (score := found.score):
+        return "A bag-of-words model was not scored, since the items are all of one cluster."
+    accuracy = f"{score.accuracy:.1%} right"
+    if found.score_before:
+        accuracy = f"{found.score_before.accuracy:.1%} right before ablation and {score.accuracy:.1%} after"
+    return (
+        f"A bag-of-words model gets {accuracy}, where guessing gets {score.baseline:.1%} "
+        f"(cross-validated on {score.n:,} items)."
+    )
 
 
 def flags(flagged: "Flags", *, full: bool) -> Iterator[RenderableType]:

@@ -86,6 +86,7 @@ def read_items(
     by: Sequence[str] = (),
     classes: Collection[str] = (),
     texts_only: bool = False,
+    check_language: bool = True,
 ) -> ItemSet:
     """`by` names further columns that the items must hold, and `classes` labels that are known to be classes.
 
@@ -124,7 +125,7 @@ def read_items(
     picked = sorted(random.Random(seed).sample(usable, count))
     items = _items(table, columns, layout, picked, choices, labels, texts_only)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
-    checked = [(item, name) for item in items for name in ablated]
+    checked = [(item, name) for item in items for name in ablated if check_language]
     foreign = find_foreign(
         [item.texts[name] for item, name in checked],
         table.name,

@@ -1,0 +1,1 @@
+"""Finds the words that give a test set's answers away."""
