@@ -84,6 +84,7 @@ class VerifyPrompts(_CuePrompts):
 
 class RewritePrompts(_CuePrompts):
     reply: str = ""
+    vocabulary: str = ""
     request: Annotated[str, _slots("sentence", optional=("cues", "swap", "context", "feedback"))]
     context: Annotated[str, _slots(optional=("previous",))]
     feedback: Annotated[str, _slots("reasons", optional=("rewrite",))]

@@ -3,9 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import ConfigDict, field_validator
+from pydantic import AfterValidator, ConfigDict
 
 from ablate.checks.piece import Piece
 from ablate.checks.revision import Revision
@@ -21,6 +21,16 @@ from ablate.schema import Settings
 _NAMED_IN_A_REASON = 5
 
 
+def _model_name(name: str) -> str:
+    try:
+        return ModelSettings.parse({"model": name}, "").model
+    except InputError as error:
+        raise ValueError(str(error).removeprefix("model: ")) from None
+
+
+ModelName = Annotated[str, AfterValidator(_model_name)]
+
+
 @dataclass(frozen=True)
 class Models:
     """Those that checks may ask."""
@@ -29,6 +39,11 @@ class Models:
     verifier: Verifier | None = None
     kinds: tuple[CueKind, ...] = ()
     """What the verifier is told of the cues that were to go."""
+
+    def open(self, name: str, ability: Ability, remedy: str) -> Model:
+        model = self.pool.for_rewriting(ModelSettings(model=name))
+        model.require(ability, remedy)
+        return model
 
 
 @dataclass(frozen=True)
@@ -39,7 +54,7 @@ class Measurement:
     """What to say if the value fails, or why there is none."""
     skipped: bool = False
     errored: bool = False
-    model: str | None = None
+    readers: tuple[str, ...] = ()
 
     @classmethod
     def skip(cls, why: str) -> "Measurement":
@@ -119,26 +134,6 @@ class ScoringCheck(Check):
             return False, True, abs(part.value - self.threshold) * (1 if self.passes(part.value) else -1)
 
         return min(parts, key=slack, default=Measurement.skip("nothing changed"))
-
-
-class ModelCheck(ScoringCheck):
-    """One of the small checking models, which the profile names."""
-
-    model: str
-    is_backup: ClassVar[bool] = True
-
-    @field_validator("model")
-    @classmethod
-    def _is_model_name(cls, model: str) -> str:
-        try:
-            return ModelSettings.parse({"model": model}, "").model
-        except InputError as error:
-            raise ValueError(str(error).removeprefix("model: ")) from None
-
-    def open(self, models: Models, ability: Ability, remedy: str) -> Model:
-        model = models.pool.open(ModelSettings(model=self.model).for_rewriting())
-        model.require(ability, remedy)
-        return model
 
 
 def count(faults: Iterable[str]) -> Measurement:

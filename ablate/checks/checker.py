@@ -35,7 +35,7 @@ class Checker:
     def trusts_verifier(self) -> bool:
         """Sets the verifier its exam, if it has not had it."""
         verifier = self.models.verifier
-        return verifier is not None and verifier.standing.marks.standing == "trusted"
+        return verifier is not None and verifier.is_trusted
 
     @property
     def has_backup(self) -> bool:
@@ -116,5 +116,5 @@ def _result(name: str, check: Check, measured: Measurement) -> CheckResult:
         reason,
         measured.skipped,
         measured.errored,
-        measured.model,
+        measured.readers,
     )

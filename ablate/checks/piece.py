@@ -32,7 +32,11 @@ def is_content(word: str) -> bool:
 class Piece:
     """`old` and `new` are the parses, and `cues` those of `original` that the rewrite was to remove."""
 
-    def __init__(self, original: str, rewrite: str, old: "Doc", new: "Doc", cues: Sequence[Cue]) -> None:
+    def __init__(
+        self, original: str, rewrite: str, old: "Doc", new: "Doc", cues: Sequence[Cue], premise: str
+    ) -> None:
+        self.premise = premise
+        """What a right rewrite follows from: the original, less cues such as hedges."""
         self.original, self.rewrite, self.old, self.new = original, rewrite, old, new
         self.cues: dict[Cue, Span] = {
             cue: span for cue in cues if (span := old.char_span(cue.start, cue.end, alignment_mode="expand"))

@@ -13,22 +13,15 @@ from pydantic import Field
 
 from ablate.checks import catalog
 from ablate.checks.catalog.cues import Cues
+from ablate.checks.catalog.panel import Panel
 from ablate.checks.catalog.verified import Verified
 from ablate.checks.check import Check
 from ablate.errors import InputError
 from ablate.places import bundled
 from ablate.schema import Settings, read_toml
 
-# Checks of format 1 that are gone, and those of the default profile that look for their faults.
-_SUCCESSORS = {
-    "grammar": ("verified",),
-    "stumps": ("verified",),
-    "nothing_lost": ("entails_back", "verified"),
-    "nothing_added": ("entailed", "verified"),
-    "pronouns": ("entailed", "verified"),
-    "roles": ("entailed", "verified"),
-    "swapped_cues": ("verified",),
-}
+# Checks of format 1 that are gone. The verifier and the panel look for their faults.
+_REPLACED = ("grammar", "nothing_added", "nothing_lost", "pronouns", "roles", "stumps", "swapped_cues")
 _PLACEBO = ("cues_kept", "reworded")
 
 
@@ -54,10 +47,12 @@ class Profile:
 
     @property
     def asks_verifier(self) -> bool:
-        return any(isinstance(check, Verified) for check in self.checks.values())
+        return any(isinstance(check, Verified | Panel) for check in self.checks.values())
 
     def with_verifier(self) -> "Profile":
-        return self if self.asks_verifier else replace(self, checks={**self.checks, "verified": Verified()})
+        """With the default profile's checks that ask models, unless it has its own."""
+        asking = {name: check for name, check in load_profile("default").checks.items() if check.cost}
+        return self if self.asks_verifier else replace(self, checks={**asking, **self.checks})
 
     def without_models(self) -> "Profile":
         """Skips each check that needs a model, unless the user asked for it."""
@@ -79,17 +74,15 @@ def load_profile(source: str) -> Profile:
     path = bundled("checks") / "default.toml" if source == "default" else Path(source)
     known = sorted(module.name for module in pkgutil.iter_modules(catalog.__path__))
     file = _File.parse(read_toml(path), str(path))
-    checks, successors = {}, {}
+    checks = {}
     for name, table in file.checks.items():
         place, kind = f"{path}: [checks.{name}]", table.pop("check", name)
-        if file.version == 1 and kind in _SUCCESSORS:
-            default = load_profile("default").checks
-            successors |= {successor: default[successor] for successor in _SUCCESSORS[kind]}
-        elif kind in known:
+        if kind in known:
             checks[name] = _check_class(kind).parse(table, place)
-        else:
+        elif file.version > 1 or kind not in _REPLACED:
             raise InputError(f"{place}: there is no check '{kind}'. Choose from: {', '.join(known)}.")
-    return Profile(successors | checks, own=frozenset(() if source == "default" else checks))
+    profile = Profile(checks, own=frozenset(() if source == "default" else checks))
+    return profile.with_verifier() if len(checks) < len(file.checks) else profile
 
 
 def _check_class(kind: str) -> type[Check]:

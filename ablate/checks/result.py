@@ -32,5 +32,5 @@ class CheckResult:
     skipped: bool = False
     errored: bool = False
     """A request to its model failed, so nothing is known of the rewrite."""
-    model: str | None = None
-    """The one that read the rewrite."""
+    readers: tuple[str, ...] = ()
+    """The models that read the rewrite."""

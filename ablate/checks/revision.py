@@ -60,7 +60,10 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
     pieces: list[list[Piece]] = [[] for _ in candidates]
     for n, (index, spans) in enumerate(changed):
         own = _within(spans.source, cues[2 * index], alone[n]) if alone else ()
-        pieces[index].append(Piece(originals[n], rewrites[n], parses[n], parses[len(changed) + n], own))
+        premise = without_cues(originals[n], [c for c in own if c.category not in finder.lexicon.entailing])
+        pieces[index].append(
+            Piece(originals[n], rewrites[n], parses[n], parses[len(changed) + n], own, premise)
+        )
     return [
         Revision(
             candidate.original,

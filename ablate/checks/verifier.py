@@ -1,12 +1,14 @@
 """The LLM that reads each rewrite, and how far it has shown that it can be trusted."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
+from typing import Literal
 
+from ablate.checks.piece import Piece
 from ablate.cues.lexicon import CueKind, load_lexicon
 from ablate.errors import RunStopped
 from ablate.models.model import Model
@@ -25,9 +27,8 @@ FAULTS = {
 }
 _TRUSTED = 0.9
 """The share of the exam that a verifier must get right to decide alone."""
-_HEARD = 0.7
+_HEARD = 0.6
 """The area under the ROC curve below which a verifier's answers are taken for noise."""
-_RIGHT_ONES_REFUSED = 0.1
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,25 @@ class Question:
     rewrite: str
     cues: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, piece: Piece) -> "Question":
+        return cls(piece.original, piece.rewrite, tuple(cue.text for cue in piece.cues))
+
 
 @dataclass(frozen=True)
 class Standing:
     marks: Marks
-    bar: float = 0.5
-    """The probability of "it is right" at which this verifier's answer counts as a pass."""
+    usual_log_odds: float = 0
+    """Those that it gives a right rewrite. Small models lean to yes or no, so doubt counts from here."""
 
-    def confidence(self, probability: float) -> float:
-        """Shifts the log-odds so that the bar lies at 0.5. Small models lean far to yes or to no."""
-        return probability * (1 - self.bar) / (probability * (1 - self.bar) + (1 - probability) * self.bar)
+
+def likeliest_fault(probabilities: Mapping[str, float]) -> str:
+    return FAULTS[max(FAULTS, key=probabilities.__getitem__)]
+
+
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1e-4), 1 - 1e-4)
+    return math.log(bounded / (1 - bounded))
 
 
 class Verifier:
@@ -75,6 +85,10 @@ class Verifier:
         return [ChoiceRequest((*opening, Message("user", turn)), (RIGHT, *FAULTS)) for turn in turns]
 
     @property
+    def is_trusted(self) -> bool:
+        return self.standing.marks.standing == "trusted"
+
+    @property
     def marks(self) -> Marks | None:
         """None until a rewrite has needed the verifier."""
         return self.standing.marks if "standing" in vars(self) else None
@@ -96,23 +110,24 @@ class Verifier:
                 f"The verifier {self.name} could not be tested: {failed.text.rstrip('.')}. "
                 "Run the same command again, or name another model with --verifier."
             )
-        scores = [(answer.probabilities or {}).get(RIGHT, 0.0) for answer in answers]
+        scores = [log_odds((answer.probabilities or {}).get(RIGHT, 0.0)) for answer in answers]
         right, wrong = (
-            sorted(score for score, label in zip(scores, self.exam.values(), strict=True) if label == wanted)
+            [score for score, label in zip(scores, self.exam.values(), strict=True) if label == wanted]
             for wanted in (True, False)
         )
         return _grade(self.name, right, wrong)
 
 
 def _grade(name: str, right: Sequence[float], wrong: Sequence[float]) -> Standing:
-    """From the scores, in rising order, that the exam's right and wrong rewrites got."""
-    passed, refused = sum(score >= 0.5 for score in right), sum(score < 0.5 for score in wrong)
-    if passed + refused >= _TRUSTED * (len(right) + len(wrong)):
-        return Standing(Marks(name, "trusted", passed, len(right), refused, len(wrong)))
-    area = fmean((r > w) + (r == w) / 2 for r in right for w in wrong)
-    bar = right[math.floor(_RIGHT_ONES_REFUSED * len(right))]
-    if area < _HEARD or bar == 0:
-        return Standing(Marks(name, "ignored", passed, len(right), refused, len(wrong)))
-    bar = 0.5 if bar == 1 else bar  # an answer read from text is 0 or 1
-    passed, refused = sum(score >= bar for score in right), sum(score < bar for score in wrong)
-    return Standing(Marks(name, "assisted", passed, len(right), refused, len(wrong)), bar)
+    """From the log-odds that the exam's right and wrong rewrites got."""
+
+    def marks(standing: Literal["trusted", "assisted", "ignored"], bar: float) -> Marks:
+        passed, refused = sum(score >= bar for score in right), sum(score < bar for score in wrong)
+        return Marks(name, standing, passed, len(right), refused, len(wrong))
+
+    as_given = marks("trusted", 0)
+    if as_given.right_passed + as_given.wrong_refused >= _TRUSTED * (len(right) + len(wrong)):
+        return Standing(as_given)
+    if fmean((r > w) + (r == w) / 2 for r in right for w in wrong) < _HEARD:
+        return Standing(marks("ignored", 0))
+    return Standing(marks("assisted", (fmean(right) + fmean(wrong)) / 2), median(right))

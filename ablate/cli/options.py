@@ -106,9 +106,7 @@ llm_only = option("--llm-only", is_flag=True, help="Send every cue to the LLM; u
 rewriting = _together(
     cues,
     checks,
-    option(
-        "--rewriter", metavar="MODEL", help="hf:NAME, openai:NAME[@URL] or rules. [default: SmolLM2-1.7B]"
-    ),
+    option("--rewriter", metavar="MODEL", help="hf:NAME, openai:NAME[@URL] or rules. [default: SmolLM3-3B]"),
     llm_only,
     option("--rounds", type=int, metavar="N", help="The LLM's tries at one sentence. [default: 3]"),
     option("--placebo", is_flag=True, help="Add an arm that rewords but keeps the cues."),

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.option("--out", metavar="DIR", help="Also write the run's folder.")
-@click.option("--rewriter", metavar="MODEL", help="[default: hf:HuggingFaceTB/SmolLM2-1.7B-Instruct]")
+@click.option("--rewriter", metavar="MODEL", help="[default: hf:HuggingFaceTB/SmolLM3-3B]")
 @options.llm_only
 @click.option("--judge", multiple=True, metavar="MODEL", help="[default: hf:google/flan-t5-base]")
 @options.shown

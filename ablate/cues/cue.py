@@ -15,3 +15,8 @@ class Cue:
     """Where `plain` is None: the same, but in doubt, so that a model must confirm it."""
     keep_meaning: bool = False
     """Whether its lexicon asks for other words in its place, rather than for its removal."""
+
+    @property
+    def needs_words(self) -> bool:
+        """Whether nothing is known to do in its place, not even its deletion."""
+        return self.plain is None and self.suggestion is None

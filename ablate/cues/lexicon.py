@@ -56,6 +56,7 @@ class _File(Settings):
     version: Literal[1]
     description: str = ""
     ablation: Ablation = "remove"
+    entailed: bool = False
     descriptions: dict[str, str] = Field(default_factory=dict)
     in_names: bool = True
     exceptions: Entries = ()
@@ -107,6 +108,12 @@ class Lexicon:
                 description = file.description if len(chosen) == len(own) else " ".join(filter(None, parts))
                 kinds.append(CueKind(description, file.ablation))
         return tuple(dict.fromkeys(kinds))
+
+    @cached_property
+    def entailing(self) -> frozenset[str]:
+        """The categories whose right rewrites follow from the original. Removing a hedge claims more."""
+        files = (file for file in self.files if file and (file.entailed or file.ablation == "reword"))
+        return frozenset(group.category for file in files for group in file.cues)
 
     @cached_property
     def categories(self) -> tuple[str, ...]:

@@ -20,6 +20,8 @@ _AMONG = "key IN (SELECT value FROM json_each(?))"
 
 def answer_key(identity: Mapping[str, Any], ability: str, request: Request) -> str:
     fields = {name: value for name, value in vars(request).items() if name != "draft"}
+    if not fields.get("vocabulary"):  # so that answers stored without it are still found
+        fields.pop("vocabulary", None)
     return hashlib.sha256(
         json.dumps([identity, ability, fields], sort_keys=True, default=vars).encode()
     ).hexdigest()
@@ -43,7 +45,10 @@ class Cache:
     def get(self, keys: Iterable[str]) -> dict[str, Answer]:
         rows = self._run(f"SELECT key, answer FROM answers WHERE {_AMONG}", json.dumps(list(keys)))
         stored = ((key, json.loads(answer)) for key, answer in rows)
-        return {key: Answer(**fields | {"values": tuple(fields["values"])}) for key, fields in stored}
+        return {
+            key: Answer(**fields | {name: tuple(fields.get(name, ())) for name in ("values", "tokens")})
+            for key, fields in stored
+        }
 
     def put(self, key: str, answer: Answer) -> Answer:
         """Returns the answer that stands: another run's, if that came first, so that a re-run agrees."""

@@ -24,6 +24,8 @@ class GenerateRequest:
     """Words and phrases that the reply must not hold, where the back end can bar them."""
     draft: str = ""
     """Text that the reply will mostly repeat. It may speed the reply up, but never changes it."""
+    vocabulary: tuple[str, ...] = ()
+    """If given, a back end that can do so keeps the reply close to the draft, and to these other words."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,8 @@ class Answer:
     output_tokens: int = 0
     cost: float | None = None
     """In US dollars, where the price is known."""
+    tokens: tuple[str, ...] = ()
+    """For a likelihood, the text of each token."""
 
 
 Answers = Iterator[tuple[int, Answer]]

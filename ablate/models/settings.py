@@ -8,7 +8,9 @@ from pydantic import Field, NonNegativeFloat, field_validator, model_validator
 from ablate.run_info import hide_queries
 from ablate.schema import Settings
 
-DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM3-3B"
+"""It writes and verifies."""
+DEFAULT_JUDGE = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 class ModelSettings(Settings):

@@ -32,6 +32,12 @@ class Arm:
             return False
         return self.checker.has_backup or (self.writer is None and self.checker.trusts_verifier)
 
+    @property
+    def confines_writer(self) -> bool:
+        """Small checking models miss the faults of free rewording, so only lexicons that need it get it."""
+        only_removes = {kind.ablation for kind in self.checker.models.kinds} == {"remove"}
+        return only_removes and self.checker.has_backup
+
     def is_enough(self, solved: Sequence[bool]) -> bool:
         """Given which of an item's sentences have a rewrite. A placebo can leave "It took an hour" alone."""
         return 2 * sum(solved) >= len(solved) if self.is_placebo else all(solved)

@@ -95,7 +95,7 @@ def _assemble(outcome: Outcome, placed: _Placed, arm: Arm) -> Outcome:
 def _attempt(sentence: Sentence, attempt: Try, is_taken: bool, searching: Search) -> Attempt:
     accepted = is_taken and bool(searching.chosen)
     unmatched = () if accepted or not searching.out_of_step else (searching.out_of_step.reason,)
-    readers = tuple(dict.fromkeys(check.model for check in attempt.checks if check.model))
+    readers = tuple(dict.fromkeys(reader for check in attempt.checks for reader in check.readers))
     reasons = attempt.reasons or unmatched
     return Attempt(sentence.field, sentence.text, attempt.text, attempt.author, accepted, reasons, readers)
 

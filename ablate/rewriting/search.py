@@ -72,8 +72,9 @@ def _try_in_turn(
 
 def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
     asked = {side: _assignment(s, side, arm) for s in searches if (side := s.next_side(arm.rounds))}
+    answers = writer.write(list(asked.values()))
     proposals = []
-    for (side, assignment), answer in zip(asked.items(), writer.write(list(asked.values())), strict=True):
+    for (side, assignment), answer in zip(asked.items(), answers, strict=True):
         proposal = read_reply(answer.text, assignment)
         if answer.problem == "error":
             side.error = answer.text
@@ -104,6 +105,9 @@ def _assignment(searching: Search, side: Side, arm: Arm) -> Assignment:
     elif other and other.sentence.cues and other.passing:
         example = Assignment(other.sentence.text, other.sentence.cues)
         assignment = replace(assignment, counterpart=(example, other.passing[-1].text))
+    if arm.confines_writer:
+        [draft] = _by_rule(searching, side, arm)
+        assignment = replace(assignment, draft=sentence.text if side.written else draft)
     if not side.written:
         return assignment
     found = arm.finder.find([t.text for t in side.written], [side.protected] * len(side.written))

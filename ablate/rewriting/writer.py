@@ -9,6 +9,8 @@ from ablate.cues.finder import protected_spans
 from ablate.cues.lexicon import CueKind
 from ablate.models.protocols import Answer, GenerateRequest, Message
 from ablate.prompts import RewritePrompts, Turn
+from ablate.text.edits import Edit, apply_edits
+from ablate.text.inflect import word_forms
 
 _DISPUTE = re.compile(r"(?:^|\n)\s*NO CUE:(.*)\Z")
 _GIVING_UP = re.compile(r"IMPOSSIBLE\b.*", re.DOTALL)
@@ -26,6 +28,8 @@ class Assignment:
     """Cues that earlier tries brought in."""
     swap: Sequence[str] = ()
     """For a placebo, the words to replace."""
+    draft: str = ""
+    """For a confined writer: the sentence with its suggestions taken up, which the reply leans towards."""
     counterpart: "tuple[Assignment, str] | None" = None
     """The pair's other sentence and its accepted rewrite, which this one should follow."""
 
@@ -55,16 +59,26 @@ class Writer:
         return self.ask([self._request(opening, assignment) for assignment in assignments])
 
     def _request(self, opening: Sequence[Message], assignment: Assignment) -> GenerateRequest:
+        confined = bool(assignment.draft)
         if assignment.counterpart:
             other, rewrite = assignment.counterpart
             opening = [*opening, self._turn(other), Message("assistant", rewrite)]
         unwanted = _only_cues(assignment) if self.kinds else assignment.swap
         return GenerateRequest(
             (*opening, self._turn(assignment)),
-            max_tokens=len(assignment.sentence) // 2 + 40,
+            max_tokens=len(assignment.sentence) // 3 + 12 if confined else len(assignment.sentence) // 2 + 40,
             banned=tuple(dict.fromkeys([*unwanted, *assignment.swapped_in])),
-            draft=assignment.sentence,
+            draft=assignment.draft or assignment.sentence,
+            vocabulary=self._vocabulary(assignment) if confined else (),
         )
+
+    def _vocabulary(self, assignment: Assignment) -> tuple[str, ...]:
+        own = apply_edits(assignment.sentence, [Edit(c.start, c.end, self._hint(c)) for c in assignment.cues])
+        listed = [*re.findall(r"\w+", own), *self.prompts.vocabulary.split()]
+        return tuple(sorted({form for word in listed for form in (word, *word_forms(word))}))
+
+    def _hint(self, cue: Cue) -> str:
+        return cue.plain or cue.suggestion or self.prompts.hints.get(cue.text.casefold(), "")
 
     def _turn(self, assignment: Assignment) -> Message:
         turn = Turn(
@@ -78,7 +92,7 @@ class Writer:
         return Message("user", self.prompts.fill(turn))
 
     def _describe(self, cue: Cue) -> str:
-        hint = cue.plain or cue.suggestion or self.prompts.hints.get(cue.text.casefold())
+        hint = self._hint(cue)
         return f'"{cue.text}" (suggested: "{hint}")' if hint and self.kinds else f'"{cue.text}"'
 
 

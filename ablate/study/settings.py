@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
 from ablate.items.columns import Columns
-from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
+from ablate.models.settings import DEFAULT_JUDGE, DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
 from ablate.schema import Settings, read_toml
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
@@ -88,7 +88,7 @@ class Study(ItemSettings, CheckSettings, EffectSettings, Spending):
     by_category: bool = False
     ratings: OneOrMore[Path] = ()
 
-    judges: OneOrMore[ModelSettings] = (ModelSettings(model=DEFAULT_MODEL),)
+    judges: OneOrMore[ModelSettings] = (ModelSettings(model=DEFAULT_JUDGE),)
     task: Literal["choice", "label", "likelihood"] | None = None
     question: OneOrMore[Wording] = ()
     answers: CommaList[Literal[2, 4]] = Field(default=(2,), min_length=1)

@@ -97,7 +97,7 @@ class Setup:
             ),
             complete,
             set_aside=self.item_set.set_aside,
-            marks=self.verifier and self.verifier.marks,
+            marks=self.verifier.marks if self.verifier else None,
         )  # fmt: skip
 
     def _open_arms(self, own_rewriter: Backend | None, own_verifier: Backend | None) -> list[Arm]:

@@ -40,6 +40,11 @@ def lemmas(word: str) -> set[str]:
     return set(_lemmas_by_form().get(word.lower(), [word.lower()]))
 
 
+def word_forms(word: str) -> set[str]:
+    """Every form that the dictionary has of the word's lemmas."""
+    return {form for lemma in lemmas(word) for forms in ([lemma], *_forms(lemma).values()) for form in forms}
+
+
 def takes_an(words: str) -> bool:
     """By spelling and its common exceptions: "an hour", "a uniform", "an MRI"."""
     return bool(_TAKES_AN.match(words))

@@ -17,6 +17,14 @@ class ScriptedModels:
     def __init__(self):
         self.classified = []
 
+    def likelihood(self, requests):
+        for index, request in enumerate(requests):
+            tokens = tuple(f" {word}" for word in request.text.split())
+            yield (
+                index,
+                Answer(values=tuple(-40.0 if "zonk" in token else -2.0 for token in tokens), tokens=tokens),
+            )
+
     def classify(self, requests):
         for index, request in enumerate(requests):
             self.classified.append((request.text, request.second))

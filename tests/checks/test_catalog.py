@@ -22,8 +22,9 @@ WRONG = [
     ("polarity", "Ada often wrote.", "Ada did not write.", "has come in"),
     ("order", "Ada left after she paid.", "Ada left and paid.", "'paid' came first"),
     ("order", "Before Ada left, she paid.", "Ada left and paid.", "'paid' came first"),
-    ("entailed", "Ada often knits scarves.", "Ada knits sweaters.", "does not support"),
-    ("entails_back", "Ada often knits scarves.", "Ada knits sweaters.", "'scarves'"),
+    ("cues", "Ada never wrote.", "Ada wrote.", "the opposite"),
+    ("panel", "Ada often knits scarves.", "Ada knits sweaters.", "does not support"),
+    ("panel", "Ada often knits scarves.", "Ada knits zonk scarves.", "zonk scarves.' is not natural"),
 ]
 
 RIGHT = [
@@ -42,6 +43,7 @@ RIGHT = [
     ("Ada spent an hour reading the map.", "Ada read the map."),
     ("its a awful , , mess and and very dull", "its a bad , , mess and and dull"),
     ("Very dull.<br /><br />Avoid it.", "Dull.<br /><br />Avoid it."),
+    ("Out of nowhere, a bus came.", "A bus came."),
     ("This is *really* good.", "This is good."),
 ]
 

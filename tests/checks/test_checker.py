@@ -33,21 +33,21 @@ def test_stopping_early_spares_the_dearer_checks(checker, models):
     [results] = checker.check([candidate], stop_early=True)
     assert [result.name for result in results if not result.passed] == ["cues"]
     assert models.classified == []
-    assert "entailed" in failures(checker, candidate.original, candidate.rewrite)
+    assert "panel" in failures(checker, candidate.original, candidate.rewrite)
 
 
 def test_a_long_text_is_checked_to_its_end_and_only_where_it_changed(checker, models):
     original, rewrite = "Ada often knits scarves.", "Ada knits sweaters."
-    assert "entailed" in failures(checker, original, rewrite)
+    assert "panel" in failures(checker, original, rewrite)
     alone = list(models.classified)
     models.classified.clear()
-    assert "entailed" in failures(checker, f"{FILLER} {original}", f"{FILLER} {rewrite}")
+    assert "panel" in failures(checker, f"{FILLER} {original}", f"{FILLER} {rewrite}")
     assert models.classified == alone
 
 
 def test_a_piece_too_long_for_the_model_is_not_a_pass(checker):
     goods = ", ".join(["pears and figs"] * 40)
-    result = failures(checker, f"Ada never sold {goods}.", f"Ada did not sell {goods}.")["entailed"]
+    result = failures(checker, f"Ada never sold {goods}.", f"Ada did not sell {goods}.")["panel"]
     assert result.value is None
     assert "too long" in result.reason
 
@@ -84,12 +84,13 @@ def test_a_spared_cue_that_lost_its_grader_has_not_come_in(finder, pool):
     assert "cues_kept" in failures(checker, original, "Ada liked it from the beginning, yesterday.")
 
 
-def test_a_users_lexicon_decides_what_may_go(parser, pool, tmp_path):
+def test_a_users_lexicon_decides_what_may_go(parser, pool, models, tmp_path):
     (tmp_path / "hedges.txt").write_text("perhaps\n")
     finder = CueFinder(load_lexicon([str(tmp_path / "hedges.txt")]), parser)
     checker = Checker(load_profile("default"), finder, pool)
     assert not failures(checker, "Ada perhaps left yesterday.", "Ada left yesterday.")
-    assert "entails_back" in failures(checker, "Ada perhaps left with sweaters.", "Ada left.")
+    assert "panel" in failures(checker, "Ada perhaps left with sweaters.", "Ada left.")
+    assert models.classified[0] == ("Ada left yesterday.",) * 2  # a hedge's removal is not entailed
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_a_users_lexicon_decides_what_may_go(parser, pool, tmp_path):
         ("Ada often naps on the sofa!", "reworded"),
         ("Ada naps on the couch.", "cues_kept"),
         ("Ada often naps on the couch again.", "cues_kept"),
-        ("Ada often naps on sweaters.", "entailed"),
+        ("Ada often naps on sweaters.", "panel"),
     ],
 )
 def test_a_placebo_keeps_cues_and_meaning_but_changes_words(finder, pool, rewrite, failing):

@@ -3,7 +3,9 @@ import pkgutil
 import pytest
 
 from ablate.checks import catalog
+from ablate.checks.checker import Checker
 from ablate.checks.profile import load_profile
+from ablate.checks.result import Candidate
 from ablate.errors import InputError
 
 
@@ -17,9 +19,11 @@ def load(tmp_path):
     return written
 
 
-def test_the_bundled_profiles_use_every_check_but_metric():
+def test_the_bundled_profiles_use_every_check_but_those_for_own_profiles():
     used = load_profile("default").checks.keys() | load_profile("placebo").checks.keys()
-    assert used | {"metric"} == {module.name for module in pkgutil.iter_modules(catalog.__path__)}
+    assert used | {"metric", "entailed", "entails_back"} == {
+        module.name for module in pkgutil.iter_modules(catalog.__path__)
+    }
 
 
 def test_the_digest_follows_settings_and_not_layout(load):
@@ -42,9 +46,9 @@ def test_a_profile_of_format_1_gets_the_successors_of_deleted_checks(load):
         '[checks.nothing_lost]\nmodel = "hf:some/embedder"\nthreshold = 0.4\n'
         '[checks.entailed]\nmodel = "hf:some/nli"\nthreshold = 0.9\n'
     )
-    assert profile.checks.keys() == {"names", "entailed", "entails_back", "verified"}
+    assert profile.checks.keys() == {"names", "entailed", "panel", "verified"}
     assert (profile.checks["names"].threshold, profile.checks["entailed"].model) == (2, "hf:some/nli")
-    assert profile.without_models().skipped == {"entails_back", "verified"}
+    assert profile.without_models().skipped == {"panel", "verified"}
 
 
 def test_the_released_default_profile_opens_as_todays(load):
@@ -71,3 +75,12 @@ def test_the_released_default_profile_opens_as_todays(load):
 def test_a_bad_profile_names_the_place(load, text, message):
     with pytest.raises(InputError, match=message):
         load(text)
+
+
+@pytest.mark.parametrize("name", ["entailed", "entails_back"])
+def test_an_entailment_model_can_decide_alone(load, finder, pool, name):
+    checker = Checker(load(f'version = 1\n[checks.{name}]\nmodel = "hf:some/nli"'), finder, pool)
+    rows = checker.check(
+        [Candidate("Ada often knits sweaters.", new) for new in ("Ada knits sweaters.", "Ada knits.")]
+    )
+    assert [(result.passed, result.value) for (result,) in rows] == [(True, 1), (False, 0)]

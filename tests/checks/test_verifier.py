@@ -38,7 +38,7 @@ def test_a_trusted_verifier_decides_alone_after_the_exact_checks(check, models):
     results, marks = check(ScriptedVerifier(), SWEATERS)
     assert (marks.standing, marks.right_passed, marks.wrong_refused) == ("trusted", marks.right, marks.wrong)
     assert all(result.passed for result in results.values())
-    assert (results["entailed"].skipped, results["entailed"].value, models.classified) == (True, None, [])
+    assert (results["panel"].skipped, results["panel"].value, models.classified) == (True, None, [])
     results, _ = check(ScriptedVerifier(), Candidate("Ada soon met Omar.", "Ada soon met Ivan."))
     assert {name for name, result in results.items() if not result.passed} == {"cues", "names"}
 
@@ -56,14 +56,18 @@ def test_a_verifier_without_skill_has_no_say(check, in_exam):
     backend = ScriptedVerifier(lambda *_: "B", in_exam)
     results, marks = check(backend, SWEATERS)
     assert (marks.standing, results["verified"].skipped, backend.requests) == ("ignored", True, [])
-    assert not results["entailed"].passed
+    assert not results["panel"].passed
 
 
-@pytest.mark.parametrize(("probability", "passed"), [(0.95, True), (0.8, False)])
-def test_a_verifier_that_leans_to_yes_gets_its_own_bar_and_is_joined(check, probability, passed):
-    backend = ScriptedVerifier(lambda *_: probability, lambda right: 0.9 if right else 0.7)
-    results, marks = check(backend, DELETION)
-    assert (marks.standing, results["verified"].passed, results["entailed"].value) == ("assisted", passed, 1)
+def test_a_verifier_that_leans_to_yes_is_joined_and_its_doubt_counts(check):
+    def value(probability):
+        backend = ScriptedVerifier(lambda *_: probability, lambda right: 0.9 if right else 0.7)
+        results, marks = check(backend, DELETION)
+        assert (marks.standing, results["verified"].skipped) == ("assisted", True)
+        assert results["panel"].readers[-1] == backend.name
+        return results["panel"].value
+
+    assert value(0.99) == value(0.9) > value(0.6)
 
 
 def test_an_unreadable_verdict_is_no_pass(check):
@@ -95,7 +99,7 @@ def test_a_refused_rule_goes_to_the_writer_and_the_report_counts_both(rewrite):
 def test_with_rules_alone_no_model_reads_and_the_report_says_so(rewrite, tmp_path):
     report, outcome = rewrite("Ada soon left.", rewriter="rules")
     assert (report.run.models, report.run.marks) == ((), None)
-    assert {check["name"] for check in outcome["checks"] if check["skipped"]} >= {"verified", "entailed"}
+    assert {check["name"] for check in outcome["checks"] if check["skipped"]} >= {"verified", "panel"}
     assert "No model read the rewrites" in (tmp_path / "run" / "report.html").read_text()
 
 

@@ -1,11 +1,13 @@
 """The rewrite follows from the original: it adds and contradicts nothing."""
 
-from ablate.checks.entailment import Claim, EntailmentCheck
+from ablate.checks.entailment import UNSUPPORTED, EntailmentCheck
 from ablate.checks.piece import Piece
+from ablate.models.protocols import TextRequest
 
 
 class Entailed(EntailmentCheck):
     success = "the rewrite follows from the original"
+    fault = UNSUPPORTED
 
-    def claim(self, piece: Piece) -> Claim:
-        return Claim(piece.original, piece.rewrite, "it says something that the original does not support")
+    def claim(self, piece: Piece) -> TextRequest:
+        return TextRequest(piece.premise, piece.rewrite)

@@ -17,7 +17,11 @@ class Names(PieceCheck):
     success = "names and numbers hold"
 
     def faults(self, piece: Piece) -> Iterator[str]:
-        named = (piece.original[start:end] for start, end in named_spans(piece.old))
+        named = (
+            piece.original[start:end]
+            for start, end in named_spans(piece.old)
+            if not any(cue.start < end and start < cue.end for cue in piece.cues)  # the "Mr." of "Mr. Okafor"
+        )
         gone = [name for name in named if not protected_spans(piece.rewrite, [name])]
         yield from (f"'{name}' is a name, a title or a quotation, and must stay" for name in gone)
         # A date may be a cue that the lexicon missed, which is for the models to say.

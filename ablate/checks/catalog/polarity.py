@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form
+from ablate.checks.piece import Piece, form, is_content
 from ablate.checks.vocabulary import NEGATIONS
 
 
@@ -16,9 +16,10 @@ class Polarity(PieceCheck):
         before, after = (
             [t for t in side if form(t) in NEGATIONS] for side in (piece.old_words, piece.new_words)
         )
-        # A negation inside a cue may be reworded ("not open", "closed"), but never just cut out.
-        is_reworded = any(form(token) not in NEGATIONS for token in piece.added)
-        needed = [token for token in before if token.i not in piece.in_cue or not is_reworded]
+        # "Not open" may be reworded as "closed", and the cue "out of nowhere" may simply go.
+        is_reworded = any(is_content(form(token)) for token in piece.added)
+        opening = {span.start for cue, span in piece.cues.items() if cue.needs_words and not is_reworded}
+        needed = [token for token in before if token.i not in piece.in_cue or token.i in opening]
         if len(after) < len(needed):
             lost = next((token for token in needed if token.i not in piece.twins), needed[0])
             yield f"the negation in '{lost.text}' is lost"

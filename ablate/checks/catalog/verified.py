@@ -1,11 +1,11 @@
-"""The verifier finds no fault. The value is its confidence that the rewrite is right."""
+"""A trusted verifier finds no fault. The value is its probability that the rewrite is right."""
 
 from collections.abc import Sequence
 from typing import ClassVar
 
 from ablate.checks.check import Measurement, Models, ScoringCheck
 from ablate.checks.piece import Piece
-from ablate.checks.verifier import FAULTS, RIGHT, Question
+from ablate.checks.verifier import RIGHT, Question, likeliest_fault
 
 
 class Verified(ScoringCheck):
@@ -15,17 +15,11 @@ class Verified(ScoringCheck):
 
     def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]:
         verifier = models.verifier
-        if verifier is None:
-            return [Measurement.skip("there is no verifier")] * len(pieces)
-        if verifier.standing.marks.standing == "ignored":
-            return [Measurement.skip(f"{verifier.name} failed its test as a verifier")] * len(pieces)
-        questions = [Question(p.original, p.rewrite, tuple(cue.text for cue in p.cues)) for p in pieces]
-        scores = []
-        for answer in verifier.read(questions, models.kinds):
-            if shares := answer.probabilities:
-                fault = FAULTS[max(FAULTS, key=shares.__getitem__)]
-                confidence = round(verifier.standing.confidence(shares[RIGHT]), 4)
-                scores.append(Measurement(confidence, fault, model=verifier.name))
-            else:
-                scores.append(Measurement.unanswered(verifier.name, answer))
-        return scores
+        if verifier is None or not verifier.is_trusted:
+            return [Measurement.skip("no verifier is trusted to decide alone")] * len(pieces)
+        return [
+            Measurement(round(shares[RIGHT], 4), likeliest_fault(shares), readers=(verifier.name,))
+            if (shares := answer.probabilities)
+            else Measurement.unanswered(verifier.name, answer)
+            for answer in verifier.read(list(map(Question.of, pieces)), models.kinds)
+        ]

@@ -186,7 +186,8 @@ class CausalModel(_LanguageModel):
                 logits.log_softmax(-1).gather(1, targets[:, None])[:, 0].tolist()
             )
             if len(values[index]) == len(texts[index]):
-                yield index, Answer(values=tuple(values.pop(index)), input_tokens=len(texts[index]))
+                spelt = tuple(self._tokenizer.decode([token]) for token in texts[index])
+                yield index, Answer(values=tuple(values.pop(index)), tokens=spelt, input_tokens=len(spelt))
 
 
 class EncoderDecoderModel(_LanguageModel):

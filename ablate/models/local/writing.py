@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from ablate.models.local.bans import Bans
+from ablate.models.local.confinement import Confinement
 from ablate.models.local.drafts import guess
 from ablate.models.local.hardware import tokens_per_pass
 from ablate.models.local.prefixes import shared_length
@@ -55,6 +56,12 @@ class GrowingReply:
         self._is_thinking = decoding.tokenizer.thinks_first
         self._bans = Bans(request.banned, request.messages[-1].content)
         self._draft = decoding.tokenizer.text(self._bans.remove(request.draft))
+        self._confinement = None
+        if request.vocabulary:
+            source, stops = decoding.tokenizer.text(request.draft), decoding.stops
+            self._confinement = Confinement(
+                request.vocabulary, source, self._draft, stops, decoding.tokenizer
+            )
         self._retreats_left = _CANDIDATES + room
         self._candidates: list[Candidates] = []
         """For each place after the thinking."""
@@ -82,7 +89,10 @@ class GrowingReply:
             if self.is_done or self.thought + self._tokens != reading.reply[:place]:
                 return
             heat = self._decoding.thinking_temperature if self._is_thinking else self._decoding.temperature
-            scores, tokens = (_likeliest(self._noisy(logits[row], heat)) if heat else best[row]).tolist()
+            own, top = logits[row], best[row]
+            if self._confinement and not self._is_thinking:
+                top = _likeliest(own := self._confinement.scores(own, self._tokens))
+            scores, tokens = (_likeliest(self._noisy(own, heat)) if heat else top).tolist()
             if self._is_thinking:
                 self._think(int(tokens[0]))
             else:
