@@ -101,6 +101,25 @@ class RewritePrompts(_CuePrompts):
         )
 
 
+class GoldExample(Settings):
+    original: str
+    rewrite: str
+    choices: tuple[str, ...]
+    answer: str
+    reply: Literal["A", "B"]
+
+
+class GoldPrompts(Settings):
+    instructions: str
+    request: Annotated[str, _slots("original", "rewrite", "answer", optional=("options",))]
+    options: Annotated[str, _slots("choices")]
+    examples: tuple[GoldExample, ...]
+
+    def fill(self, original: str, rewrite: str, choices: Sequence[str], answer: str) -> str:
+        options = self.options.format(choices=" | ".join(choices)) if choices else ""
+        return self.request.format(original=original, rewrite=rewrite, options=options, answer=answer)
+
+
 class Prompts(Settings):
     format_version: Literal[1]
     judge: JudgePrompts
@@ -109,6 +128,7 @@ class Prompts(Settings):
     ablate: RewritePrompts
     placebo: RewritePrompts
     verify: VerifyPrompts
+    gold: GoldPrompts
 
     @property
     def digest(self) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -80,3 +80,34 @@ class RunInfo:
 
     marks: Marks | None = None
     """None where no verifier read a rewrite."""
+    gold_marks: Marks | None = None
+    """The same for gold answers, where no checking models join in: an `assisted` one is taken to miss more."""
+    fields: tuple[str, ...] = ()
+    """Those that were open to rewriting."""
+    lexicons: tuple[str, ...] = ()
+    """Those that hold the chosen cues: `default`, another bundled one's name, or a file."""
+
+    @property
+    def lexicon_names(self) -> tuple[str, ...]:
+        """By the settings, for a run that did not record them."""
+        default = ["default"] * self.settings.get("default_lexicon", True)
+        return self.lexicons or (*default, *self.settings.get("lexicon", ()))
+
+    def gold_check_in_words(self, shown: Callable[[str], str] = str) -> str:
+        """Who checked that the gold answers still hold. `shown` formats a model's name."""
+        unchecked = (
+            "A gold label may rest on a cue: only exact rules checked for that, and they miss most cases."
+        )
+        if not (marks := self.gold_marks):
+            return unchecked
+        tested = (
+            f"On edits with known labels, it caught {marks.wrong_refused} of {marks.wrong} lost answers "
+            f"and passed {marks.right_passed} of {marks.right} others"
+        )
+        verifier = f"The verifier {shown(marks.verifier)}"
+        if marks.standing == "ignored":
+            return f"{unchecked} {verifier} showed too little skill to be asked. {tested}."
+        return (
+            f"{verifier} read both versions of each kept item with its gold answer, and found that the "
+            f"answer still follows. {tested}, at a bar set on those edits."
+        )

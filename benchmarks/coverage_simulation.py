@@ -51,6 +51,16 @@ def coverage(random: np.random.Generator, count: int, items: int, choices: bool)
     ]
 
 
+def coverage_near_ceiling(random: np.random.Generator, count: int, items: int) -> float:
+    """Of what remains, for 0/1 scores (truly 0.9, then 0.8): most templates are near 1, a few far below."""
+    cluster = templates(random, count, items)
+    before, after = (
+        random.binomial(1, random.beta(*shape, count)[cluster]) for shape in ((1.8, 0.2), (1.6, 0.4))
+    )
+    remaining = fieller(Design(cluster), before - 0.5, after - 0.5)
+    return remaining.low < 0.3 / 0.4 < remaining.high if remaining else np.nan
+
+
 def says_some_is_left(random: np.random.Generator, count: int, items: int) -> bool:
     """The cues are the whole effect of 0.3, and one rewrite in ten keeps a cue, and so its effect."""
     cluster = templates(random, count, items)
@@ -139,6 +149,12 @@ def main() -> None:
             clusters = (templates(random, count, items) for _ in range(options.studies))
             shares.append(np.mean([says_unchanged(cluster, draw(random, cluster)) for cluster in clusters]))
         print(f"| {name} | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+
+    print("\nCoverage of what remains, near the ceiling")
+    random = np.random.default_rng(options.seed)
+    for count, items in SIZES:
+        covered = np.nanmean([coverage_near_ceiling(random, count, items) for _ in range(options.studies)])
+        print(f"| {count}, {items} | {covered:.1%} |")
 
 
 if __name__ == "__main__":

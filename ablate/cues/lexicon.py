@@ -95,6 +95,12 @@ class Lexicon:
     """SHA-256 of the files' contents."""
     files: tuple[_File | None, ...] = field(default=(), repr=False)
     """By a rule's `source`; None for a word list."""
+    names: tuple[str, ...] = ()
+    """By a rule's `source`: "default", another bundled lexicon's name, or a file's."""
+
+    def names_of(self, categories: Collection[str]) -> tuple[str, ...]:
+        used = sorted({rule.source for rule in self.rules if rule.category in categories})
+        return tuple(dict.fromkeys(self.names[source] for source in used))
 
     def kinds(self, categories: Collection[str]) -> tuple[CueKind, ...]:
         """A kind for each file that has some of the categories. Its description may be empty."""
@@ -161,14 +167,17 @@ def load_lexicon(sources: Sequence[str], categories: Sequence[str] = ()) -> Lexi
         raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
     rules: list[Rule] = []
     files: list[_File | None] = []
+    names = []
+    known = {path: DEFAULT if name in _default_names() else name for name, path in _bundled().items()}
     digest = hashlib.sha256()
     for path in chain(paths, _lacking(wanted, rules)):
         index, is_toml = len(files), path.suffix.lower() == ".toml"
         file = _File.parse(read_toml(path), str(path)) if is_toml else None
         files.append(file)
+        names.append(known.get(path, path.name))
         rules[:0] = _toml_rules(file, path, index) if file else _word_list_rules(path, index)
         digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
-    return Lexicon(tuple(rules), digest.hexdigest(), tuple(files))
+    return Lexicon(tuple(rules), digest.hexdigest(), tuple(files), tuple(names))
 
 
 def _lacking(wanted: Mapping[str, Path], rules: Sequence[Rule]) -> Iterator[Path]:

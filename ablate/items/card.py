@@ -19,8 +19,9 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
     """`counts` is arm -> status -> items."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
     made += [(f"set aside ({reason})", f"{count:,}") for reason, count in info.set_aside.items()]
-    lexicons = ["default"] if info.settings.get("default_lexicon", True) else []
-    made.append(("lexicon", _code(_joined([*lexicons, *info.settings.get("lexicon", ())]))))
+    made.append(("lexicon", _code(_joined(info.lexicon_names))))
+    if info.fields:
+        made.append(("fields rewritten", _code(_joined(info.fields))))
     made += [
         (name, _code(_joined(info.settings[name])))
         for name in ("cues", "protect", "checks", "sample", "seed")
@@ -51,8 +52,8 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
     if labelled:
         cautions.insert(
             1,
-            "Labels are copied from the source. A gold label may rest on a cue, and no longer hold once the "
-            "cue is gone; `cue-ablate review` asks about that.",
+            f"Labels are copied from the source. {info.gold_check_in_words(_code)} "
+            "`cue-ablate review` asks people whether they still hold.",
         )
     sections = [
         f"# Ablated copy of {_code(info.source)}",

@@ -8,6 +8,10 @@ FAULTY_SENTENCES = 0.10
 """The share of accepted sentences taken to be faulty, as by keeping a cue."""
 LOST_GOLD_ANSWERS = 0.10
 """The share of kept items taken to have lost their gold answer unnoticed."""
+MISSED_GOLD_ANSWERS = 0.25
+"""The share of lost answers that a verifier which is not trusted is taken to miss."""
+MOST_LOST_GOLD_ANSWERS = 0.5
+"""Taken for a verifier that shows no skill."""
 
 
 def exceeds(remaining: Ratio | None, share: float) -> bool:
@@ -28,4 +32,10 @@ def faulty(report: Report) -> Allowance:
 def lost_gold(report: Report) -> Allowance:
     if report.review and report.review.label_lost:
         return Allowance(report.review.label_lost.high)
-    return Allowance(LOST_GOLD_ANSWERS, LOST_GOLD_ANSWERS)
+    share, marks, funnel = LOST_GOLD_ANSWERS, report.run and report.run.gold_marks, main_funnel(report)
+    if marks and marks.standing == "ignored":
+        share = MOST_LOST_GOLD_ANSWERS
+    elif marks and marks.standing == "assisted" and funnel and funnel.kept:
+        missed = funnel.needs_cue * MISSED_GOLD_ANSWERS / (1 - MISSED_GOLD_ANSWERS)
+        share = min(max(missed / funnel.kept, share), MOST_LOST_GOLD_ANSWERS)
+    return Allowance(share, share)

@@ -57,9 +57,16 @@ def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
     consequence = ", so there is nothing to compare" if judged else ""
     if not funnel.eligible:
         return f"No cue was found in the {counted(funnel.items, 'item')}{consequence}."
+    if funnel.needs_cue == funnel.eligible:
+        return (
+            f"The gold answer rested on a cue in every item that had one ({funnel.eligible:,}), so none can "
+            f"be ablated under its label{consequence}."
+        )
     if not funnel.kept:
         return f"No rewrite was accepted for the {counted(funnel.eligible, 'item')} with cues{consequence}."
     passed = f"{funnel.kept:,} got a rewrite that passed every check"
+    if funnel.needs_cue:
+        passed += f"; in {funnel.needs_cue:,}, the gold answer rested on a cue"
     return f"Of {counted(funnel.items, 'item')}, {funnel.eligible:,} had cues, and {passed}."
 
 

@@ -10,6 +10,7 @@ from ablate.reporting.selection import (
     in_main_arm,
     is_accuracy,
     judges,
+    main_funnel,
     numbers_for,
     overall,
     worst_case,
@@ -161,8 +162,15 @@ def _few_clusters(report: Report) -> Iterator[str]:
 
 
 def _labels(report: Report) -> Iterator[str]:
-    if report.funnel and _carried(report) == "label":
-        yield "A gold label may rest on a cue. `cue-ablate review` asks people whether the labels still hold."
+    run, funnel = report.run, main_funnel(report)
+    marks = run.gold_marks if run else None
+    if run and funnel and funnel.kept and (marks or _carried(report) == "label"):
+        yield f"{run.gold_check_in_words()} `cue-ablate review` asks people whether the labels still hold."
+    if marks and marks.standing != "ignored" and marks.verifier in judges(report.effects):
+        yield (
+            f"{_judge_name(report, marks.verifier)} is both a judge and the verifier. It may have left out "
+            "the very items that it would get wrong, which would hide a fall. Name another --verifier."
+        )
     if any(effect.lacks_classes and effect.n for effect in report.effects):
         yield "Some rows lack a gold class, so their scores are not tested against chance."
 

@@ -86,7 +86,9 @@ class Finding:
         if verdict in ("weaker", "persists", "inconclusive"):
             yield self._what_is_left()
         if self._of_accuracy and verdict in LOSSES and not self.gold_explains_fall:
-            found = "that was not checked"
+            marks = self.report.run and self.report.run.gold_marks
+            checked = marks and marks.standing != "ignored"
+            found = "the verifier left out those that it found" if checked else "that was not checked"
             if self._lost_gold.assumed_rate is None:
                 found = f"the review found up to {percent(self._lost_gold.share)}"
             items = "the average class's items" if effect.classes else "the items"

@@ -98,14 +98,15 @@ def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
 
 def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
     settings = run.settings
-    lexicons = ["the default lexicon"] * settings.get("default_lexicon", True) + [
-        *settings.get("lexicon", ())
-    ]
+    lexicons = [name if "." in name else f"the {name} lexicon" for name in run.lexicon_names]
     kinds = list(settings.get("cues") or dict.fromkeys(category.split(".")[0] for category in funnel.cues))
     yield (
         f"Cues{f' ({listed(kinds)})' if kinds else ''} were found with {listed(lexicons)} and a spaCy parse; "
         f"{counted(funnel.eligible, 'item')} held at least one."
     )
+    if run.fields:
+        fields = listed([_quoted(name) for name in run.fields])
+        yield f"Only the field{'s' * (len(run.fields) > 1)} {fields} could be rewritten."
     if protected := settings.get("protect"):
         yield f"These were protected from removal: {listed([_quoted(phrase) for phrase in protected])}."
 
@@ -137,6 +138,8 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
         sentence += f" {marks_in_words(run.marks, _public(run.marks.verifier))}"
     elif funnel.readers == {} and funnel.kept:
         sentence += " No model read the rewrites."
+    if run.gold_marks or run.task == "label":
+        sentence += f" {run.gold_check_in_words(_public)}"
     if run.settings.get("ratings"):
         sentence += " Those counts include raters' vetoes and corrections."
     if funnel.cue_only:

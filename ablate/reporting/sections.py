@@ -8,7 +8,7 @@ from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Secti
 from ablate.reporting.meanings import verdict_meanings
 from ablate.reporting.model import Example, Fault, Funnel, Report
 from ablate.reporting.panels import Chart, every_cell, of_many_judges, overview
-from ablate.reporting.selection import main_arm, numbers_for
+from ablate.reporting.selection import main_arm, numbers_for, overall
 from ablate.reporting.tables import (
     effect_tables,
     flip_name,
@@ -152,11 +152,23 @@ def _funnel(report: Report) -> Iterator[Block]:
     for funnel in sorted(report.funnel, key=lambda funnel: funnel.arm != arm):
         if funnel.needs_cue:
             items = counted(funnel.needs_cue, "item")
-            yield Note(f"Left out ({funnel.arm}) as needs_cue: {items} whose gold answer rested on a cue.")
+            scores = "".join(_original_scores(report, funnel.arm))
+            yield Note(
+                f"Left out ({funnel.arm}) as needs_cue: {items} whose gold answer rested on a cue.{scores}"
+            )
         if funnel.arm == arm:
             yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "", report)
         elif funnel.rejected_for:
             yield Note(f"Rejected ({funnel.arm}) for: {_faults(funnel.rejected_for)}.")
+
+
+def _original_scores(report: Report, arm: str) -> Iterator[str]:
+    """On the items that need their cue."""
+    effects, numbers = [e for e in overall(report.effects) if e.arm == arm], numbers_for(report.effects)
+    for effect in effects:
+        if effect.survival and effect.survival.needs_cue.estimate is not None:
+            which = f" ({shortened(effect.question or '', 60)})" * (len(effects) > 1)
+            yield f" Their originals scored {numbers.interval(effect.survival.needs_cue)}{which}."
 
 
 def _main_funnel(funnel: Funnel, arm: str, report: Report) -> Iterator[Block]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from ablate.reviewing.entries import AUTHOR, SUPERSEDED
+from ablate.reviewing.entries import AUTHOR, SUPERSEDED, confirms_need
 from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Attempt, Outcome
 
@@ -22,7 +22,9 @@ def apply_ratings(
         decided[outcome.id, outcome.arm] = outcome
     for veto in ratings.vetoes:
         decided[veto.id, veto.arm] = replace(
-            decided[veto.id, veto.arm], status="rejected", reasons=veto.reasons
+            decided[veto.id, veto.arm],
+            status="needs_cue" if confirms_need(veto.reasons) else "rejected",
+            reasons=veto.reasons,
         )
     return list(decided.values())
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ablate.rewriting.outcome import Outcome
@@ -20,6 +20,12 @@ AUTHOR = "review"
 SUPERSEDED = "corrected in review"
 FULLY_ABLATED_ARM = "ablated"
 """Other arms keep some cues on purpose."""
+LABEL_LOST = "the label no longer holds"
+
+
+def confirms_need(reasons: Sequence[str]) -> bool:
+    """Whether raters found the rewrite right, but its gold answer lost."""
+    return bool(reasons) and all(reason.startswith(f"vetoed in review: {LABEL_LOST}") for reason in reasons)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import NormalDist, fmean
 
 from ablate.errors import InputError
-from ablate.reviewing.entries import FULLY_ABLATED_ARM, Entry, current_entries, superseded_entries
+from ablate.reviewing.entries import FULLY_ABLATED_ARM, LABEL_LOST, Entry, current_entries, superseded_entries
 from ablate.reviewing.marks import Mark, read_marks
 from ablate.reviewing.results import Correction, Rate, Ratings, Veto
 from ablate.rewriting.outcome import Outcome
@@ -116,7 +116,7 @@ def _decisions(
             corrections.append(Correction(item, arm, entry.field, _only(texts)))
             continue
         for mark in marks:
-            faults = _faults(mark, arm) + (["the label no longer holds"] if mark.label_holds is False else [])
+            faults = _faults(mark, arm) + ([LABEL_LOST] if mark.label_holds is False else [])
             comment = f" ({mark.comment})" if mark.comment else ""
             reasons[item, arm] += [f"vetoed in review: {fault}{comment}" for fault in faults]
     vetoes = tuple(Veto(*where, tuple(dict.fromkeys(why))) for where, why in sorted(reasons.items()) if why)

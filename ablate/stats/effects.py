@@ -22,7 +22,7 @@ from ablate.stats.results import (
     Survival,
     Variant,
 )
-from ablate.stats.trials import KEPT, Fate, Trials
+from ablate.stats.trials import KEPT, NEEDING_CUE, STRESSED, Fate, Trials
 from ablate.stats.verdicts import Sample
 
 
@@ -53,9 +53,9 @@ class _Items:
         self.clusters, self.classes, self.fate = map(self._means.codes, ("cluster", "label", "fate"))
         self.chance = self._means.mean(chance)
         self.after = self.mean(after)
-        self.kept, self.dropped = ~np.isnan(self.after), self.fate == Fate.DROPPED
+        self.kept, self.dropped = ~np.isnan(self.after), np.isin(self.fate, (*STRESSED, *NEEDING_CUE))
         self.before = np.where(self.kept, self.mean(before), self._means.mean(before))
-        lost = self.unscored_after_units | (fate == Fate.DROPPED)
+        lost = self.unscored_after_units | np.isin(fate, STRESSED)
         self.any_lost = bool(lost.any())
         self.before_if_lost, self.after_if_lost, self.after_if_kept = (
             self.mean(scores, self.complete_units | lost)
@@ -70,7 +70,7 @@ class _Items:
 
     def filled(self, scores: Floats, effect: float) -> Floats:
         """A dropped item that has no original score is given the mean `effect`."""
-        return np.where(np.isnan(scores) & self.dropped, self.chance + effect, scores)
+        return np.where(np.isnan(scores) & np.isin(self.fate, STRESSED), self.chance + effect, scores)
 
     def scored_by(self, score: str) -> tuple[Floats, Floats]:
         return self.mean(self._cell[f"before_{score}"]), self.mean(self._cell[f"after_{score}"])
@@ -241,6 +241,7 @@ def _survival(items: _Items, kept: Sample) -> Survival:
         kept=before(items.kept),
         dropped=before(items.dropped),
         no_cues=before(items.fate == Fate.NO_CUES),
+        needs_cue=before(np.isin(items.fate, NEEDING_CUE)),
         difference=_dropped_minus_kept(items),
         if_lost=items.level(items.after_if_lost, every),
         if_kept=items.level(items.filled(items.after_if_kept, kept.effect), every & items.any_lost),

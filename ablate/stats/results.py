@@ -109,6 +109,8 @@ class Survival:
     """
     if_kept: Estimate = Estimate()
     """The same, had they all kept their original scores. Empty where there are none."""
+    needs_cue: Estimate = Estimate()
+    """On those of the dropped items whose gold answer rested on a cue."""
 
 
 @dataclass(frozen=True)

@@ -33,16 +33,22 @@ class Fate(IntEnum):
     CUE_ONLY = 2
     NO_CUES = 3
     DROPPED = 4
+    NEEDS_CUE = 5
+    CONFIRMED = 6
+    """People found that it needs its cue, so it has no effect that a rewrite could keep or lose."""
 
 
 KEPT = (Fate.REWRITTEN, Fate.CUE_ONLY)
+STRESSED = (Fate.DROPPED, Fate.NEEDS_CUE)
+NEEDING_CUE = (Fate.NEEDS_CUE, Fate.CONFIRMED)
 _FATES = {
     "ablated": Fate.REWRITTEN,
     "cue_only": Fate.CUE_ONLY,
     "no_cues": Fate.NO_CUES,
     "rejected": Fate.DROPPED,
     "error": Fate.DROPPED,
-    "needs_cue": Fate.DROPPED,
+    "needs_cue": Fate.NEEDS_CUE,
+    "needs_cue_confirmed": Fate.CONFIRMED,
 }
 _UNKNOWN = max(Fate) + 1
 

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ablate.checks.gold import Calibration
 from ablate.checks.verifier import Question, Standing, Verifier
 from ablate.models.estimate import CostEstimate, estimate
 from ablate.models.model import Ability, Model
 from ablate.models.protocols import Answer, GenerateRequest, Request
 from ablate.run_info import Marks
+from ablate.study.guards import verify_answers
 from ablate.study.pipeline import rewrite_arms, versions_to_judge
 from ablate.study.setup import Setup
 
@@ -21,7 +23,7 @@ class DryRun:
     requests: tuple[Request, ...]
     """Each distinct request to a judge, cached or not."""
     verifier: CostEstimate | None = None
-    """Its exam, and one reading of each sentence's next try."""
+    """Its exams, and one reading of each sentence's next try and of each labelled item."""
 
     @property
     def estimates(self) -> tuple[CostEstimate, ...]:
@@ -51,6 +53,11 @@ def dry_run(setup: Setup) -> DryRun:
             replace(arm, writer=arm.writer and replace(arm.writer, ask=writing)) for arm in setup.arms
         ]
     verifying = _silence(setup.verifier) if setup.verifier else None
+    gold, first = setup.gold_verifier, setup.item_set.items[0]
+    labelled = first.label is not None and not first.is_pair
+    if gold and verifying and labelled and verifying.model.uncached("choose", list(gold.exam)):
+        verifying.wanted += gold.exam
+        gold.calibration = Calibration(Marks(verifying.model.name, "trusted", 0, 0, 0, 0))
     outcomes = [
         # A stand-in of the right length that no cache holds.
         replace(
@@ -60,6 +67,7 @@ def dry_run(setup: Setup) -> DryRun:
         else o
         for o in rewrite_arms(setup)
     ]
+    verify_answers(outcomes, setup.plan, gold)  # only to count the stand-ins' requests
     if writing and verifying and setup.verifier:
         unwritten = writing.model.uncached("generate", writing.wanted)
         questions = [Question(r.draft, r.draft) for r in unwritten if isinstance(r, GenerateRequest)]

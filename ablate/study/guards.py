@@ -1,4 +1,4 @@
-"""Finds, with no model, the rewritten items whose gold answer rested on a cue."""
+"""Finds the rewritten items whose gold answer rested on a cue: by exact rules, then by the verifier."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,14 +6,21 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from ablate.checks.gold import CHECK, GoldQuestion, GoldVerifier, skipped
+from ablate.checks.result import CheckResult
 from ablate.items.item import Item
 from ablate.items.names import listed
-from ablate.rewriting.outcome import Outcome
+from ablate.judging.labelled import class_of
+from ablate.judging.plan import JudgingPlan
+from ablate.rewriting.outcome import Outcome, Status
+from ablate.stats.results import PLACEBO
 from ablate.study.positions import Positions, find_positions, other_values
 from ablate.text.edits import words
 
 _NAMES_ANSWER = re.compile(r"answer|target|gold", re.IGNORECASE)
 _NAMES_NUMBER = re.compile(r"(?<![a-z])(start|end|offset|index|idx|id)(?![a-z])", re.IGNORECASE)
+_MOST_CLASSES = 26
+"""With more, the labels are open answers, and are not listed to the verifier."""
 
 _Question = tuple[tuple[str, ...], frozenset[str]]
 """What a judge is asked: an item's texts and its choices."""
@@ -44,6 +51,43 @@ def guard_answers(items: Sequence[Item], outcomes: Sequence[Outcome]) -> list[Ou
         return replace(outcome, status="needs_cue", reasons=reasons) if reasons else outcome
 
     return [guarded(outcome) for outcome in outcomes]
+
+
+def verify_answers(
+    outcomes: Sequence[Outcome], plan: JudgingPlan, verifier: GoldVerifier | None
+) -> list[Outcome]:
+    """Adds the verifier's check to each kept, labelled item that lacks it."""
+    items = {item.id: item for item in plan.items if item.label is not None and not item.is_pair}
+    classes = sorted({class_of(item, plan.label_names) for item in items.values()})
+
+    def question(item: Item, rewrite: Mapping[str, str]) -> GoldQuestion:
+        return GoldQuestion(
+            _whole(item.texts, plan.own_questions),
+            _whole({**item.texts, **rewrite}, plan.own_questions),
+            item.choices or (classes if len(classes) <= _MOST_CLASSES else ()),
+            (item.label or "") if item.choices else class_of(item, plan.label_names),
+        )
+
+    due = {
+        (o.id, o.arm): question(items[o.id], o.rewrite or {})
+        for o in outcomes
+        if o.kept and o.id in items and o.arm != PLACEBO and all(check.name != CHECK for check in o.checks)
+    }
+    results = verifier.check(list(due.values())) if verifier and due else [skipped("no verifier")] * len(due)
+    found = dict(zip(due, results, strict=True))
+    return [_with_check(o, found[o.id, o.arm]) if (o.id, o.arm) in found else o for o in outcomes]
+
+
+def _whole(texts: Mapping[str, str], questions: Sequence[str]) -> str:
+    lines = (f"{name}: {text}" if len(texts) > 1 else text for name, text in texts.items())
+    return "\n".join([*lines, *questions])
+
+
+def _with_check(outcome: Outcome, check: CheckResult) -> Outcome:
+    outcome = replace(outcome, checks=(*outcome.checks, check))
+    # An unreadable reply does not show that the item needs its cue.
+    status: Status = "error" if check.errored else "rejected" if check.value is None else "needs_cue"
+    return outcome if check.passed else replace(outcome, status=status, reasons=(check.reason,))
 
 
 def _texts_become_the_same(item: Item, rewrite: Mapping[str, str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.reviewing.decisions import apply_ratings
+from ablate.reviewing.entries import confirms_need
 from ablate.reviewing.ratings import read_ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
@@ -20,7 +21,7 @@ from ablate.rewriting.whole_items import check_whole
 from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
 from ablate.stats.trials import read_trials
-from ablate.study.guards import guard_answers
+from ablate.study.guards import guard_answers, verify_answers
 from ablate.study.output import StudyOutput
 from ablate.study.setup import Setup
 
@@ -38,7 +39,7 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
     ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
     if ratings:
         outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
-        outcomes = guard_answers(setup.item_set.items, outcomes)
+        outcomes = check_answers(setup, outcomes)
     output.save_rewrites(outcomes)
 
     trials = scores = comparison = None
@@ -61,7 +62,11 @@ def _run(setup: Setup, output: StudyOutput) -> Report:
 def rewrite_arms(setup: Setup) -> list[Outcome]:
     items, fields = setup.item_set.items, setup.item_set.ablated_fields
     arms = (rewrite_items(items, fields, setup.protected, arm, setup.progress) for arm in setup.arms)
-    return guard_answers(items, [outcome for outcomes in arms for outcome in outcomes])
+    return check_answers(setup, [outcome for outcomes in arms for outcome in outcomes])
+
+
+def check_answers(setup: Setup, outcomes: Sequence[Outcome]) -> list[Outcome]:
+    return verify_answers(guard_answers(setup.item_set.items, outcomes), setup.plan, setup.gold_verifier)
 
 
 def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version]:
@@ -88,12 +93,16 @@ def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
     per_item: dict[str, dict[str, str]] = {
         **{
-            f"status_{arm.name}": {o.id: o.status for o in outcomes if o.arm == arm.name}
+            f"status_{arm.name}": {o.id: _trial_status(o) for o in outcomes if o.arm == arm.name}
             for arm in setup.arms
         },
         **{name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()},
     }
     return trials.assign(**{name: trials["item"].map(values) for name, values in per_item.items()})
+
+
+def _trial_status(outcome: Outcome) -> str:
+    return "needs_cue_confirmed" if confirms_need(outcome.reasons) else outcome.status
 
 
 def _classes_by_item(items: Sequence[Item], column: str) -> dict[str, str]:

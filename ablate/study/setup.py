@@ -9,6 +9,7 @@ from typing import Literal
 
 from ablate import __version__
 from ablate.checks.checker import Checker
+from ablate.checks.gold import GoldVerifier
 from ablate.checks.profile import Profile, load_profile
 from ablate.checks.verifier import Verifier
 from ablate.cues.finder import CueFinder
@@ -64,7 +65,9 @@ class Setup:
         self.pool = ModelPool(Spending(**study.model_dump(include=set(Spending.model_fields))), progress)
         self.rewriter: Model | None = None
         self.verifier: Verifier | None = None
+        self._lexicons: tuple[str, ...] = ()
         self.arms = [] if command == "judge" else self._open_arms(own_rewriter, own_verifier)
+        self.gold_verifier = GoldVerifier(self.verifier, self.prompts.gold) if self.verifier else None
         self.judges = [] if command == "rewrite" else self._open_judges(own_judges)
         self._settings = study.stored(command)
         if own_rewriter and self.rewriter:
@@ -98,6 +101,9 @@ class Setup:
             complete,
             set_aside=self.item_set.set_aside,
             marks=self.verifier.marks if self.verifier else None,
+            gold_marks=self.gold_verifier.marks if self.gold_verifier else None,
+            fields=self.item_set.ablated_fields if self.arms else (),
+            lexicons=self._lexicons,
         )  # fmt: skip
 
     def _open_arms(self, own_rewriter: Backend | None, own_verifier: Backend | None) -> list[Arm]:
@@ -114,6 +120,7 @@ class Setup:
         elif profile.asks_verifier and self.rewriter.can("choose"):
             self.verifier = Verifier(self.rewriter, self.prompts.verify)
         self._hashes |= {"lexicon": finder.lexicon.digest, "checks": profile.digest, "words": _words_digest()}
+        self._lexicons = finder.lexicon.names_of(finder.lexicon.select(study.cues))
         arms = {"ablated": (finder, profile)}
         if study.by_category:
             arms |= {name: (finder.only([name]), profile) for name in _categories(study.cues, finder.lexicon)}
