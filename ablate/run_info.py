@@ -81,7 +81,7 @@ class RunInfo:
     marks: Marks | None = None
     """None where no verifier read a rewrite."""
     gold_marks: Marks | None = None
-    """The same for gold answers, where no checking models join in: an `assisted` one is taken to miss more."""
+    """The same for gold answers. No checking model joins in, so an `assisted` one is taken to miss more."""
     fields: tuple[str, ...] = ()
     """Those that were open to rewriting."""
     lexicons: tuple[str, ...] = ()

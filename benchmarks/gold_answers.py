@@ -32,9 +32,7 @@ def main() -> None:
         statuses = {line["id"]: line["status"] for line in read_lines(Path(folder, "run", "items.jsonl"))}
     for name, needed in (("need their cue", True), ("others", False)):
         own = Counter(statuses[str(row["id"])] for row in rows if row["needed"] == needed)
-        print(
-            f"{name}: kept {own['ablated']} of {own.total()} ({own['ablated'] / own.total():.0%}); {dict(own)}"
-        )
+        print(f"{name}: {own['ablated'] / own.total():.0%} of {own.total()} kept; {dict(own)}")
     print(report.run.gold_check_in_words())
 
 

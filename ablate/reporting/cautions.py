@@ -91,7 +91,7 @@ def _survivors(report: Report) -> Iterator[str]:
             f"{numbers.value(survival.kept.estimate)}, and those of the dropped ({dropped}) "
             f"{numbers.value(survival.dropped.estimate)}."
         )
-    if differs(effect.before):
+    if differs(effect.before) and survival.if_kept.estimate is not None:
         caution += f" Had the items left out {worst_case(report, effect)}."
     if len(effects) > 1:
         caution = f"{caution[:-1]} ({shortened(task_name(effect.question, effect.answers), 60)})."

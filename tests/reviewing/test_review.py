@@ -144,7 +144,7 @@ def test_vetoes_and_corrections_flow_into_the_outcomes(sheet):
     decided = apply_ratings(
         TEN, ratings, lambda corrected: [replace(o, status="cue_only") for o in corrected]
     )
-    assert [o.status for o in decided[:3]] == ["rejected", "cue_only", "rejected"]
+    assert [o.status for o in decided[:3]] == ["rejected", "cue_only", "needs_cue"]
     assert decided[0].reasons == ("vetoed in review: the rewrite is not faithful (lost the park)",)
     assert (decided[1].rewrite, decided[1].attempts[-1].author) == ({"text": "Dog 1 went."}, "review")
     assert decided[3:] == TEN[3:]
