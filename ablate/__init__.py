@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "RunStopped",
+    "ablated_items",
     "analyze_confounds",
     "analyze_humans",
     "analyze_thinking",
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from ablate.api.analyses import analyze_confounds, analyze_humans, analyze_thinking, survey
     from ablate.api.benchmark import generate
     from ablate.api.discovery import discover
-    from ablate.api.results import compare, read_ratings, report, review
+    from ablate.api.results import ablated_items, compare, read_ratings, report, review
     from ablate.api.studies import demo, estimate, judge, rewrite, run
     from ablate.api.texts import check, flag
 else:
@@ -40,7 +41,7 @@ else:
         "analyses": ("analyze_confounds", "analyze_humans", "analyze_thinking", "survey"),
         "benchmark": ("generate",),
         "discovery": ("discover",),
-        "results": ("compare", "read_ratings", "report", "review"),
+        "results": ("ablated_items", "compare", "read_ratings", "report", "review"),
         "studies": ("demo", "estimate", "judge", "rewrite", "run"),
         "texts": ("check", "flag"),
     }

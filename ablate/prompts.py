@@ -27,6 +27,7 @@ def _slots(*required: str, optional: tuple[str, ...] = ()) -> AfterValidator:
 
 class JudgePrompts(Settings):
     pair: Annotated[str, _slots("first", "second", optional=("question", "options"))]
+    context: Annotated[str, _slots("context")]
     pair_options: tuple[str, str, str, str]
     label: Annotated[str, _slots("text", "options", optional=("question",))]
     label_question: str

@@ -57,7 +57,7 @@ class RunInfo:
     version: str
     """Of cue-ablate."""
     command: str
-    """`run`, `rewrite` or `judge`."""
+    """`run`, `rewrite`, `judge` or `compare`."""
     source: str
     """The input's file name."""
     items: int

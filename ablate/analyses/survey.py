@@ -49,6 +49,7 @@ def survey_lists(
             rows.append(
                 {"list": number, "position": position, "item": item.id, "question": question, "order": order}
                 | {"wording": wording, "passage_a": passage_a, "passage_b": passage_b}
+                | ({"context": item.context} if item.context else {})
                 | {"participant": "", "answer": ""}
             )
     return pd.DataFrame(rows)

@@ -1,7 +1,6 @@
 """`discover`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -52,7 +51,10 @@ def discover(
         item_set = read_items(
             source, settings.columns, sample=settings.sample, seed=settings.seed, check_language=False
         )
-        items, fields = item_set.items, item_set.ablated_fields
+        items = [item.version({}) for item in item_set.items]
+        fields: Sequence[str] = [f for f in item_set.ablated_fields if f in items[0].texts] or [
+            *items[0].texts
+        ]
         # Checking every text would take longer than all the rest, and a stray foreign one does no harm.
         some = [item.texts[field] for item in items[:: 1 + len(items) // 500] for field in fields]
         find_foreign(some, item_set.name, str)
@@ -68,7 +70,7 @@ def discover(
         write_new(Path(out), as_lexicon(found.significant))
         progress.note(f"Wrote {out}. To reword its words, give `run` --lexicon {out} --no-default-lexicon.")
         if items[0].choices and not table.labels:
-            progress.note("These words are in the answer choices, which `run` leaves as they are.")
+            progress.note("These words are in the answer choices, so also give it --ablate choices.")
     elif out is not None:
         progress.note(f"{out} was not written, since no word is significant.")
     return found
@@ -83,12 +85,13 @@ def _run_items(
             f"The run in {folder.path} has chosen its items. Give no option for them but --text-column."
         )
     rewrites = {o.id: o.rewrite for o in folder.outcomes() if o.arm == "ablated" and o.kept and o.rewrite}
-    originals = [item for item in folder.items() if item.id in rewrites]
+    originals = [item.version({}) for item in folder.items() if item.id in rewrites]
     if not originals:
         raise InputError(f"{folder.path} holds no ablated items. Give a test set, or a run that kept some.")
     known = {column_key(field): field for field in originals[0].texts}
-    named = settings.columns.text or folder.info().settings.get("columns", {}).get("ablate") or known
+    rewritten = folder.info().settings.get("columns", {}).get("ablate", ())
+    named = settings.columns.text or [name for name in rewritten if column_key(name) in known] or known
     if unknown := [name for name in named if column_key(name) not in known]:
         raise InputError(f"The run has no text {listed(unknown)}. Choose from: {listed(known.values())}.")
-    ablated = [replace(item, texts={**item.texts, **rewrites[item.id]}) for item in originals]
+    ablated = [item.version(rewrites[item.id]) for item in originals]
     return originals, ablated, [known[column_key(name)] for name in named]

@@ -15,6 +15,7 @@ ModelChoice = str | Mapping[str, Any] | Backend
 class CueOptions(TypedDict, total=False):
     cues: str | Sequence[str]
     lexicon: File | Sequence[File]
+    words: Sequence[str]
     default_lexicon: bool
     protect: str | Sequence[str]
     spacy: str

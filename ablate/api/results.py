@@ -12,11 +12,25 @@ from ablate.errors import InputError
 from ablate.study.run_folder import RunFolder, trial_table
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ablate.items.table import Source
 
 
-def compare(trials: "Source", **options: Unpack[CompareOptions]) -> ViewableReport:
-    """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`."""
+def compare(
+    trials: "Source | None" = None,
+    *,
+    run: File | None = None,
+    original: "Source | None" = None,
+    ablated: "Source | None" = None,
+    metric: str | None = None,
+    out: File | None = None,
+    **options: Unpack[CompareOptions],
+) -> ViewableReport:
+    """Effects and verdicts from trials, whoever made them. They need `item`, `arm` and `score`.
+
+    Or from a harness's results on the `original` and `ablated` files of a `run`, saved in the folder `out`.
+    """
     from ablate.reporting.build import build_report
     from ablate.stats.compare import compare_scores
     from ablate.stats.pairing import Scores
@@ -24,6 +38,13 @@ def compare(trials: "Source", **options: Unpack[CompareOptions]) -> ViewableRepo
     from ablate.study.settings import CompareSettings
 
     settings = CompareSettings.parse(options, "")
+    if trials is None and run and original is not None and ablated is not None:
+        from ablate.study.round_trip import compare_run
+
+        sources, folder = {"original": original, "ablated": ablated}, RunFolder(Path(out)) if out else None
+        return viewable(compare_run(RunFolder(Path(run)), sources, metric, settings, folder))
+    if trials is None or any(given is not None for given in (run, original, ablated, metric, out)):
+        raise InputError("Give either a file of trials alone, or all of --run, --original and --ablated.")
     table = trial_table(trials, ["item", "arm", "score"])
     scores = Scores(read_trials(table, settings.score, settings.chance))
     comparison = compare_scores(scores, **settings.model_dump(exclude={"score", "chance"}))
@@ -42,8 +63,24 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableRepor
     return viewable(stored)
 
 
+def ablated_items(folder: File, arm: str = "ablated") -> "pd.DataFrame":
+    """A run's ablated test set, with the input's columns. `arm` may also be `original` or a further arm."""
+    from ablate.items.columns import Columns
+    from ablate.items.item_set import read_rows
+
+    run = RunFolder(Path(folder))
+    settings = run.info().settings
+    path = next((path for path in run.path.iterdir() if path.stem == arm), None)
+    if not (path and any(outcome.status == "ablated" for outcome in run.outcomes())):
+        raise InputError(
+            f"{run.path} holds no {arm} items. Give the folder of a `rewrite` or `run` that kept some."
+        )
+    return read_rows(path, Columns.parse(settings.get("columns", {}), ""))
+
+
 def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
     """Writes a blind sample of a run's rewrites as a spreadsheet for people to rate."""
+    from ablate.reviewing.labels import Labels
     from ablate.reviewing.sheet import write_sheet
 
     run = RunFolder(Path(folder))
@@ -51,18 +88,18 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
     path = Path(out) if out else run.path / "review.xlsx"
     if path.exists():
         raise InputError(f"{path} exists and may hold ratings. Name another file with --out.")
-    labels = {item.id: item.label for item in run.items() if item.label}
-    write_sheet(outcomes, labels, path, sample=sample, seed=seed)
+    write_sheet(outcomes, Labels(run.items()), path, sample=sample, seed=seed)
     return path
 
 
 def read_ratings(folder: File, sheets: File | Sequence[File]) -> ViewableReport:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
     from ablate.reporting.answer import with_answer
+    from ablate.reviewing.labels import Labels
     from ablate.reviewing.ratings import read_ratings as read
 
     run = RunFolder(Path(folder))
-    reviewed = replace(run.report(), review=read(run.outcomes(), _paths(sheets)))
+    reviewed = replace(run.report(), review=read(run.outcomes(), _paths(sheets), Labels(run.items())))
     return viewable(run.amend(with_answer(reviewed)))
 
 

@@ -73,7 +73,9 @@ def flag(
     flags = Flags()
     for items in progress.batches("Finding cues", item_set.items):
         texts = [(item, field) for item in items for field in item_set.ablated_fields]
-        found = finder.find([item.texts[field] for item, field in texts], [item.choices for item, _ in texts])
+        found = finder.find(
+            [item.texts[field] for item, field in texts], [item.fixed_choices for item, _ in texts]
+        )
         flags += [
             Flagged(item.id, field, item.texts[field], cues)
             for (item, field), cues in zip(texts, found, strict=True)

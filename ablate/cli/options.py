@@ -57,8 +57,9 @@ items = _together(
     _column("--id", "id", "The items' ids. [default: id, or row numbers]"),
     _column("--control", "control", "A pair's control text."),
     _column("--experimental", "experimental", "A pair's experimental text: the side that should be chosen."),
+    _column("--context", "context", "Shown to the judge with a pair, and never rewritten."),
     _column("--text-column", "text", "A text of items that are not pairs. Repeatable.", multiple=True),
-    _column("--ablate", "ablate", "Rewrite only this one of the text columns. Repeatable.", multiple=True),
+    _column("--ablate", "ablate", "Rewrite only this text column, or `choices`. Repeatable.", multiple=True),
     _column("--label", "label", "The gold label."),
     _column("--choices", "choices", "An answer choice, or a list of them. Repeatable.", multiple=True),
     _column(

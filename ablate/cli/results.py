@@ -10,18 +10,27 @@ from ablate.errors import InputError, RunStopped
 
 
 @click.command()
-@click.argument("trials")
-@click.option("--chance", type=float, metavar="P", help="The score of a guess, if TRIALS does not say.")
+@click.argument("trials", required=False)
+@click.option("--run", metavar="DIR", help="In place of TRIALS: a run whose files your own harness scored.")
+@click.option(
+    "--original", metavar="FILE", help="Its results on original.*: from lm-eval, Inspect, or a table."
+)
+@click.option("--ablated", metavar="FILE", help="Its results on ablated.*.")
+@click.option("--metric", metavar="NAME", help="Which score to take, if the results hold several.")
+@click.option("--out", metavar="DIR", help="With --run: a new folder for the report.")
+@click.option("--chance", type=float, metavar="P", help="The score of a guess, if nothing else says.")
 @options.comparing
 @options.shown
-def compare(trials: str, as_json: bool, full: bool, **given: Any) -> None:
-    """Give effects and verdicts from TRIALS, whoever made them."""
+def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None:
+    """Give effects and verdicts from TRIALS, or from a harness's results on a run's files."""
     from ablate.cli.terminal import show_report
 
     compared = ablate.compare(trials, **options.given(given))
     show_report(compared, as_json=as_json, full=full)
     if compared.nothing_scored:
-        raise RunStopped(f"{trials} has no item that is scored in both arms. Add the missing scores.")
+        raise RunStopped(
+            f"{trials or 'the run'} has no item that is scored in both arms. Add the missing scores."
+        )
 
 
 @click.command()

@@ -152,10 +152,12 @@ def _family(category: str) -> str:
     return category.strip().lower().partition(".")[0]
 
 
-def load_lexicon(sources: Sequence[str], categories: Sequence[str] = ()) -> Lexicon:
+def load_lexicon(
+    sources: Sequence[str], categories: Sequence[str] = (), words: Sequence[str] = ()
+) -> Lexicon:
     """Each source is "default" or a file's path. A later file's entry overrides an earlier one's.
 
-    A bundled lexicon is added for each of `categories` that the sources lack.
+    A bundled lexicon is added for each of `categories` that the sources lack. `words` are a last word list.
     """
     paths = [
         path
@@ -163,7 +165,7 @@ def load_lexicon(sources: Sequence[str], categories: Sequence[str] = ()) -> Lexi
         for path in (map(_bundled().__getitem__, _default_names()) if source == DEFAULT else [Path(source)])
     ]
     wanted = {name: path for name, path in _bundled().items() if name in map(_family, categories)}
-    if not paths and not wanted:
+    if not (paths or wanted or words):
         raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
     rules: list[Rule] = []
     files: list[_File | None] = []
@@ -177,6 +179,11 @@ def load_lexicon(sources: Sequence[str], categories: Sequence[str] = ()) -> Lexi
         names.append(known.get(path, path.name))
         rules[:0] = _toml_rules(file, path, index) if file else _word_list_rules(path, index)
         digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
+    if words:
+        rules[:0] = [Rule(literal(word.strip()), "words", len(files)) for word in words]
+        files.append(None)
+        names.append("custom")
+        digest.update("\0".join(words).encode())
     return Lexicon(tuple(rules), digest.hexdigest(), tuple(files), tuple(names))
 
 

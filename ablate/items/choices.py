@@ -20,6 +20,7 @@ class Choices(NamedTuple):
     """What the file calls each: its column, or its key."""
     best: str = ""
     """The right answer, if the file scores the answers and one has the top score."""
+    is_scored: bool = False
 
     @property
     def offered(self) -> tuple[str, ...]:
@@ -53,7 +54,7 @@ def _holds_scores(value: object) -> bool:
 def _from_scores(value: Mapping[str, float | None]) -> Choices:
     scores = {as_text(text).strip(): score for text, score in value.items() if score is not None}
     best = [text for text, score in scores.items() if score == max(scores.values())]
-    return Choices(list(scores), best=best[0] if len(best) == 1 else "")
+    return Choices(list(scores), best=best[0] if len(best) == 1 else "", is_scored=True)
 
 
 def _from_value(value: Any) -> Choices:

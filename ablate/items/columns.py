@@ -19,7 +19,7 @@ class Columns(Settings):
     text: tuple[str, ...] = ()
     """The text columns that the judge sees."""
     ablate: tuple[str, ...] = ()
-    """Those of them that are rewritten; all by default."""
+    """Those of them that are rewritten, all by default. `choices` stands for the answer choices."""
     label: str | None = None
     choices: tuple[str, ...] = ()
     """A column for each answer, or one that holds a list."""
@@ -31,11 +31,18 @@ class Columns(Settings):
     """The column that tells the sides apart."""
     experimental_side: str | None = None
     """Its value for the experimental side."""
-    # These two are stored only when set, so that they make no different run of a folder that lacks them.
+    # These are stored only when set, so that they make no different run of a folder that lacks them.
     no_header: bool = Field(default=False, exclude_if=lambda given: not given)
     """The first row is an item, and the columns are named 1, 2 and so on."""
     label_as: LabelAs | None = Field(default=None, exclude_if=lambda given: not given)
     """How labels name a choice, where more than one way fits."""
+    context: str | None = Field(default=None, exclude_if=lambda given: not given)
+    """What the judge sees with a pair, such as the question that both sides answer."""
+
+    def names_choices(self, name: str) -> bool:
+        """Whether this entry of `ablate` stands for all the answer choices."""
+        names = ("choices", *(self.choices if len(self.choices) == 1 else ()))
+        return column_key(name) in set(map(column_key, names)) - set(map(column_key, self.text))
 
     @field_validator("text", "ablate", "choices", mode="before")
     @classmethod
@@ -67,8 +74,9 @@ class Columns(Settings):
             )
         shown = set(map(column_key, self.text or ("text",)))
         for name in self.ablate:
-            if column_key(name) not in shown:
+            if column_key(name) not in shown and not self.names_choices(name):
                 raise ValueError(
-                    f"--ablate names {name!r}, which is no text column; add --text-column {name!r}"
+                    f"--ablate names {name!r}, which is no text column; add --text-column {name!r}, "
+                    "or give --ablate choices to rewrite the answer choices"
                 )
         return self

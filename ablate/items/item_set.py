@@ -2,21 +2,24 @@
 
 import random
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import compress
+from dataclasses import dataclass, field, replace
+from itertools import compress, zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 from ablate.errors import InputError
-from ablate.items.choices import Choices, read_choices
+from ablate.items.choices import Choices
 from ablate.items.columns import Columns
-from ablate.items.item import CONTROL, EXPERIMENTAL, Item, is_pair
+from ablate.items.gold import Gold, read_gold
+from ablate.items.item import CHOICE, CONTROL, EXPERIMENTAL, Item, is_pair
 from ablate.items.language import find_foreign
 from ablate.items.limits import MAX_ITEMS, MAX_TEXT_LENGTH, require_within
 from ablate.items.names import column_key, listed
 from ablate.items.nested import Keys, leaves
-from ablate.items.roles import class_values, column_for, filled_values, read_answers, read_classes
+from ablate.items.roles import class_values, column_for, filled_values
 from ablate.items.sides import join_sides
 from ablate.items.table import Source, Table, read_table
 
@@ -51,6 +54,7 @@ class ItemSet:
     """For the user to see: where those items are, and what was doubtful."""
     _table: Table = field(compare=False, repr=False)
     _cells: Mapping[str, _Cells] = field(compare=False, repr=False)
+    _gold: Gold = field(compare=False, repr=False)
 
     @property
     def is_pairs(self) -> bool:
@@ -65,13 +69,17 @@ class ItemSet:
         path: Path,
         texts: Mapping[str, Mapping[str, str]],
         others: Mapping[str, Mapping[Keys, object]] | None = None,
+        labels: Mapping[str, str | None] | None = None,
     ) -> None:
-        """Write just these items (id -> field -> text). The rest of a row changes only by `others`."""
+        """Write just these items (id -> field -> text), with `others` values and corrected `labels`."""
+        items = {item.id: item for item in self.items}
         changes: dict[int, dict[str | Keys, object]] = {}
         for item_id, new_texts in texts.items():
             for name, (row, column) in self._cells[item_id].items():
                 changed = changes.setdefault(row, {})
                 changed.update((others or {}).get(item_id, {}).items())
+                item, label = items[item_id], (labels or {}).get(item_id)
+                changed.update(self._gold.cells(row, item, item.version(new_texts), label).items())
                 if name in new_texts and new_texts[name] != self._table.frame[column].iat[row]:
                     changed[column] = new_texts[name]
         self._table.write(path, changes)
@@ -117,7 +125,13 @@ def read_items(
     if columns.pair_by:
         ablated = (CONTROL, EXPERIMENTAL)
 
-    choices, labels = (None, None) if texts_only else _gold(table, columns, is_pair(layout[0]), classes)
+    if columns.context and not is_pair(layout[0]):
+        raise InputError(
+            "--context is for pairs. For other items, give that column with --text-column, "
+            "and name the texts to rewrite with --ablate."
+        )
+    gold = Gold(table) if texts_only else read_gold(table, columns, is_pair(layout[0]), classes)
+    choices, labels = gold.choices, gold.labels
     unlabelled = [bool(labels and not all(labels[row] for row, _ in cells.values())) for cells in layout]
     usable = [index for index, lacks_label in enumerate(unlabelled) if not lacks_label]
     count = min(sample or len(usable), len(usable))
@@ -125,7 +139,7 @@ def read_items(
     picked = sorted(random.Random(seed).sample(usable, count))
     items = _items(table, columns, layout, picked, choices, labels, texts_only)
     cells = {item.id: layout[index] for item, index in zip(items, picked, strict=True)}
-    checked = [(item, name) for item in items for name in ablated if check_language]
+    checked = [(item, name) for item in items for name in ablated or fields if check_language]
     foreign = find_foreign(
         [item.texts[name] for item, name in checked],
         table.name,
@@ -142,8 +156,20 @@ def read_items(
         notes += (_MINUS_ONE,)
     if not items:
         raise InputError(f"No item is left to study. {' '.join(notes)}")
+    if any(map(columns.names_choices, columns.ablate)):
+        choice_fields = _choice_fields(gold)
+        items, ablated = tuple(_with_choices(item, choice_fields) for item in items), ablated + choice_fields
     counts = {why: len(rows) for why, rows in aside.items() if rows}
-    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, counts, notes, table, cells)
+    return ItemSet(items, table.name, table.sha256, table.suffix, ablated, counts, notes, table, cells, gold)
+
+
+def read_rows(path: Path, columns: Columns) -> pd.DataFrame:
+    """A test set's rows, with each value as its file stores it."""
+    table = read_table(
+        path, [list(shape.values()) for shape in _shapes(columns)], headerless=columns.no_header
+    )
+    rows = range(len(table.frame))
+    return pd.DataFrame({title: [table.value(row, title) for row in rows] for title in table.frame.columns})
 
 
 def _set_aside(table: Table, reason: str, items: Sequence[_Cells]) -> str:
@@ -202,20 +228,18 @@ def _layout(table: Table, columns: Columns, fields: Mapping[str, str]) -> list[_
     ]
 
 
-def _gold(
-    table: Table, columns: Columns, is_pairs: bool, classes: Collection[str]
-) -> tuple[list[Choices] | None, list[str] | None]:
-    """Each row's choices and label. The whole file decides how they are read, whichever items are picked."""
-    names = columns.choices or (("choices",) if not is_pairs and column_for(table, None, "choices") else ())
-    choices = read_choices(table, names, named=not columns.no_header) if names else None
-    column = column_for(table, columns.label, *(() if is_pairs else ("label",)))
-    if not choices:
-        labels = read_classes(table, column, classes) if column else []
-    elif column and [column] != [table.require(name) for name in names]:
-        labels = read_answers(table, column, choices, columns.label_as)
-    else:
-        labels = [row.best for row in choices]
-    return choices, labels if any(labels) else None
+def _choice_fields(gold: Gold) -> tuple[str, ...]:
+    name = gold.table.name
+    if not gold.choices:
+        raise InputError(f"{name} has no answer choices for --ablate choices. Name them with --choices.")
+    if gold.choices[0].is_scored and gold.table.suffix == ".parquet":
+        raise InputError(f"{name}: in Parquet, choices that are keys can't be changed. Save it as .jsonl.")
+    return tuple(f"{CHOICE}{n + 1}" for n in range(max(len(row.offered) for row in gold.choices)))
+
+
+def _with_choices(item: Item, fields: Sequence[str]) -> Item:
+    """Every item gets the same fields, so some are empty where it has fewer choices than others."""
+    return replace(item, texts={**item.texts, **dict(zip_longest(fields, item.choices, fillvalue=""))})
 
 
 def _items(
@@ -223,8 +247,8 @@ def _items(
     columns: Columns,
     layout: Sequence[_Cells],
     picked: Sequence[int],
-    choices: Sequence[Choices] | None,
-    labels: Sequence[str] | None,
+    choices: Sequence[Choices],
+    labels: Sequence[str],
     texts_only: bool,
 ) -> tuple[Item, ...]:
     """The whole file is checked, whichever items are picked."""
@@ -256,6 +280,11 @@ def _items(
     if labels and columns.label:
         labels = per_item(columns.label, labels)
 
+    contexts = None
+    if columns.context:
+        _check_texts(table, column := table.require(columns.context), may_be_empty=True)
+        contexts = per_item(column, table.frame[column].tolist())
+
     wanted = [row for index in picked for row in item_rows[index]]
     titles = table.frame.columns.tolist()
     values = zip(*(table.frame[title].take(wanted).tolist() for title in titles), strict=True)
@@ -271,6 +300,7 @@ def _items(
             columns=_merged(
                 [records[row] for row in dict.fromkeys(row for row, _ in layout[index].values())]
             ),
+            context=contexts[index] if contexts else "",
         )
         for index in picked
     )

@@ -55,6 +55,21 @@ def replaced(value: object, keys: Keys, new: object) -> object:
     return spell([replaced(v, keys[1:], new) if str(k) == keys[0] else v for k, v in enumerate(old)])
 
 
+def respelled(value: object, change: Callable[[str], str]) -> object:
+    """A copy with every text changed, at any depth, keys included."""
+    old, spell = _unpacked(value)
+    new: object
+    if isinstance(value, str) and change(value) != value:
+        return change(value)
+    if isinstance(old, Mapping):
+        new = {respelled(key, change): respelled(member, change) for key, member in old.items()}
+    elif isinstance(old, _LISTS):
+        new = [respelled(member, change) for member in old]
+    else:
+        return value
+    return spell(new)
+
+
 def _unpacked(value: object) -> tuple[Any, Callable[[object], object]]:
     """With the function that spells it in the same way again."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{", "(")):

@@ -1,5 +1,6 @@
 """A Python function as a judge."""
 
+import inspect
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -15,9 +16,16 @@ JudgeFunction = Callable[..., Any]
 
 
 def call_judge(function: JudgeFunction, query: Query) -> Answer:
-    """Gives it the texts as shown, and `choices=` for multiple choice."""
+    """Gives it the texts as shown, `choices=` for multiple choice, and `context=` if it takes that."""
     is_pair = query.order is not None
-    extra = {} if is_pair or query.label is not None else {"choices": list(query.options.values())}
+    extra: dict[str, Any] = (
+        {} if is_pair or query.label is not None else {"choices": list(query.options.values())}
+    )
+    if query.context and any(
+        parameter.name == "context" or parameter.kind is parameter.VAR_KEYWORD
+        for parameter in inspect.signature(function).parameters.values()
+    ):
+        extra["context"] = query.context
     reply = function(*query.shown, **extra)
     if reply is None:
         return Answer(problem="refusal")

@@ -30,6 +30,8 @@ class Labelled:
     ability: Ability = "choose"
 
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
+        item = item.version(texts)
+        texts = item.texts
         label = None if item.choices else class_of(item, self.label_names)
         options = lettered(item.choices or self.classes)
         right = next(letter for letter, option in options.items() if option == (label or item.label))

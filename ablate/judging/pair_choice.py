@@ -1,7 +1,7 @@
 """Forced choice between a pair's sides, asked in both orders."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
@@ -24,18 +24,18 @@ class PairChoice:
 
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         queries = []
+        template = self.prompts.context * bool(item.context) + self.prompts.pair
         for order, (name, wording), answers, repeat in product(
             _ORDERS, self.questions[item.id].items(), self.formats, range(self.repeats)
         ):
             first, second = (texts[side] for side in _ORDERS[order])
             options = lettered(self.prompts.pair_options[:answers])
             request = choice_request(
-                self.prompts.pair, options, repeat, first=first, second=second, question=wording
+                template, options, repeat, first=first, second=second, question=wording, context=item.context
             )
             right = "A" if order == "first" else "B"
-            queries.append(
-                Query(name, 0.5, (first, second), (request,), options, right, answers, order, repeat=repeat)
-            )
+            query = Query(name, 0.5, (first, second), (request,), options, right, answers, order)
+            queries.append(replace(query, repeat=repeat, context=item.context))
         return queries
 
     def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:

@@ -17,7 +17,7 @@ from ablate.models.model import Model
 from ablate.models.protocols import Classifier
 from ablate.prompts import Prompts
 
-_MOST_OPTIONS = 26
+MOST_OPTIONS = 26
 
 
 def illusion_of(item: Item) -> str:
@@ -54,6 +54,8 @@ class JudgingPlan:
             )
         if kind != "choice" and 4 in self.formats:
             raise InputError("--answers 4 applies only to a choice between a pair's sides. Leave it out.")
+        if kind != "choice" and any(item.context for item in self.items):
+            raise InputError("--context applies only to a choice between a pair's sides. Leave it out.")
         return kind
 
     @property
@@ -115,9 +117,9 @@ class JudgingPlan:
 
     def _labelled(self, judge: Model | JudgeFunction) -> Labelled:
         classes = [] if self.items[0].choices else self._classes()
-        if max(len(classes), *(len(item.choices) for item in self.items)) > _MOST_OPTIONS:
+        if max(len(classes), *(len(item.choices) for item in self.items)) > MOST_OPTIONS:
             raise InputError(
-                f"{self.source} has over {_MOST_OPTIONS} labels or choices, and each needs a letter. "
+                f"{self.source} has over {MOST_OPTIONS} labels or choices, and each needs a letter. "
                 "Check --label, or judge with a classifier."
             )
         numbers = [name for name in classes if re.fullmatch(r"[-+]?\d+(\.\d+)?", name)]

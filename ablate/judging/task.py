@@ -27,6 +27,7 @@ class Query:
     order: str | None = None
     label: str | None = None
     repeat: int = 0
+    context: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, cast
 
@@ -28,6 +28,8 @@ class Version:
     texts: Mapping[str, str]
     cue_only: bool = False
     """Its sides are the same, so it scores chance with no call."""
+    label: str | None = None
+    """A corrected gold label."""
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,15 @@ class Judge:
         ]
 
     def _queries(self, versions: Sequence[Version]) -> list[tuple[Version, Query]]:
-        return [
-            (version, query)
-            for version in versions
-            for query in self.task.queries(version.item, version.texts)
-        ]
+        return [(version, query) for version in versions for query in self._queries_of(version)]
+
+    def _queries_of(self, version: Version) -> list[Query]:
+        queries = self.task.queries(version.item, version.texts)
+        if not version.label:
+            return queries
+        # Only the right answer changes. The item stays in its class, so that the arms weigh it alike.
+        corrected = self.task.queries(replace(version.item, label=version.label), version.texts)
+        return [replace(query, right=new.right) for query, new in zip(queries, corrected, strict=True)]
 
     def _answers(self, queries: Sequence[Query]) -> list[Answer]:
         """All arms in one batch, so that one way of reading answers serves them all."""

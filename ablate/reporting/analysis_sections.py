@@ -53,9 +53,9 @@ def _review(ratings: Ratings) -> Iterator[Block]:
             f"Raters agree {percent(ratings.agreement)} of the time on the {ratings.rated_twice:,} that "
             f"several rated (Krippendorff's alpha {Numbers().value(ratings.alpha)})."
         )
-    if ratings.vetoes or ratings.corrections:
+    if ratings.vetoes or ratings.corrections or ratings.labels:
         yield Note(
-            f"Vetoed: {len(ratings.vetoes):,}. Corrected: {len(ratings.corrections):,}. "
+            f"Vetoed: {len(ratings.vetoes):,}. Corrected: {len(ratings.corrections + ratings.labels):,}. "
             "These change the effects only in a run that is given the sheets with --ratings."
         )
 

@@ -64,6 +64,15 @@ def methods(report: Report) -> str:
             f"In a blind review of {counted(rate.n, 'rewrite')} by {counted(review.raters, 'rater')}, "
             f"{percent(rate.estimate)} were faulted (95% CI {percent(rate.low)} to {percent(rate.high)})."
         )
+        if lost := review.label_lost:
+            sentences.append(
+                f"The gold label no longer held in {percent(lost.estimate)} of the {lost.n:,} that were "
+                f"rated for it (95% CI {percent(lost.low)} to {percent(lost.high)})."
+            )
+        if review.labels:
+            sentences.append(
+                f"Raters gave a new label to {counted(len({c.id for c in review.labels}), 'item')}."
+            )
     if run and not run.complete:
         sentences.append("The run was incomplete: some requests to a model failed.")
     return " ".join(sentences)
@@ -153,6 +162,11 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     names = [_public(name) for name in judges(report.effects)]
     who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
     yield f"{who}."
+    if metric := run.settings.get("metric"):
+        harness = run.settings.get("harness") or "our own evaluation"
+        yield f"Each item's score is {_quoted(metric)} from {harness}."
+    if context := run.settings.get("columns", {}).get("context"):
+        yield f"The field {_quoted(context)} went with each pair, and was never rewritten."
     asked = list(dict.fromkeys(effect.question or "" for effect in report.effects))
     questions = f"its illusion's question from each perspective ({listed(asked)})"
     if all(name in run.questions for name in asked):

@@ -20,6 +20,8 @@ def apply_ratings(
     corrected = [_corrected(decided[where], fields) for where, fields in texts.items()]
     for outcome in recheck(corrected) if corrected else ():
         decided[outcome.id, outcome.arm] = outcome
+    for new in ratings.labels:
+        decided[new.id, new.arm] = replace(decided[new.id, new.arm], label=new.text)
     for veto in ratings.vetoes:
         decided[veto.id, veto.arm] = replace(
             decided[veto.id, veto.arm],

@@ -14,6 +14,7 @@ FAITHFUL = "faithful"
 CUES_GONE = "cues gone"
 LABEL_HOLDS = "label holds"
 CORRECTION = "corrected rewrite"
+NEW_LABEL = "corrected label"
 COMMENT = "comment"
 
 AUTHOR = "review"

@@ -10,7 +10,16 @@ from ablate.errors import InputError
 from ablate.items.limits import MAX_TEXT_LENGTH, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.table import read_table
-from ablate.reviewing.entries import COMMENT, CORRECTION, CUES_GONE, FAITHFUL, KEY, LABEL_HOLDS, REWRITE
+from ablate.reviewing.entries import (
+    COMMENT,
+    CORRECTION,
+    CUES_GONE,
+    FAITHFUL,
+    KEY,
+    LABEL_HOLDS,
+    NEW_LABEL,
+    REWRITE,
+)
 
 _ANSWERS = {
     "": None,
@@ -29,12 +38,13 @@ class Mark:
     correction: str
     comment: str
     place: str
+    label: str = ""
 
 
 def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
     """Key -> mark, for the rows that were rated. `rewrites` has the text for each of the run's keys."""
     table = read_table(path, [[KEY, FAITHFUL]], remedy="Use a sheet that `cue-ablate review` wrote.")
-    names = (KEY, REWRITE, FAITHFUL, CUES_GONE, LABEL_HOLDS, CORRECTION, COMMENT)
+    names = (KEY, REWRITE, FAITHFUL, CUES_GONE, LABEL_HOLDS, NEW_LABEL, CORRECTION, COMMENT)
     columns = {name: table.keys(name).tolist() for name in names if table.column(name)}
     marks: dict[str, Mark] = {}
     for index in range(len(table.frame)):
@@ -42,8 +52,8 @@ def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
         faithful, cues_gone, label_holds = (
             _answer(row, name, place) for name in (FAITHFUL, CUES_GONE, LABEL_HOLDS)
         )
-        key, correction = row[KEY].lower(), row.get(CORRECTION, "")
-        if (faithful, cues_gone, label_holds) == (None, None, None) and not correction:
+        key, correction, label = row[KEY].lower(), row.get(CORRECTION, ""), row.get(NEW_LABEL, "")
+        if (faithful, cues_gone, label_holds) == (None, None, None) and not (correction or label):
             continue
         if key not in rewrites:
             raise InputError(
@@ -60,7 +70,7 @@ def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
         require_within(len(correction), MAX_TEXT_LENGTH, "characters", place, "Shorten the correction.")
         if correction == unicodedata.normalize("NFC", rewrites[key].strip()):
             correction = ""
-        marks[key] = Mark(faithful, cues_gone, label_holds, correction, row.get(COMMENT, ""), place)
+        marks[key] = Mark(faithful, cues_gone, label_holds, correction, row.get(COMMENT, ""), place, label)
     if not marks:
         raise InputError(
             f"{table.name} holds no ratings. Answer yes or no in {FAITHFUL!r}, and save the file."

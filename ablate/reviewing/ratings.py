@@ -3,12 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from statistics import NormalDist, fmean
 
 from ablate.errors import InputError
 from ablate.reviewing.entries import FULLY_ABLATED_ARM, LABEL_LOST, Entry, current_entries, superseded_entries
+from ablate.reviewing.labels import Labels
 from ablate.reviewing.marks import Mark, read_marks
 from ablate.reviewing.results import Correction, Rate, Ratings, Veto
 from ablate.rewriting.outcome import Outcome
@@ -17,7 +19,7 @@ _Votes = tuple[str, Sequence[bool]]
 """For one rewrite: its item, and whether each rater found it wrong."""
 
 
-def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path]) -> Ratings:
+def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Labels) -> Ratings:
     """Each file is one rater's."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError(
@@ -31,7 +33,7 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path]) -> Ratings:
     marks: dict[str, list[Mark]] = defaultdict(list)
     for path in paths:
         for key, mark in read_marks(path, rewrites).items():
-            marks[key].append(mark)
+            marks[key].append(_with_label(mark, entries[key][0].outcome, labels))
 
     pooled: list[_Votes] = []
     on_label: list[_Votes] = []
@@ -49,7 +51,13 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path]) -> Ratings:
             "No sheet says whether a rewrite is faithful. Fill in that column, and save the file."
         )
     shared = [votes for _, votes in pooled if len(votes) > 1]
-    vetoes, corrections = _decisions((entry, marks[key]) for key in sorted(marks) for entry in entries[key])
+    rated = [(entry, marks[key]) for key in sorted(marks) for entry in entries[key]]
+    new_labels = _new_labels(rated)
+    vetoes, corrections = _decisions(
+        (entry, [replace(m, label_holds=None) for m in given] if _where(entry) in new_labels else given)
+        for entry, given in rated
+    )
+    vetoed = {(veto.id, veto.arm) for veto in vetoes}
     return Ratings(
         raters=len(paths),
         error_rate=error_rate,
@@ -60,7 +68,26 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path]) -> Ratings:
         alpha=_alpha(shared),
         vetoes=vetoes,
         corrections=corrections,
+        labels=tuple(Correction(*at, "label", label) for at, label in new_labels.items() if at not in vetoed),
     )
+
+
+def _where(entry: Entry) -> tuple[str, str]:
+    return entry.outcome.id, entry.outcome.arm
+
+
+def _with_label(mark: Mark, outcome: Outcome, labels: Labels) -> Mark:
+    """To give another label is to say that the old one is lost."""
+    if mark.label and labels.is_new(outcome, label := labels.named(outcome, mark.label, mark.place)):
+        return replace(mark, label=label, label_holds=False)
+    return replace(mark, label="")
+
+
+def _new_labels(rated: Iterable[tuple[Entry, Sequence[Mark]]]) -> dict[tuple[str, str], str]:
+    places: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for entry, marks in rated:
+        places[_where(entry)] |= {mark.label: mark.place for mark in marks if mark.label}
+    return {where: _only(own) for where, own in places.items() if own}
 
 
 def _faults(mark: Mark, arm: str) -> list[str]:

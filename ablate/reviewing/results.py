@@ -44,3 +44,5 @@ class Ratings:
     """Krippendorff's; None also where all ratings are the same, which leaves it undefined."""
     vetoes: tuple[Veto, ...]
     corrections: tuple[Correction, ...]
+    labels: tuple[Correction, ...] = ()
+    """Corrected gold labels, each as the `text` of the field `label`."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 
 from openpyxl import Workbook
@@ -12,7 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from ablate.errors import InputError
 from ablate.items.formats.workbook import fits_in_cell, text_cell
-from ablate.items.item import is_pair
+from ablate.items.item import CHOICE, is_pair
 from ablate.reviewing.entries import (
     COMMENT,
     CORRECTION,
@@ -21,17 +22,31 @@ from ablate.reviewing.entries import (
     FULLY_ABLATED_ARM,
     KEY,
     LABEL_HOLDS,
+    NEW_LABEL,
     ORIGINAL,
     REWRITE,
     Entry,
     current_entries,
 )
+from ablate.reviewing.labels import Labels
 from ablate.rewriting.outcome import Outcome
 
 _CONTEXT = "rest of the item"
 _LABEL = "label"
+_OPTIONS = "possible labels"
+_MOST_LISTED = 50
 _QUESTIONS = (FAITHFUL, CUES_GONE, LABEL_HOLDS)
-_WIDTHS = {KEY: 15, ORIGINAL: 60, REWRITE: 60, _CONTEXT: 50, _LABEL: 18, CORRECTION: 60, COMMENT: 30}
+_WIDTHS = {
+    KEY: 15,
+    ORIGINAL: 60,
+    REWRITE: 60,
+    _CONTEXT: 50,
+    _LABEL: 18,
+    _OPTIONS: 30,
+    NEW_LABEL: 18,
+    CORRECTION: 60,
+    COMMENT: 30,
+}
 _CUE_WORDS = {
     "temporal": "words of time (quickly, all day, suddenly, always, before, yesterday)",
     "intensity": "words of degree (very, slightly, almost, enormous)",
@@ -39,16 +54,14 @@ _CUE_WORDS = {
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
-def write_sheet(
-    outcomes: Sequence[Outcome], labels: Mapping[str, str], path: Path, *, sample: int, seed: int
-) -> None:
-    """A row for each of `sample` rewritten texts. `labels` is item id -> gold label."""
+def write_sheet(outcomes: Sequence[Outcome], labels: Labels, path: Path, *, sample: int, seed: int) -> None:
+    """A row for each of `sample` rewritten texts."""
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: a review sheet is an Excel workbook. End its name in .xlsx.")
     if sample < 1:
         raise InputError(f"A sample of {sample} holds no rewrites. Give --sample 1 or more.")
     entries = {entry.key: entry for outcome in outcomes if outcome.kept for entry in current_entries(outcome)}
-    pool = [_row(entry, labels.get(entry.outcome.id, "")) for _, entry in sorted(entries.items())]
+    pool = [_row(entry, labels) for _, entry in sorted(entries.items())]
     pool = [row for row in pool if all(map(fits_in_cell, row.values()))]
     if not pool:
         raise InputError(
@@ -59,7 +72,8 @@ def write_sheet(
     labelled = any(row[_LABEL] for row in rows)
     header = [KEY, ORIGINAL, REWRITE]
     header += [_CONTEXT] if any(row[_CONTEXT] for row in rows) else []
-    header += [FAITHFUL, CUES_GONE, *((_LABEL, LABEL_HOLDS) if labelled else ()), CORRECTION, COMMENT]
+    header += [FAITHFUL, CUES_GONE, *((_LABEL, LABEL_HOLDS) if labelled else ())]
+    header += [*((_OPTIONS, NEW_LABEL) if any(row[_OPTIONS] for row in rows) else ()), CORRECTION, COMMENT]
     book = Workbook()
     _fill_rewrites(book.worksheets[0], header, rows)
     _fill_instructions(book.create_sheet("Instructions"), _instructions(outcomes, labelled=labelled))
@@ -71,17 +85,18 @@ def write_sheet(
         raise InputError(f"{path}: {error.strerror}. Name another file with --out.") from None
 
 
-def _row(entry: Entry, label: str) -> dict[str, str]:
+def _row(entry: Entry, labels: Labels) -> dict[str, str]:
     texts = {**entry.outcome.original, **(entry.outcome.rewrite or {})}
     # A label belongs to the whole item. A pair's other side stays hidden: it would show the contrast.
     others = [] if is_pair(texts) else [name for name in texts if name != entry.field]
-    context = "\n".join(f"{name}: {texts[name]}" for name in others)
+    context = "\n".join(f"{name}: {texts[name]}" for name in others if not name.startswith(CHOICE))
     return {
         KEY: entry.key,
         ORIGINAL: entry.original,
         REWRITE: entry.rewrite,
         _CONTEXT: context,
-        _LABEL: label,
+        _LABEL: labels.shown(entry.outcome),
+        _OPTIONS: "\n".join(islice(labels.options(entry.outcome), _MOST_LISTED)),
     }
 
 
@@ -98,7 +113,7 @@ def _fill_rewrites(sheet: Worksheet, header: Sequence[str], rows: Sequence[Mappi
         title.font = Font(bold=True)
         for cell in cells:
             cell.alignment = _WRAPPED
-            if name in (*_QUESTIONS, CORRECTION, COMMENT):
+            if name in (*_QUESTIONS, NEW_LABEL, CORRECTION, COMMENT):
                 cell.fill = PatternFill("solid", fgColor="FFF9E5")
                 cell.number_format = "@"
         if name in _QUESTIONS:
@@ -114,6 +129,10 @@ def _instructions(outcomes: Sequence[Outcome], *, labelled: bool) -> list[tuple[
     categories = {cue.category.split(".")[0] for o in ablated for cues in o.cues.values() for cue in cues}
     cue_words = "; ".join(_CUE_WORDS.get(name, f"{name} words") for name in sorted(categories or _CUE_WORDS))
     label = (LABEL_HOLDS, "Is the label still the right answer for the item, with the rewrite in place?")
+    new_label = (
+        NEW_LABEL,
+        "Optional. If not, and another of the possible labels is now right, copy it here.",
+    )
     return [
         ("Task", "Compare each rewrite with its original, on your own, and fill in the shaded cells."),
         ("Cues", f"Here, cues are: {cue_words}."),
@@ -126,7 +145,7 @@ def _instructions(outcomes: Sequence[Outcome], *, labelled: bool) -> list[tuple[
             CUES_GONE,
             "Is the rewrite free of cues? Some may keep theirs on purpose; just say what you see.",
         ),
-        *([label] if labelled else []),
+        *([label, new_label] if labelled else []),
         (
             CORRECTION,
             "Optional. If you answered no and can mend the rewrite, type the whole mended text here. Without "

@@ -41,6 +41,8 @@ class Outcome:
     """Why the item was rejected, or what the error was."""
     not_cues: tuple[str, ...] = ()
     """Flagged words that the writer and the verifier agree are no cues here, and so stayed."""
+    label: str | None = None
+    """The rewrite's gold label, where a rater corrected it. A choice is given as it read before."""
 
     @property
     def kept(self) -> bool:

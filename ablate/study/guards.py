@@ -61,17 +61,19 @@ def verify_answers(
     classes = sorted({class_of(item, plan.label_names) for item in items.values()})
 
     def question(item: Item, rewrite: Mapping[str, str]) -> GoldQuestion:
+        asked = item.version(rewrite)
         return GoldQuestion(
             _whole(item.texts, plan.own_questions),
             _whole({**item.texts, **rewrite}, plan.own_questions),
-            item.choices or (classes if len(classes) <= _MOST_CLASSES else ()),
-            (item.label or "") if item.choices else class_of(item, plan.label_names),
+            asked.choices or (classes if len(classes) <= _MOST_CLASSES else ()),
+            (asked.label or "") if item.choices else class_of(item, plan.label_names),
         )
 
     due = {
         (o.id, o.arm): question(items[o.id], o.rewrite or {})
         for o in outcomes
         if o.kept and o.id in items and o.arm != PLACEBO and all(check.name != CHECK for check in o.checks)
+        if not o.label  # a rater has said what the answer now is
     }
     results = verifier.check(list(due.values())) if verifier and due else [skipped("no verifier")] * len(due)
     found = dict(zip(due, results, strict=True))
@@ -79,7 +81,7 @@ def verify_answers(
 
 
 def _whole(texts: Mapping[str, str], questions: Sequence[str]) -> str:
-    lines = (f"{name}: {text}" if len(texts) > 1 else text for name, text in texts.items())
+    lines = (f"{name}: {text}" if len(texts) > 1 else text for name, text in texts.items() if text)
     return "\n".join([*lines, *questions])
 
 
@@ -112,7 +114,8 @@ def _answer_is_gone(item: Item, rewrite: Mapping[str, str], answers: Collection[
     for answer in answers:
         phrase = _plain(answer)
         if any(
-            phrase in _plain(item.texts[name]) and phrase not in _plain(new) for name, new in rewrite.items()
+            phrase in _plain(item.texts[name]) and phrase not in _plain(new)
+            for name, new in item.version(rewrite).texts.items()
         ):
             yield f"the answer {listed([answer])} is no longer in the text"
 
@@ -147,7 +150,8 @@ def _named_answers(item: Item) -> list[str]:
 
 
 def _question(item: Item, texts: Mapping[str, str]) -> _Question:
-    return tuple(_plain(texts.get(name, text)) for name, text in item.texts.items()), frozenset(item.choices)
+    asked = item.version(texts)
+    return tuple(map(_plain, asked.texts.values())), frozenset(asked.choices)
 
 
 def _plain(text: str) -> str:

@@ -62,8 +62,8 @@ class StudyOutput:
         folder = self._folder
         if not folder:
             return report
-        saved = {(o.id, o.arm): o.rewrite for o in _unless_damaged(folder.outcomes) or ()}
-        reworded = {(o.id, o.arm) for o in outcomes if o.rewrite != saved.get((o.id, o.arm))}
+        saved = {(o.id, o.arm): (o.rewrite, o.label) for o in _unless_damaged(folder.outcomes) or ()}
+        reworded = {(o.id, o.arm) for o in outcomes if (o.rewrite, o.label) != saved.get((o.id, o.arm))}
         same_scores = trials is not None and self._has_saved_scores(folder, trials, reworded)
         if folder.has("report.json"):
             self._write_rewrites(folder, outcomes)
@@ -115,10 +115,11 @@ class StudyOutput:
             counts[arm.name] = Counter(str(outcome.status) for outcome in own)
             usable = [outcome for outcome in own if outcome.status == "ablated"]
             versions = ({o.id: o.rewrite or {} for o in usable}, {o.id: o.original for o in usable})
-            for name, texts in zip(self._file_names(arm.name), versions, strict=True):
+            corrected = ({o.id: o.label for o in usable}, {})
+            for name, texts, labels in zip(self._file_names(arm.name), versions, corrected, strict=True):
                 moved = {item_id: positions.moved(items[item_id], new) for item_id, new in texts.items()}
                 with folder.replacing(name) as path:
-                    item_set.write(path, texts, moved)
+                    item_set.write(path, texts, moved, labels)
         labelled = item_set.items[0].label is not None
         folder.write_text(
             "DATA_CARD.md", data_card(self._setup.info(complete=False), counts, labelled=labelled)

@@ -14,6 +14,7 @@ from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.reviewing.decisions import apply_ratings
 from ablate.reviewing.entries import confirms_need
+from ablate.reviewing.labels import Labels
 from ablate.reviewing.ratings import read_ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
@@ -36,7 +37,8 @@ def run_study(setup: Setup) -> Report:
 def _run(setup: Setup, output: StudyOutput) -> Report:
     study = setup.study
     outcomes = rewrite_arms(setup)
-    ratings = read_ratings(outcomes, study.ratings) if study.ratings and setup.arms else None
+    labels = Labels(setup.item_set.items)
+    ratings = read_ratings(outcomes, study.ratings, labels) if study.ratings and setup.arms else None
     if ratings:
         outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
         outcomes = check_answers(setup, outcomes)
@@ -75,7 +77,7 @@ def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version
     return [
         *(Version(item, "original", item.texts) for item in items.values()),
         *(
-            Version(items[o.id], o.arm, o.rewrite, o.status == "cue_only")
+            Version(items[o.id], o.arm, o.rewrite, o.status == "cue_only", o.label)
             for o in outcomes
             if o.kept and o.rewrite
         ),
@@ -93,7 +95,7 @@ def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
     per_item: dict[str, dict[str, str]] = {
         **{
-            f"status_{arm.name}": {o.id: _trial_status(o) for o in outcomes if o.arm == arm.name}
+            f"status_{arm.name}": {o.id: trial_status(o) for o in outcomes if o.arm == arm.name}
             for arm in setup.arms
         },
         **{name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()},
@@ -101,7 +103,7 @@ def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     return trials.assign(**{name: trials["item"].map(values) for name, values in per_item.items()})
 
 
-def _trial_status(outcome: Outcome) -> str:
+def trial_status(outcome: Outcome) -> str:
     return "needs_cue_confirmed" if confirms_need(outcome.reasons) else outcome.status
 
 

@@ -36,13 +36,14 @@ Wording = Annotated[str, Field(pattern=r"\S")]
 class CueSettings(Settings):
     cues: CommaList[str] = ()
     lexicon: OneOrMore[Path] = ()
+    words: OneOrMore[Wording] = Field(default=(), exclude_if=lambda given: not given)
     default_lexicon: bool = True
     protect: OneOrMore[Wording] = ()
     spacy: str | None = None
 
     def finder(self, progress: Progress) -> CueFinder:
         sources = [*(["default"] if self.default_lexicon else []), *map(str, self.lexicon)]
-        lexicon = load_lexicon(sources, self.cues)
+        lexicon = load_lexicon(sources, self.cues, self.words)
         return CueFinder(lexicon, Parser(self.spacy, progress), self.cues, self.protect)
 
 

@@ -59,7 +59,7 @@ class Setup:
         self.splits = {self._split_name(name): item_set.column(name) for name in study.by}
         minimal = study.task == "likelihood" and self.plan.kind == "likelihood"
         self.protected = {
-            item.id: contrast_words(item) if minimal else item.choices for item in item_set.items
+            item.id: contrast_words(item) if minimal else item.fixed_choices for item in item_set.items
         }
         self._hashes = {"input": item_set.sha256, "prompts": self.prompts.digest}
         self.pool = ModelPool(Spending(**study.model_dump(include=set(Spending.model_fields))), progress)

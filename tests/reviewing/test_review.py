@@ -7,14 +7,20 @@ from pydantic import TypeAdapter
 from scipy.stats import binomtest
 
 from ablate.errors import InputError
+from ablate.items.item import Item
+from ablate.reviewing import ratings as reading
 from ablate.reviewing.decisions import apply_ratings
-from ablate.reviewing.ratings import read_ratings
+from ablate.reviewing.labels import Labels
 from ablate.reviewing.results import Ratings
 from ablate.reviewing.sheet import write_sheet
 from ablate.rewriting.outcome import Attempt, Outcome
 
 YES = {"faithful": "yes", "cues gone": "yes"}
 NO = {"faithful": "no"}
+
+
+def read_ratings(outcomes, paths):
+    return reading.read_ratings(outcomes, paths, Labels())
 
 
 def text(number, arm="ablated"):
@@ -36,7 +42,8 @@ def sheet(tmp_path):
 
     def sheet(outcomes, answers=None, labels=None, sample=100, seed=0):
         path = tmp_path / f"rater{len(list(tmp_path.iterdir()))}.xlsx"
-        write_sheet(outcomes, labels or {}, path, sample=sample, seed=seed)
+        items = [Item(id, {}, id, label=label) for id, label in (labels or {}).items()]
+        write_sheet(outcomes, Labels(items), path, sample=sample, seed=seed)
         if answers:
             book = openpyxl.load_workbook(path)
             header = [cell.value for cell in book.active[1]]
@@ -79,7 +86,7 @@ def test_text_stays_text_and_labels_come_with_the_rest_of_the_item(sheet):
 
 def test_a_sheet_is_never_overwritten_or_empty(sheet, tmp_path):
     with pytest.raises(InputError, match="exists"):
-        write_sheet(TEN, {}, sheet(TEN), sample=5, seed=0)
+        write_sheet(TEN, Labels(), sheet(TEN), sample=5, seed=0)
     with pytest.raises(InputError, match="no accepted rewrite"):
         sheet([outcome(1, status="rejected")])
 
