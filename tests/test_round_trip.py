@@ -17,7 +17,7 @@ ROWS = [
         "choices": ["oak", "tin", "wool"],
         "label": "A",
     }
-    | {"template": f"t{n // 2}", "size": "ab"[n % 2]}
+    | {"template": f"t{n // 2}", "judge": "ab"[n % 2]}
     for n, thing in enumerate(THINGS)
 ]
 SCORES = {"original": [1, 1, 1, 1, 1, 0], "ablated": [1, 0, 0, 1, 0, 0]}
@@ -111,7 +111,7 @@ def test_the_new_folder_opens_and_replaces_no_other_results(docs):
     given = files(lm_eval, docs)
     command = ["compare", "--run", "run", "--original", given["original"], "--ablated", given["ablated"]]
     for _ in range(2):
-        assert CliRunner().invoke(main, [*command, "--by", "size", "--out", "back"]).exit_code == 0
+        assert CliRunner().invoke(main, [*command, "--by", "judge", "--out", "back"]).exit_code == 0
     report = ablate.report("back", export=[f"table.{kind}" for kind in ("tex", "md", "csv", "svg", "json")])
     assert {split.value for split in report.splits} == {"a", "b"}
     assert "“acc” from lm-eval" in Path("table.md").read_text()

@@ -52,9 +52,7 @@ def discover(
             source, settings.columns, sample=settings.sample, seed=settings.seed, check_language=False
         )
         items = [item.version({}) for item in item_set.items]
-        fields: Sequence[str] = [f for f in item_set.ablated_fields if f in items[0].texts] or [
-            *items[0].texts
-        ]
+        fields = [f for f in item_set.ablated_fields if f in items[0].texts] or [*items[0].texts]
         # Checking every text would take longer than all the rest, and a stray foreign one does no harm.
         some = [item.texts[field] for item in items[:: 1 + len(items) // 500] for field in fields]
         find_foreign(some, item_set.name, str)

@@ -115,7 +115,7 @@ class StudyOutput:
             counts[arm.name] = Counter(str(outcome.status) for outcome in own)
             usable = [outcome for outcome in own if outcome.status == "ablated"]
             versions = ({o.id: o.rewrite or {} for o in usable}, {o.id: o.original for o in usable})
-            corrected = ({o.id: o.label for o in usable}, {})
+            corrected = ({o.id: o.label for o in usable}, None)
             for name, texts, labels in zip(self._file_names(arm.name), versions, corrected, strict=True):
                 moved = {item_id: positions.moved(items[item_id], new) for item_id, new in texts.items()}
                 with folder.replacing(name) as path:

@@ -29,6 +29,7 @@ from ablate.stats.trials import read_trials
 from ablate.study.pipeline import trial_status
 from ablate.study.run_folder import RunFolder
 from ablate.study.settings import CompareSettings
+from ablate.study.setup import split_name
 
 _ARM = "ablated"
 
@@ -56,7 +57,12 @@ def compare_run(
     trials = pd.DataFrame(_trials(logs, matched, outcomes)).astype({"score": float}).assign(judge=judge)
     trials = trials.merge(_facts(items, outcomes, settings), on="item", how="left")
     scores = Scores(read_trials(trials))
-    comparison = compare_scores(scores, **settings.model_dump(exclude={"score", "chance"}))
+    comparison = compare_scores(
+        scores,
+        margin=settings.margin,
+        relative_margin=settings.relative_margin,
+        by=[*map(split_name, settings.by)],
+    )
 
     is_accuracy = not items[0].is_pair and (items[0].label is not None or scores.trials.right_or_wrong)
     digest = hashlib.sha256(trials[["item", "arm", "score"]].to_csv().encode()).hexdigest()
@@ -155,12 +161,12 @@ def _facts(items: Sequence[Item], outcomes: Sequence[Outcome], settings: Compare
         for item in items
     )
     known = {column_key(column): column for column in items[0].columns}
-    for name in (name for name in settings.by if name not in facts):
+    for name in settings.by:
         if column_key(name) not in known:
             raise InputError(
                 f"The run's items have no column {name!r}. Choose from {listed(known.values())}."
             )
-        facts[name] = [item.columns[known[column_key(name)]] for item in items]
+        facts[split_name(name)] = [item.columns[known[column_key(name)]] for item in items]
     return facts
 
 

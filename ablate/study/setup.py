@@ -56,7 +56,7 @@ class Setup:
             study.task, study.question, study.answers, study.repeats, study.label_names,
         )  # fmt: skip
         self.questions = {} if command == "rewrite" else self.plan.wordings
-        self.splits = {self._split_name(name): item_set.column(name) for name in study.by}
+        self.splits = {split_name(name): item_set.column(name) for name in study.by}
         minimal = study.task == "likelihood" and self.plan.kind == "likelihood"
         self.protected = {
             item.id: contrast_words(item) if minimal else item.fixed_choices for item in item_set.items
@@ -168,10 +168,10 @@ class Setup:
         }
         return tuple(role for role, has in roles.items() if has) or ("check",)
 
-    @staticmethod
-    def _split_name(column: str) -> str:
-        """An input column may share its name with one of the trials' own."""
-        return f"input_{column}" if column.strip().casefold() in (*TRIAL_COLUMNS, "status") else column
+
+def split_name(column: str) -> str:
+    """An input column may share its name with one of the trials' own."""
+    return f"input_{column}" if column.strip().casefold() in (*TRIAL_COLUMNS, "status") else column
 
 
 def _categories(chosen: Sequence[str], lexicon: Lexicon) -> list[str]:
