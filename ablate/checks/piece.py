@@ -74,14 +74,21 @@ class Piece:
     @cached_property
     def added(self) -> list["Token"]:
         """The rewrite's words that are neither the original's nor a cue's plain form."""
+        return [token for token in self._fresh if self._plain_lemmas.isdisjoint(lemmas(form(token)))]
+
+    @property
+    def has_plain_forms(self) -> bool:
+        return len(self.added) < len(self._fresh)
+
+    @cached_property
+    def _fresh(self) -> list["Token"]:
         taken = {token.i for token in self.twins.values()}
-        plain = {
-            lemma
-            for cue in self.cues
-            for word in words(cue.plain or cue.suggestion or "")
-            for lemma in lemmas(word)
-        }
-        return [t for t in self.new_words if t.i not in taken and plain.isdisjoint(lemmas(form(t)))]
+        return [token for token in self.new_words if token.i not in taken]
+
+    @cached_property
+    def _plain_lemmas(self) -> set[str]:
+        plain = (word for cue in self.cues for word in words(cue.plain or cue.suggestion or ""))
+        return {lemma for word in plain for lemma in lemmas(word)}
 
     @property
     def needed_rewording(self) -> bool:

@@ -53,7 +53,7 @@ def test_a_profile_of_format_1_gets_the_successors_of_deleted_checks(load):
 
 def test_the_released_default_profile_opens_as_todays(load):
     gone = "pronouns roles grammar stumps swapped_cues nothing_lost nothing_added"
-    kept = "passage protected cues cues_kept names polarity order"
+    kept = "passage protected cues cues_kept names mended polarity order"
     tables = "".join(f"[checks.{name}]\nthreshold = 0\n" for name in f"{gone} {kept}".split())
     assert load(f"version = 1\n{tables}").checks == load_profile("default").checks
     with pytest.raises(InputError, match="no check 'pronouns'"):

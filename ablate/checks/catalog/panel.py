@@ -17,6 +17,7 @@ from ablate.models.protocols import Answer, TextRequest
 from ablate.schema import Settings
 
 _MOST_WORDS = 2
+_NO_VERDICT = -1.0  # about the doubt that right rewrites meet with
 _SURE = 6.0  # log-odds of entailment beyond which nothing more is learnt
 _DOUBT = 4.0  # the most that a verifier's doubt counts, in log-odds
 
@@ -26,8 +27,6 @@ class Weights(Settings):
 
     intercept: float
     lost_words: float
-    lost_function_words: float
-    added_words: float
     needed_rewording: float
     cut_out: float
     entailment: float
@@ -100,6 +99,8 @@ class Panel(ScoringCheck):
     def _verdict(self, cases: Sequence[Case], models: Models) -> None:
         verifier = models.verifier
         if verifier is None or verifier.standing.marks.standing == "ignored":
+            for case in cases:
+                case.evidence["verdict"] = _NO_VERDICT, ""
             return
         answers = verifier.read([Question.of(case.piece) for case in cases], models.kinds)
         for case, answer in zip(cases, answers, strict=True):
@@ -109,14 +110,10 @@ class Panel(ScoringCheck):
 
 
 def _changed_words(piece: Piece) -> Iterator[tuple[str, tuple[float, str]]]:
-    lost, added = ([t.text for t in side if is_content(form(t))] for side in (piece.lost, piece.added))
-    small = [token.text for token in piece.lost if not is_content(form(token))]
-    for name, words, fault in (
-        ("lost_words", lost, "is lost"),
-        ("lost_function_words", small, "is lost"),
-        ("added_words", added, "is not in the original"),
-    ):
-        yield name, (-min(len(words), _MOST_WORDS), f"'{', '.join(words[:8])}' {fault}")
+    lost = [token.text for token in piece.lost if is_content(form(token))]
+    if not piece.added and not piece.has_plain_forms:  # "an enormous pike" is a large one
+        lost += [cue.text for cue, span in piece.cues.items() if cue.plain and len(span) == 1]
+    yield "lost_words", (-min(len(lost), _MOST_WORDS), f"it loses '{', '.join(lost[:8])}'")
     yield "needed_rewording", (-piece.needed_rewording, "")
     needed = [cue.text for cue in piece.cues if cue.needs_words]
     if needed and not piece.added and not piece.lost:
