@@ -1,65 +1,72 @@
-"""How many items survive rewriting, and a random sample of the accepted rewrites to read.
+"""How many items survive rewriting, how long it takes, and a blind sheet of the accepted rewrites to label.
 
-python -m benchmarks.rewriting DATA_DIR
+python -m benchmarks.rewriting DATA_DIR OUT_DIR [--only sentences pairs] [--rewriter MODEL --verifier MODEL]
 """
 
 import argparse
+import json
 import random
-import tempfile
-from collections import Counter
+import time
 from pathlib import Path
 
 import pandas as pd
 
 import ablate
 from ablate.cli.terminal import TerminalProgress
-from ablate.rewriting.outcome import Outcome
-from ablate.scenarios.gold import demo_pairs, gold_pairs
+from ablate.scenarios.gold import gold_pairs
 from ablate.study.run_folder import RunFolder
 
-PASSAGES = Path(__file__).parent / "data" / "passages_model_written.csv"
+SET_ASIDE = 600
+"""The last rows of natural_sentences.jsonl, which nothing was developed on."""
+LONGEST_REVIEW = 500  # characters
 
 
-def rewrite(rows: list[dict[str, str]], **options) -> list[Outcome]:
-    with tempfile.TemporaryDirectory() as out:
-        ablate.rewrite(rows, out=out, progress=TerminalProgress(), **options)
-        return RunFolder(Path(out)).outcomes()
+def fresh_pairs(count: int) -> list[dict[str, str]]:
+    """New fillings of the bundled templates."""
+    gold = {pair["experimental"] for pair in gold_pairs()}
+    rows = [row for row in ablate.generate(seed=7, per_illusion=100).rows if row["experimental"] not in gold]
+    return random.Random(0).sample(rows, count)
 
 
-def show_survival(name: str, rows: list[dict[str, str]], outcomes: list[Outcome]) -> None:
-    eligible, kept = Counter(), Counter()
-    for row, outcome in zip(rows, outcomes, strict=True):
-        for group in dict.fromkeys(["all", row.get("illusion", "all")]):
-            eligible[group] += outcome.status != "no_cues"
-            kept[group] += outcome.kept
-    cells = (
-        f"{group} {kept[group]}/{count} ({kept[group] / count:.0%})" for group, count in eligible.items()
-    )
-    print(f"{name}: {', '.join(cells)}; {len(rows) - eligible['all']} without cues", flush=True)
+def short_reviews(data: Path, count: int) -> list[dict[str, str]]:
+    """One side of each review, leaving out those of review_pairs.csv."""
+    reviews = pd.read_csv(data / "imdb_counterfactual.tsv", sep="\t").drop_duplicates("batch_id")
+    reviews = reviews[~reviews["batch_id"].isin(pd.read_csv(data / "review_pairs.csv")["id"])]
+    texts = [text for text in reviews["Text"] if len(text) <= LONGEST_REVIEW]
+    return [{"text": text} for text in random.Random(0).sample(texts, count)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", nargs="+", choices=["demo", "gold", "llm-only", "passages", "stories"])
-    parser.add_argument("--seed", type=int, default=0, help="of the sample to read")
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--only", nargs="+", choices=["sentences", "pairs", "llm-only", "reviews"])
+    parser.add_argument("--items", type=int, default=30, help="pairs or reviews")
+    parser.add_argument("--rewriter")
+    parser.add_argument("--verifier")
+    parser.add_argument("--concurrency", type=int)
     arguments = parser.parse_args()
-    stories = pd.read_csv(arguments.data / "stories.csv").head(60).to_dict("records")
+    lines = (arguments.data / "natural_sentences.jsonl").read_text(encoding="utf-8").splitlines()
     studies = {
-        "demo": (demo_pairs(), {}),
-        "llm-only": (demo_pairs(), {"llm_only": True}),
-        "gold": (gold_pairs(), {}),
-        "stories": (stories, {}),
-        "passages": (pd.read_csv(PASSAGES).to_dict("records"), {}),
+        "sentences": lambda: ([json.loads(line) for line in lines[-SET_ASIDE:]], {}),
+        "pairs": lambda: (fresh_pairs(arguments.items), {}),
+        "llm-only": lambda: (fresh_pairs(arguments.items), {"llm_only": True}),
+        "reviews": lambda: (short_reviews(arguments.data, arguments.items), {"cues": "intensity"}),
     }
+    models = {name: getattr(arguments, name) for name in ("rewriter", "verifier", "concurrency")}
     for name in arguments.only or studies:
-        rows, options = studies[name]
-        outcomes = rewrite(rows, **options)
-        show_survival(name, rows, outcomes)
-        if name in ("stories", "passages"):
-            accepted = [outcome for outcome in outcomes if outcome.kept]
-            for outcome in random.Random(arguments.seed).sample(accepted, min(50, len(accepted))):
-                print(f"\n{outcome.id}\n  {outcome.original['text']}\n  {outcome.rewrite['text']}")
+        rows, options = studies[name]()
+        start, out = time.perf_counter(), arguments.out / name
+        [funnel] = ablate.rewrite(rows, out=out, progress=TerminalProgress(), **models, **options).funnel
+        seconds = (time.perf_counter() - start) / max(sum(funnel.authors.values()), 1)
+        print(
+            f"{name}: {funnel.kept} of {funnel.eligible} items with cues survive; sentences by "
+            f"{funnel.authors}; {seconds:.1f} s an accepted sentence",
+            flush=True,
+        )
+        kept = [(o.id, o.original, o.rewrite) for o in RunFolder(out).outcomes() if o.kept]
+        sheet = pd.DataFrame(kept, columns=["id", "original", "rewrite"]).sample(frac=1, random_state=0)
+        sheet.to_json(arguments.out / f"{name}-to-label.jsonl", orient="records", lines=True)
 
 
 if __name__ == "__main__":

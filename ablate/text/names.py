@@ -88,6 +88,8 @@ def _is_part_of_name(token: "Token", telling: set[int]) -> bool:
     beside = [token.doc[i] for i in (token.i - 1, token.i + 1) if i in telling]
     if _is_calendar_word(token):
         is_person = token.lower_ in WORDS["given_names"] and (token.ent_type_ == "PERSON" or _is_agent(token))
+        if _opens_sentence(token) and token.ent_type_ == "DATE" and not any(w.ent_type_ for w in beside):
+            return False  # "Yesterday Anjali left"
         return is_person or any(token.head.i in telling or word.head == token for word in beside)
     if token.ent_type_ == "PERSON":
         return token.pos_ == "PROPN"
