@@ -32,7 +32,9 @@ def main() -> None:
         rows = [row for row in rows if is_held_out(row["original"]) or not arguments.held_out]
         texts = [{"original": row["original"], "rewrite": row["rewrite"]} for row in rows]
         passed = defaultdict(list)
-        for row, checked in zip(rows, ablate.check(texts, progress=TerminalProgress(), **options), strict=True):
+        for row, checked in zip(
+            rows, ablate.check(texts, progress=TerminalProgress(), **options), strict=True
+        ):
             for group in ["right"] if row["right"] else ["wrong", f"wrong: {row['fault']}"]:
                 passed[group].append(checked.passed)
         for group, results in sorted(passed.items()):

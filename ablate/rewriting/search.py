@@ -81,6 +81,7 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
         elif answer.problem or not answer.text.strip():
             problem = (answer.problem or "empty").replace("_", " ")
             failed = Try("", writer.name, reasons=(f"the writer gave no usable reply ({problem})",))
+            side.is_exhausted = failed in side.written
             side.tries.append(failed)
             side.written.append(failed)
         elif not proposal.text:
@@ -99,15 +100,12 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
 
 def _assignment(searching: Search, side: Side, arm: Arm) -> Assignment:
     sentence, other = side.sentence, searching.other(side)
-    assignment = Assignment(sentence.text, sentence.cues, sentence.previous)
+    assignment = Assignment(sentence.text, sentence.cues, sentence.previous, confined=arm.confines_writer)
     if arm.is_placebo:
         assignment = replace(assignment, swap=_swaps(searching, side, arm).for_llm(len(side.written)))
     elif other and other.sentence.cues and other.passing:
         example = Assignment(other.sentence.text, other.sentence.cues)
         assignment = replace(assignment, counterpart=(example, other.passing[-1].text))
-    if arm.confines_writer:
-        [draft] = _by_rule(searching, side, arm)
-        assignment = replace(assignment, draft=sentence.text if side.written else draft)
     if not side.written:
         return assignment
     found = arm.finder.find([t.text for t in side.written], [side.protected] * len(side.written))

@@ -28,8 +28,8 @@ class Assignment:
     """Cues that earlier tries brought in."""
     swap: Sequence[str] = ()
     """For a placebo, the words to replace."""
-    draft: str = ""
-    """For a confined writer: the sentence with its suggestions taken up, which the reply leans towards."""
+    confined: bool = False
+    """Whether the reply is held to the sentence's own words, where the back end can do that."""
     counterpart: "tuple[Assignment, str] | None" = None
     """The pair's other sentence and its accepted rewrite, which this one should follow."""
 
@@ -59,7 +59,7 @@ class Writer:
         return self.ask([self._request(opening, assignment) for assignment in assignments])
 
     def _request(self, opening: Sequence[Message], assignment: Assignment) -> GenerateRequest:
-        confined = bool(assignment.draft)
+        confined = assignment.confined
         if assignment.counterpart:
             other, rewrite = assignment.counterpart
             opening = [*opening, self._turn(other), Message("assistant", rewrite)]
@@ -68,7 +68,7 @@ class Writer:
             (*opening, self._turn(assignment)),
             max_tokens=len(assignment.sentence) // 3 + 12 if confined else len(assignment.sentence) // 2 + 40,
             banned=tuple(dict.fromkeys([*unwanted, *assignment.swapped_in])),
-            draft=assignment.draft or assignment.sentence,
+            draft=assignment.sentence,
             vocabulary=self._vocabulary(assignment) if confined else (),
         )
 
@@ -93,7 +93,8 @@ class Writer:
 
     def _describe(self, cue: Cue) -> str:
         hint = self._hint(cue)
-        return f'"{cue.text}" (suggested: "{hint}")' if hint and self.kinds else f'"{cue.text}"'
+        suggestion = f'"{hint}"' if hint else "delete" if cue.plain == "" else ""
+        return f'"{cue.text}" (suggested: {suggestion})' if suggestion and self.kinds else f'"{cue.text}"'
 
 
 def _only_cues(assignment: Assignment) -> list[str]:

@@ -13,6 +13,7 @@ from ablate.checks.check import Measurement, ModelName, Models, ScoringCheck
 from ablate.checks.entailment import UNSUPPORTED, entailments
 from ablate.checks.piece import Piece, form, is_content
 from ablate.checks.verifier import RIGHT, Question, likeliest_fault, log_odds
+from ablate.cues.english import Place, english
 from ablate.models.protocols import Answer, TextRequest
 from ablate.schema import Settings
 
@@ -115,7 +116,11 @@ def _changed_words(piece: Piece) -> Iterator[tuple[str, tuple[float, str]]]:
         lost += [cue.text for cue, span in piece.cues.items() if cue.plain and len(span) == 1]
     yield "lost_words", (-min(len(lost), _MOST_WORDS), f"it loses '{', '.join(lost[:8])}'")
     yield "needed_rewording", (-piece.needed_rewording, "")
-    needed = [cue.text for cue in piece.cues if cue.needs_words]
+    needed = [
+        cue.text
+        for cue, span in piece.cues.items()
+        if cue.needs_words or (cue.plain is None and Place(span, piece.in_cue).is_any(english().leaves_a_gap))
+    ]
     if needed and not piece.added and not piece.lost:
         yield "cut_out", (-1, f"'{needed[0]}' can't just be cut out")
 

@@ -10,6 +10,7 @@ from ablate.models.local.drafts import guess
 from ablate.models.local.tokens import Tokenizer, Tokens
 
 _PULL = 3.0  # log-odds in favour of going on as the draft does
+_PUSH = 12.0  # and against going on into a banned phrase
 _BARRED = -1e4
 
 
@@ -25,9 +26,10 @@ class Confinement:
     def scores(self, logits: Tensor, reply: Tokens) -> Tensor:
         scores = torch.full_like(logits, _BARRED)
         scores[self._allowed] = logits[self._allowed]
-        # Where a banned word comes next, the model is left to find its own way around it.
-        if (following := guess(self._kept, reply, 1)) and following == guess(self._source, reply, 1):
-            scores[following[0]] += _PULL
+        if following := guess(self._source, reply, 1):
+            # Having copied the "for" of a banned "for an hour", a small model can't find a way out.
+            is_kept = following == guess(self._kept, reply, 1)
+            scores[following[0]] += _PULL if is_kept else -_PUSH
         return scores
 
 
