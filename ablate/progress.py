@@ -2,9 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
-
-_T = TypeVar("_T")
 
 
 class Progress:
@@ -18,7 +15,7 @@ class Progress:
         """Yields a function to call with each count of finished units."""
         yield lambda count: None
 
-    def batches(self, description: str, units: Sequence[_T], size: int = 256) -> Iterator[Sequence[_T]]:
+    def batches[T](self, description: str, units: Sequence[T], size: int = 256) -> Iterator[Sequence[T]]:
         """A step that works through `units` a batch at a time."""
         with self.step(description, len(units)) as advance:
             for start in range(0, len(units), size):

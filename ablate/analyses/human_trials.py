@@ -29,7 +29,7 @@ def read_human_trials(source: TrialTable, run: pd.DataFrame) -> pd.DataFrame:
     participants = columns.text("participant")
     columns.refuse(scored & np.asarray(participants == ""), "participant", "Say whose answer it is.")
 
-    def known(name: str, values: pd.Categorical, default: str) -> "pd.Series[str]":
+    def known(name: str, values: pd.Categorical, default: str) -> pd.Series[str]:
         named = pd.Series(values).astype(str).replace("", default)
         choices = run[name].unique()
         columns.refuse(

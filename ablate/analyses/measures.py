@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from huggingface_hub import hf_hub_download
+lazy from spacy.tokens import Doc, Token
 
 from ablate.analyses.extra import require
 from ablate.analyses.results import SurfaceMeasure
@@ -14,9 +15,6 @@ from ablate.progress import Progress
 from ablate.stats.intervals import Floats
 from ablate.text.parser import Parser, sentence_spans
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
-
 _GPT2 = "openai-community/gpt2"
 _CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
 
@@ -24,8 +22,8 @@ _CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
 @dataclass(frozen=True)
 class _Passage:
     text: str
-    doc: "Doc"
-    words: list["Token"]
+    doc: Doc
+    words: list[Token]
     sentences: int
     tokens: int
     sentiment: float
@@ -41,7 +39,7 @@ def _mean(values: Iterable[float]) -> float:
     return math.fsum(listed) / len(listed) if listed else math.nan
 
 
-def _depth(token: "Token") -> int:
+def _depth(token: Token) -> int:
     return sum(1 for _ in token.ancestors)
 
 
@@ -112,7 +110,6 @@ def measure_texts(
 
 
 def gpt2_counter() -> Callable[[str], int]:
-    from huggingface_hub import hf_hub_download
 
     try:
         path = hf_hub_download(_GPT2, "tokenizer.json")

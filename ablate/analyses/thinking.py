@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+lazy from spacy.lang.en.stop_words import STOP_WORDS
 
 from ablate.analyses.results import Thinking, ThinkingCell, WordCount
 from ablate.errors import InputError
@@ -87,7 +88,6 @@ def cites_research(trace: str) -> bool:
 
 
 def _commonest(traces: Iterable[str]) -> tuple[WordCount, ...]:
-    from spacy.lang.en.stop_words import STOP_WORDS
 
     uses: Counter[str] = Counter()
     users: Counter[str] = Counter()

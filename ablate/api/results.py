@@ -4,25 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
+
+lazy import pandas as pd
 
 from ablate.api.options import CompareOptions, File
 from ablate.api.viewable import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.study.run_folder import RunFolder, trial_table
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ablate.items.table import Source
+lazy from ablate.items.columns import Columns
+lazy from ablate.items.item_set import read_rows
+lazy from ablate.items.table import Source
+lazy from ablate.reporting.answer import with_answer
+lazy from ablate.reporting.build import build_report
+lazy from ablate.reviewing.labels import Labels
+lazy from ablate.reviewing.ratings import read_ratings as read
+lazy from ablate.reviewing.sheet import write_sheet
+lazy from ablate.stats.compare import compare_scores
+lazy from ablate.stats.pairing import Scores
+lazy from ablate.stats.trials import read_trials
+lazy from ablate.study.settings import CompareSettings
 
 
 def compare(
-    trials: "Source | None" = None,
+    trials: Source | None = None,
     *,
     run: File | None = None,
-    original: "Source | None" = None,
-    ablated: "Source | None" = None,
+    original: Source | None = None,
+    ablated: Source | None = None,
     metric: str | None = None,
     out: File | None = None,
     **options: Unpack[CompareOptions],
@@ -31,12 +40,6 @@ def compare(
 
     Or from a harness's results on the `original` and `ablated` files of a `run`, saved in the folder `out`.
     """
-    from ablate.reporting.build import build_report
-    from ablate.stats.compare import compare_scores
-    from ablate.stats.pairing import Scores
-    from ablate.stats.trials import read_trials
-    from ablate.study.settings import CompareSettings
-
     settings = CompareSettings.parse(options, "")
     if trials is None and run and original is not None and ablated is not None:
         from ablate.study.round_trip import compare_run
@@ -63,11 +66,8 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableRepor
     return viewable(stored)
 
 
-def ablated_items(folder: File, arm: str = "ablated") -> "pd.DataFrame":
+def ablated_items(folder: File, arm: str = "ablated") -> pd.DataFrame:
     """A run's ablated test set, with the input's columns. `arm` may also be `original` or a further arm."""
-    from ablate.items.columns import Columns
-    from ablate.items.item_set import read_rows
-
     run = RunFolder(Path(folder))
     settings = run.info().settings
     path = next((path for path in run.path.iterdir() if path.stem == arm), None)
@@ -80,9 +80,6 @@ def ablated_items(folder: File, arm: str = "ablated") -> "pd.DataFrame":
 
 def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
     """Writes a blind sample of a run's rewrites as a spreadsheet for people to rate."""
-    from ablate.reviewing.labels import Labels
-    from ablate.reviewing.sheet import write_sheet
-
     run = RunFolder(Path(folder))
     outcomes = run.outcomes()
     path = Path(out) if out else run.path / "review.xlsx"
@@ -94,10 +91,6 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
 
 def read_ratings(folder: File, sheets: File | Sequence[File]) -> ViewableReport:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
-    from ablate.reporting.answer import with_answer
-    from ablate.reviewing.labels import Labels
-    from ablate.reviewing.ratings import read_ratings as read
-
     run = RunFolder(Path(folder))
     reviewed = replace(run.report(), review=read(run.outcomes(), _paths(sheets), Labels(run.items())))
     return viewable(run.amend(with_answer(reviewed)))

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from ablate.api.options import File
 from ablate.reporting.model import Report
+lazy from ablate.reporting.export import export
+lazy from ablate.reporting.html import html_fragment
 
 
 class ViewableReport(Report):
@@ -11,12 +13,9 @@ class ViewableReport(Report):
 
     def export(self, path: File) -> None:
         """Writes .md, .tex, .svg, .pdf, .png, .csv or .json, as the path's suffix says."""
-        from ablate.reporting.export import export
-
         export(self, Path(path))
 
     def _repr_html_(self) -> str:
-        from ablate.reporting.html import html_fragment
 
         return html_fragment(self)
 

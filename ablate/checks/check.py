@@ -57,11 +57,11 @@ class Measurement:
     readers: tuple[str, ...] = ()
 
     @classmethod
-    def skip(cls, why: str) -> "Measurement":
+    def skip(cls, why: str) -> Measurement:
         return cls(None, f"skipped: {why}", skipped=True)
 
     @classmethod
-    def unanswered(cls, model: str, answer: Answer) -> "Measurement":
+    def unanswered(cls, model: str, answer: Answer) -> Measurement:
         if answer.problem == "error":
             return cls(None, answer.text, errored=True)
         return cls(None, f"{model} gave no usable answer ({str(answer.problem).replace('_', ' ')})")

@@ -2,26 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from rapidfuzz.distance import Indel
+lazy from spacy.tokens import Doc, Span, Token
 
 from ablate.checks.vocabulary import FUNCTION, LIGHT, SAME_WORD
 from ablate.cues.cue import Cue
 from ablate.text.edits import words
 from ablate.text.inflect import lemmas
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span, Token
 
-
-def form(token: "Token") -> str:
+def form(token: Token) -> str:
     """The word, whatever its case or contraction."""
     is_clipped = not token.is_alpha or (token.i + 1 < len(token.doc) and token.nbor().text == "n't")
     return SAME_WORD.get(token.lower_, token.norm_.lower() if is_clipped else token.lower_)
 
 
-def is_word(token: "Token") -> bool:
+def is_word(token: Token) -> bool:
     return not token.is_space and (not token.is_punct or token.text in SAME_WORD)
 
 
@@ -33,7 +30,7 @@ class Piece:
     """`old` and `new` are the parses, and `cues` those of `original` that the rewrite was to remove."""
 
     def __init__(
-        self, original: str, rewrite: str, old: "Doc", new: "Doc", cues: Sequence[Cue], premise: str
+        self, original: str, rewrite: str, old: Doc, new: Doc, cues: Sequence[Cue], premise: str
     ) -> None:
         self.premise = premise
         """What a right rewrite follows from: the original, less cues such as hedges."""
@@ -46,7 +43,7 @@ class Piece:
         self.new_words = [token for token in new if is_word(token)]
 
     @cached_property
-    def twins(self) -> dict[int, "Token"]:
+    def twins(self) -> dict[int, Token]:
         """By the index of a word of the original, the word of the rewrite that it became."""
         outside = [token for token in self.old_words if token.i not in self.in_cue]
         in_order = Indel.opcodes([form(t) for t in outside], [form(t) for t in self.new_words])
@@ -67,12 +64,12 @@ class Piece:
         return twins
 
     @cached_property
-    def lost(self) -> list["Token"]:
+    def lost(self) -> list[Token]:
         """The original's words outside its cues that the rewrite lacks."""
         return [t for t in self.old_words if t.i not in self.twins and t.i not in self.in_cue]
 
     @cached_property
-    def added(self) -> list["Token"]:
+    def added(self) -> list[Token]:
         """The rewrite's words that are neither the original's nor a cue's plain form."""
         return [token for token in self._fresh if self._plain_lemmas.isdisjoint(lemmas(form(token)))]
 
@@ -81,7 +78,7 @@ class Piece:
         return len(self.added) < len(self._fresh)
 
     @cached_property
-    def _fresh(self) -> list["Token"]:
+    def _fresh(self) -> list[Token]:
         taken = {token.i for token in self.twins.values()}
         return [token for token in self.new_words if token.i not in taken]
 

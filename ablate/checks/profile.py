@@ -49,18 +49,18 @@ class Profile:
     def asks_verifier(self) -> bool:
         return any(isinstance(check, Verified | Panel) for check in self.checks.values())
 
-    def with_verifier(self) -> "Profile":
+    def with_verifier(self) -> Profile:
         """With the default profile's checks that ask models, unless it has its own."""
         asking = {name: check for name, check in load_profile("default").checks.items() if check.cost}
         return self if self.asks_verifier else replace(self, checks={**asking, **self.checks})
 
-    def without_models(self) -> "Profile":
+    def without_models(self) -> Profile:
         """Skips each check that needs a model, unless the user asked for it."""
         return replace(
             self, skipped=frozenset(n for n, check in self.checks.items() if check.cost) - self.own
         )
 
-    def for_placebo(self) -> "Profile":
+    def for_placebo(self) -> Profile:
         """The same checks of meaning, for a rewrite that must keep the cues and change other words."""
         shared = {name: check for name, check in self.checks.items() if not isinstance(check, Cues)}
         added = {name: _check_class(name).parse({}, "") for name in _PLACEBO}

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Doc
 
 from ablate.checks.piece import Piece
 from ablate.checks.result import Candidate
@@ -13,9 +14,6 @@ from ablate.cues.finder import CueFinder
 from ablate.text.align import Alignment, Span, align
 from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.parser import sentence_spans
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 _FARTHEST_MOVE = 3
 
@@ -104,7 +102,7 @@ def _apart_from(cues: Sequence[Cue], others: Sequence[Cue]) -> tuple[Cue, ...]:
     return tuple(cue for cue in cues if taken.isdisjoint(range(cue.start, cue.end)))
 
 
-def _changed(candidate: Candidate, old: "Doc", new: "Doc") -> list[Alignment]:
+def _changed(candidate: Candidate, old: Doc, new: Doc) -> list[Alignment]:
     """Aligned pieces, joined where words moved between them or one has no counterpart."""
     original, rewrite = candidate.original, candidate.rewrite
     if candidate.disputed:  # the verifier must see these words, even if nothing changed

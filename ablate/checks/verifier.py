@@ -38,7 +38,7 @@ class Question:
     cues: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, piece: Piece) -> "Question":
+    def of(cls, piece: Piece) -> Question:
         return cls(piece.original, piece.rewrite, tuple(cue.text for cue in piece.cues))
 
 

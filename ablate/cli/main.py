@@ -9,6 +9,7 @@ import click
 from ablate import __version__
 from ablate.cli import results, studies, texts
 from ablate.errors import InputError, RunStopped
+lazy from ablate.reporting.safe_text import visible
 
 
 class _Commands(click.Group):
@@ -27,7 +28,6 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> None:
-    from ablate.reporting.safe_text import visible
 
     click.echo(visible(message), err=True)
     sys.exit(status)

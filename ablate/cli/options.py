@@ -1,7 +1,7 @@
 """Options that several commands share. Defaults live in the settings, so an option not given is left out."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 from click import option
@@ -9,12 +9,11 @@ from click import option
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
 from ablate.stats.results import DEFAULT_SCORE, SCORES
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 _COLUMN = "column_"
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
-    def decorate(command: _F) -> _F:
+def _together[F: Callable[..., Any]](*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
         for add in reversed(options):
             command = add(command)
         return command
@@ -22,7 +21,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_F], _F]:
     return decorate
 
 
-def _column(flag: str, key: str, help: str, **extra: Any) -> Callable[[_F], _F]:
+def _column[F: Callable[..., Any]](flag: str, key: str, help: str, **extra: Any) -> Callable[[F], F]:
     return option(flag, _COLUMN + key, **{"metavar": "COLUMN", **extra}, help=help)
 
 

@@ -7,6 +7,7 @@ import click
 import ablate
 from ablate.cli import options
 from ablate.errors import InputError, RunStopped
+lazy from ablate.cli.terminal import TerminalProgress, show_report
 
 
 @click.command()
@@ -23,8 +24,6 @@ from ablate.errors import InputError, RunStopped
 @options.shown
 def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None:
     """Give effects and verdicts from TRIALS, or from a harness's results on a run's files."""
-    from ablate.cli.terminal import show_report
-
     compared = ablate.compare(trials, **options.given(given))
     show_report(compared, as_json=as_json, full=full)
     if compared.nothing_scored:
@@ -41,8 +40,6 @@ def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None
 @options.shown
 def report(folder: str, export: tuple[str, ...], as_json: bool, full: bool) -> None:
     """Show or export a finished run again, with no model."""
-    from ablate.cli.terminal import show_report
-
     show_report(ablate.report(folder, export=export), as_json=as_json, full=full)
 
 
@@ -57,8 +54,6 @@ def report(folder: str, export: tuple[str, ...], as_json: bool, full: bool) -> N
 @options.as_json
 def review(folder: str, ratings: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Write a blind sample for people to rate, or read their ratings."""
-    from ablate.cli.terminal import TerminalProgress, show_report
-
     if ratings:
         show_report(ablate.read_ratings(folder, ratings), as_json=as_json)
     else:
@@ -77,8 +72,6 @@ def analyze() -> None:
 @options.shown
 def confounds(folder: str, norms: str | None, as_json: bool, full: bool) -> None:
     """Adjust the effect for surface differences between the sides."""
-    from ablate.cli.terminal import TerminalProgress, show_report
-
     show_report(
         ablate.analyze_confounds(folder, norms=norms, progress=TerminalProgress()), as_json=as_json, full=full
     )
@@ -96,8 +89,6 @@ def humans(
     folder: str, export: str | None, lists: int | None, trials: str | None, as_json: bool, full: bool
 ) -> None:
     """Export lists for people, or set their trials against the models'."""
-    from ablate.cli.terminal import TerminalProgress, show_report
-
     if not (export or trials):
         raise InputError(
             "Give --export FILE to write survey lists, or --trials FILE to read people's answers."
@@ -114,6 +105,4 @@ def humans(
 @options.shown
 def thinking(folder: str, as_json: bool, full: bool) -> None:
     """Count the commonest words in reasoning models' thinking."""
-    from ablate.cli.terminal import show_report
-
     show_report(ablate.analyze_thinking(folder), as_json=as_json, full=full)

@@ -1,16 +1,20 @@
 """`demo`, `rewrite`, `judge` and `run`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from ablate.cli import options
 from ablate.errors import InputError, RunStopped
-
-if TYPE_CHECKING:
-    from ablate.reporting.model import Report
-    from ablate.study.setup import Command
+lazy from ablate.api import studies
+lazy from ablate.api.studies import set_up
+lazy from ablate.cli import terminal, views
+lazy from ablate.cli.terminal import TerminalProgress, show_report
+lazy from ablate.reporting.model import Report
+lazy from ablate.study.dry_run import dry_run as estimate
+lazy from ablate.study.pipeline import run_study
+lazy from ablate.study.setup import Command
 
 
 @click.command()
@@ -21,9 +25,6 @@ if TYPE_CHECKING:
 @options.shown
 def demo(as_json: bool, full: bool, **given: Any) -> None:
     """Run a small study on bundled pairs, with local models and no key."""
-    from ablate.api import studies
-    from ablate.cli.terminal import TerminalProgress
-
     progress = TerminalProgress()
     progress.note("A study of model-written pairs, over five illusions of time.")
     _finish(
@@ -56,11 +57,7 @@ def run(**given: Any) -> None:
     _study("run", **given)
 
 
-def _study(command: "Command", file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
-    from ablate.api.studies import set_up
-    from ablate.cli import terminal, views
-    from ablate.study.dry_run import dry_run as estimate
-    from ablate.study.pipeline import run_study
+def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
 
     setup = set_up(command, file, options.given(given), terminal.TerminalProgress())
     if dry_run:
@@ -75,8 +72,7 @@ def _study(command: "Command", file: str, dry_run: bool, as_json: bool, full: bo
         _finish(run_study(setup), setup.study.out, as_json, full, examples=command == "rewrite")
 
 
-def _finish(report: "Report", out: Path | str | None, as_json: bool, full: bool, *, examples: bool) -> None:
-    from ablate.cli.terminal import TerminalProgress, show_report
+def _finish(report: Report, out: Path | str | None, as_json: bool, full: bool, *, examples: bool) -> None:
 
     if out:
         TerminalProgress().note(f"Saved in {out}; report.html there shows every item.")

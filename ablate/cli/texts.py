@@ -6,6 +6,7 @@ import click
 
 import ablate
 from ablate.cli import options
+lazy from ablate.cli import terminal, views
 
 
 @click.command()
@@ -16,8 +17,6 @@ from ablate.cli import options
 @click.option("--full", is_flag=True, help="Show every significant word, not just the first 20.")
 def discover(file: str, as_json: bool, full: bool, **given: Any) -> None:
     """Find the words that give the answer away, in a test set or a run's folder."""
-    from ablate.cli import terminal, views
-
     progress = terminal.TerminalProgress()
     found = ablate.discover(file, progress=progress, **options.given(given))
     if as_json:
@@ -36,8 +35,6 @@ def discover(file: str, as_json: bool, full: bool, **given: Any) -> None:
 @click.option("--full", is_flag=True, help="Show every text, not just the first 20.")
 def flag(file: str | None, text: str | None, as_json: bool, full: bool, **given: Any) -> None:
     """Show the cues in FILE, and how they fall between a pair's sides."""
-    from ablate.cli import terminal, views
-
     flags = ablate.flag(file, text=text, progress=terminal.TerminalProgress(), **options.given(given))
     if as_json:
         terminal.show_json_lines(flags)
@@ -52,8 +49,6 @@ def flag(file: str | None, text: str | None, as_json: bool, full: bool, **given:
 @options.as_json
 def check(file: str, as_json: bool, **given: Any) -> None:
     """Check FILE's rows of `original` and `rewrite`, whoever wrote them."""
-    from ablate.cli import terminal, views
-
     rows = ablate.check(file, progress=terminal.TerminalProgress(), **options.given(given))
     if as_json:
         terminal.show_json_lines(rows)
@@ -71,8 +66,6 @@ def check(file: str, as_json: bool, **given: Any) -> None:
 @click.option("--gold", is_flag=True, help="Write the bundled gold set instead.")
 def generate(**given: Any) -> None:
     """Write the temporal-illusion benchmark."""
-    from ablate.cli import terminal, views
-
     progress = terminal.TerminalProgress()
     benchmark = ablate.generate(progress=progress, **options.given(given))
     terminal.show(*views.generated(benchmark))

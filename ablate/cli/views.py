@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import RenderableType
@@ -11,18 +10,16 @@ from rich.text import Text
 
 from ablate.cues.finder import protected_spans
 from ablate.reporting.safe_text import visible
-
-if TYPE_CHECKING:
-    from ablate.api.discovery import Discovery
-    from ablate.api.texts import Checked, Flagged, Flags
-    from ablate.scenarios.generate import Benchmark
-    from ablate.study.dry_run import DryRun
+lazy from ablate.api.discovery import Discovery
+lazy from ablate.api.texts import Checked, Flagged, Flags
+lazy from ablate.scenarios.generate import Benchmark
+lazy from ablate.study.dry_run import DryRun
 
 _TEXTS_SHOWN = 20
 _NEAR_MISSES_SHOWN = 5
 
 
-def discovered(found: "Discovery", *, full: bool) -> Iterator[RenderableType]:
+def discovered(found: Discovery, *, full: bool) -> Iterator[RenderableType]:
     significant = found.significant
     tested = f"{len(found):,} words and phrases tested in {found.items:,} items"
     if significant:
@@ -57,7 +54,7 @@ def _near(cue: str, text: str) -> str:
     return "..." * bool(start) + text[start:end] + "..." * (end < len(text))
 
 
-def words_alone(found: "Discovery") -> str:
+def words_alone(found: Discovery) -> str:
     if not (score := found.score):
         return "A bag-of-words model was not scored, since the items are all of one cluster."
     accuracy = f"{score.accuracy:.1%} right"
@@ -69,7 +66,7 @@ def words_alone(found: "Discovery") -> str:
     )
 
 
-def flags(flagged: "Flags", *, full: bool) -> Iterator[RenderableType]:
+def flags(flagged: Flags, *, full: bool) -> Iterator[RenderableType]:
     with_cues = [text for text in flagged if text.cues]
     yield from map(_highlighted, with_cues if full else with_cues[:_TEXTS_SHOWN])
     if not full and len(with_cues) > _TEXTS_SHOWN:
@@ -97,7 +94,7 @@ def flags(flagged: "Flags", *, full: bool) -> Iterator[RenderableType]:
         )
 
 
-def _highlighted(flagged: "Flagged") -> Text:
+def _highlighted(flagged: Flagged) -> Text:
     """The brackets keep cues visible without colour."""
     line = Text.assemble((visible(f"{flagged.id} {flagged.field}: "), "dim"))
     position = 0
@@ -110,7 +107,7 @@ def _highlighted(flagged: "Flagged") -> Text:
     return line.append(visible(flagged.text[position:]))
 
 
-def checked(rows: Sequence["Checked"]) -> Iterator[RenderableType]:
+def checked(rows: Sequence[Checked]) -> Iterator[RenderableType]:
     failures = [(row.id, check) for row in rows for check in row.checks if not check.passed]
     if failures:
         yield _table(
@@ -134,7 +131,7 @@ def checked(rows: Sequence["Checked"]) -> Iterator[RenderableType]:
         yield visible("Failed: " + ", ".join(f"{name} {count:,}" for name, count in counts))
 
 
-def dry_run(planned: "DryRun") -> Iterator[RenderableType]:
+def dry_run(planned: DryRun) -> Iterator[RenderableType]:
     roles = {id(planned.rewriter): "rewriter", id(planned.verifier): "verifier"}
     yield _table(
         ("model", "as", "calls", "cached", "tokens in", "tokens out", "price"),
@@ -151,7 +148,7 @@ def dry_run(planned: "DryRun") -> Iterator[RenderableType]:
         yield "Rewriting and verifying are reckoned for the next try at each sentence; repairs come on top."
 
 
-def generated(benchmark: "Benchmark") -> Iterator[RenderableType]:
+def generated(benchmark: Benchmark) -> Iterator[RenderableType]:
     if benchmark.counts:
         yield _table(
             ("illusion", "length", "generated", "not near-duplicates", "kept"),

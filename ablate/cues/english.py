@@ -5,14 +5,12 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Span, Token
 
 from ablate.cues.lexicon import Entries, parse_sets
 from ablate.cues.pattern import Choices, Pattern, Sets, Word, parse_choices, parse_pattern
 from ablate.schema import Settings, read_toml
-
-if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
 
 _REACH = 20  # tokens on each side of a cue
 _EDGE = Word("", ("EDGE",))
@@ -56,7 +54,7 @@ def english() -> _English:
     return _English.parse(read_toml(path), str(path))
 
 
-def is_in(token: "Token", choices: str) -> bool:
+def is_in(token: Token, choices: str) -> bool:
     """`choices` are written as one slot of a pattern, such as "@negation" or "VERB|AUX"."""
     return _choices(choices).accepts(_word(token))
 
@@ -65,14 +63,14 @@ def is_in(token: "Token", choices: str) -> bool:
 class Place:
     """A cue in its parse."""
 
-    span: "Span"
+    span: Span
     in_cue: Container[int] = ()
     """The index of every token that belongs to a cue."""
 
     def is_any(self, contexts: Sequence[Context]) -> bool:
         return any(map(self._fit, contexts))
 
-    def match(self, context: Context) -> "Span | None":
+    def match(self, context: Context) -> Span | None:
         """The cue with the words that the context's pattern takes in, if the context fits."""
         if not (found := self._fit(context)):
             return None
@@ -99,7 +97,7 @@ class Place:
         return found and (key - found[0], found[1] - key)
 
     @cached_property
-    def _neighbours(self) -> tuple[list["Token"], list["Token"]]:
+    def _neighbours(self) -> tuple[list[Token], list[Token]]:
         """The tokens before and after the cue in its sentence, without white space."""
         span, doc = self.span, self.span.doc
         first, last = max(span.start - _REACH, 0), min(span.end + _REACH, len(doc))
@@ -149,7 +147,7 @@ class Place:
         )
 
 
-def _word(token: "Token", is_cue: bool = False) -> Word:
+def _word(token: Token, is_cue: bool = False) -> Word:
     kind = "WORD" if token.text[-1].isalnum() else "SIGN"
     tags = (token.pos_, token.tag_, f":{token.dep_}".upper(), f"~{token.lemma_}".upper(), kind)
     return Word(token.lower_, (*tags, "CUE") if is_cue else tags)

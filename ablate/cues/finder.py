@@ -6,7 +6,9 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+lazy from spacy.tokens import Doc, Token
 
 from ablate.cues.cue import Cue
 from ablate.cues.english import Place, english, is_in
@@ -15,9 +17,6 @@ from ablate.cues.matcher import Match, Matcher
 from ablate.text.names import named_spans
 from ablate.text.parser import Parser
 from ablate.text.prose import fixed_spans
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
 
 _CHARACTERS_AT_ONCE = 100_000  # since parses take far more memory than their texts
 
@@ -65,7 +64,7 @@ class CueFinder:
                 found.append(tuple(self._cues(text, doc, phrases)))
         return found
 
-    def _cues(self, text: str, doc: "Doc", phrases: Sequence[str]) -> Iterator[Cue]:
+    def _cues(self, text: str, doc: Doc, phrases: Sequence[str]) -> Iterator[Cue]:
         protected = _flags(doc, [*protected_spans(text, phrases), *fixed_spans(text)])
         named = _flags(doc, named_spans(doc))
         matches = _resolve(
@@ -102,7 +101,7 @@ def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def _flags(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
+def _flags(doc: Doc, spans: Sequence[tuple[int, int]]) -> list[bool]:
     """For each token, whether one of the spans touches it."""
     flags = [False] * len(doc)
     starts = [token.idx for token in doc] if spans else []
@@ -112,7 +111,7 @@ def _flags(doc: "Doc", spans: Sequence[tuple[int, int]]) -> list[bool]:
     return flags
 
 
-def _with_graders(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
+def _with_graders(match: Match, doc: Doc, protected: Sequence[bool]) -> Match:
     """Takes "very" into "very quickly"."""
     first = match.first
     while first and not protected[first - 1] and _grades(doc[first - 1], match):
@@ -120,7 +119,7 @@ def _with_graders(match: Match, doc: "Doc", protected: Sequence[bool]) -> Match:
     return replace(match, first=first)
 
 
-def _grades(token: "Token", match: Match) -> bool:
+def _grades(token: Token, match: Match) -> bool:
     if match.rule.plain is not None or token.dep_ != "advmod" or token.head.pos_ in ("VERB", "AUX"):
         return False
     return token.i < token.head.i <= match.last and is_in(token, "@grader")

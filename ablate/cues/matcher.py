@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Doc, Token
 
 from ablate.cues.lexicon import Lexicon, Rule
 from ablate.cues.pattern import WORD, Word
 from ablate.cues.syntax import described
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class Matcher:
             found |= {rank: r for rank, r in self._by_shape if not shapes.isdisjoint(r.pattern.key.shapes)}
         return sorted(found.items())
 
-    def matches(self, doc: "Doc", protected: Sequence[bool], named: Sequence[bool]) -> list[Match]:
+    def matches(self, doc: Doc, protected: Sequence[bool], named: Sequence[bool]) -> list[Match]:
         """The flags are by token. A word keeps its longest reading in each family of cues."""
         words, spans = _words(doc, protected)
         best: dict[tuple[int, str], Match] = {}
@@ -68,7 +66,7 @@ class Matcher:
         return [match for match in best.values() if (match.rule.source, match.key) not in excepted]
 
 
-def _words(doc: "Doc", protected: Sequence[bool]) -> tuple[list[Word], list[tuple[int, int, bool, bool]]]:
+def _words(doc: Doc, protected: Sequence[bool]) -> tuple[list[Word], list[tuple[int, int, bool, bool]]]:
     """The words; and for each its first and last token, and whether a cue may start and end with it."""
     text, words, spans = doc.text, [], []
     tokens = [(token.idx, token.idx + len(token), (token.pos_, token.tag_)) for token in doc]
@@ -101,7 +99,7 @@ def _is_joined(text: str, at: int, step: int) -> bool:
     return 0 < at < len(text) - 1 and text[at] == "-" and text[at + step].isalpha()
 
 
-def _applies(rule: Rule, key: "Token") -> bool:
+def _applies(rule: Rule, key: Token) -> bool:
     if rule.roles and key.dep_.lower() not in rule.roles:
         return False
     if rule.of or rule.not_of:

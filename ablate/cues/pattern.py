@@ -27,7 +27,7 @@ class Choices:
     words: frozenset[str] = frozenset()
     tags: frozenset[str] = frozenset()
     shapes: tuple[re.Pattern[str], ...] = ()
-    phrases: tuple[tuple["Choices", ...], ...] = ()
+    phrases: tuple[tuple[Choices, ...], ...] = ()
 
     def accepts(self, word: Word) -> bool:
         if word.text in self.words or not self.tags.isdisjoint(word.tags):
@@ -48,7 +48,7 @@ class Choices:
                     yield len(phrase)
 
     @cached_property
-    def _edges(self) -> dict[int, "Choices"]:
+    def _edges(self) -> dict[int, Choices]:
         return {step: _union([phrase[::step][0] for phrase in self.phrases]) for step in (1, -1)}
 
 

@@ -1,29 +1,26 @@
 """Small questions about a parse."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from spacy.tokens import Token
+lazy from spacy.tokens import Token
 
 _SUBJECTS = ("nsubj", "nsubjpass", "expl", "csubj")
 
 
-def child(token: "Token", *roles: str) -> "Token | None":
+def child(token: Token, *roles: str) -> Token | None:
     return next((dependent for dependent in token.children if dependent.dep_ in roles), None)
 
 
-def lemma(token: "Token") -> str:
+def lemma(token: Token) -> str:
     return token.lemma_.lower()
 
 
-def subject_of(verb: "Token") -> "Token | None":
+def subject_of(verb: Token) -> Token | None:
     """Its own subject, or the one that it shares with an earlier verb."""
     while (subject := child(verb, *_SUBJECTS)) is None and verb.dep_ in ("conj", "xcomp"):
         verb = verb.head
     return subject
 
 
-def described(token: "Token") -> "Token":
+def described(token: Token) -> Token:
     """The word that `token` is said of: "rope" both in "a long rope" and in "the rope is long"."""
     if token.pos_ == "VERB" and token.dep_ not in ("amod", "acomp"):
         return subject_of(token) or token

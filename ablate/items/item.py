@@ -37,7 +37,7 @@ class Item:
         """The choices, unless they are rewritten too. A rewrite must keep any mention of these."""
         return () if f"{CHOICE}1" in self.texts else self.choices
 
-    def version(self, texts: Mapping[str, str]) -> "Item":
+    def version(self, texts: Mapping[str, str]) -> Item:
         """The item as it is asked with these texts. Its choices, and so its label, follow their fields."""
         texts = {**self.texts, **texts}
         choices = tuple(texts.get(f"{CHOICE}{n}", old) for n, old in enumerate(self.choices, 1))

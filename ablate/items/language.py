@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import regex
+lazy from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from ablate.errors import InputError
 from ablate.items.names import listed
@@ -108,6 +109,5 @@ def _guess(words: Sequence[str]) -> _Guess:
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -4,13 +4,13 @@ import ast
 import json
 import warnings
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from ablate.items.formats.stored import as_json
 
-Keys: TypeAlias = tuple[str, ...]
+type Keys = tuple[str, ...]
 """The way to a value, from the outside in. A list's keys are "0", "1" and so on."""
 
 _LISTS = (list, tuple, np.ndarray)
@@ -77,7 +77,7 @@ def _unpacked(value: object) -> tuple[Any, Callable[[object], object]]:
             try:
                 with warnings.catch_warnings(action="ignore"):
                     found = read(value.strip())
-            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            except ValueError, SyntaxError, TypeError, RecursionError, MemoryError:
                 continue
             if isinstance(found, list | tuple | dict):
                 return found, spell

@@ -13,8 +13,8 @@ _NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
 _THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
 
-def parse_numbers(cells: "pd.Series[str]", place: Callable[[int], str]) -> "pd.Series[float]":
-    def refuse(bad: "pd.Series[bool]", problem: str) -> None:
+def parse_numbers(cells: pd.Series[str], place: Callable[[int], str]) -> pd.Series[float]:
+    def refuse(bad: pd.Series[bool], problem: str) -> None:
         if bad.any():
             row = int(bad.argmax())
             raise InputError(f"{place(row)}: {listed([cells.iat[row]])} in column {cells.name!r} {problem}")

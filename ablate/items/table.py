@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -34,7 +34,7 @@ class Dataset(Protocol):
     def with_format(self, type: str) -> Any: ...
 
 
-Source: TypeAlias = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | pd.DataFrame | Dataset
+type Source = str | os.PathLike[str] | Sequence[Mapping[str, Any]] | pd.DataFrame | Dataset
 
 _READERS: Mapping[str, Callable[[bytes, str, Expected], Stored]] = {
     ".csv": read_delimited,
@@ -107,7 +107,7 @@ class Table:
         return f"{self.name}, {self.position(row)}" + (f", column {column!r}" if column else "")
 
     def position(self, row: int) -> str:
-        return f"{self._stored.unit} {self._stored.positions[self._rows[row]]}"
+        return f"{self._stored.unit} {self._stored.positions[int(self._rows[row])]}"
 
     def holds_text(self, row: int, column: str) -> bool:
         """False where the frame only spells out a list, an object, or bytes that are not UTF-8."""
@@ -116,12 +116,12 @@ class Table:
             return as_text(value).encode() == value
         return not isinstance(value, list | tuple | dict | np.ndarray)
 
-    def keys(self, name: str) -> "pd.Series[str]":
+    def keys(self, name: str) -> pd.Series[str]:
         """A column of ids or names, without the differences that can't be seen."""
         values = self.frame[self.require(name)].str.strip()
         return values if values.str.isascii().all() else values.str.normalize("NFC")
 
-    def numbers(self, name: str) -> "pd.Series[float]":
+    def numbers(self, name: str) -> pd.Series[float]:
         """NaN where a cell is empty or says NA. Any other cell that is no number is an error."""
         return parse_numbers(self.frame[self.require(name)], self.place)
 

@@ -2,9 +2,10 @@
 
 import json
 import math
-import sys
+import zipfile
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from compression.zstd import ZstdError
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,13 +16,6 @@ from ablate.items.limits import MAX_BYTES, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.nested import leaves
 from ablate.items.table import Source, Table, read_table
-
-if sys.version_info >= (3, 14):
-    import zipfile
-
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError, zipfile
 
 # As Inspect counts them: correct, incorrect, partly correct, and no answer.
 _GRADES = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -58,7 +52,7 @@ def read_log(source: Source, metric: str | None, id_column: str, text_columns: S
                 return _from_inspect(log, path.name, metric)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-        except (zipfile.BadZipFile, ZstdError, zlib.error, ValueError, KeyError, TypeError, AttributeError):
+        except zipfile.BadZipFile, ZstdError, zlib.error, ValueError, KeyError, TypeError, AttributeError:
             raise InputError(f"{path} is no whole Inspect log. Give the log of a finished eval.") from None
     remedy = (
         "Give lm-eval's samples_*.jsonl (from --log_samples), an Inspect log, or name a column with --metric."

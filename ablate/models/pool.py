@@ -6,6 +6,7 @@ from ablate.models.model import Model
 from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import SILENT, Progress
+lazy from ablate.models.hosted.backend import HostedModel
 
 
 class ModelPool:
@@ -50,7 +51,6 @@ class ModelPool:
             from ablate.models.local.open import open_local
 
             return open_local(settings, self._progress)
-        from ablate.models.hosted.backend import HostedModel
 
         return HostedModel(settings, self._spending, self._budget, self._cache, self._progress)
 

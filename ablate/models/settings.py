@@ -42,7 +42,7 @@ class ModelSettings(Settings):
             raise ValueError(f"unknown model '{shown}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
         return model
 
-    def for_rewriting(self) -> "ModelSettings":
+    def for_rewriting(self) -> ModelSettings:
         """Writing and checking rewrites need less precision than a judge's scores."""
         is_unset = self.model.startswith("hf:") and self.precision == "auto"
         return self.model_copy(update={"precision": "fastest"}) if is_unset else self

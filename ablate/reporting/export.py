@@ -7,6 +7,9 @@ from functools import partial
 from io import BytesIO
 from pathlib import Path
 
+lazy import matplotlib
+lazy from matplotlib.figure import Figure as Canvas
+
 from ablate.errors import InputError
 from ablate.places import cache_folder
 from ablate.reporting.figure import Figure, figure
@@ -65,9 +68,6 @@ def _csv(report: Report) -> str:
 
 def _painted(report: Report, kind: str) -> bytes:
     shapes = _figure(report)
-
-    import matplotlib
-    from matplotlib.figure import Figure as Canvas
 
     canvas = Canvas(figsize=(shapes.width / _POINTS_AN_INCH, shapes.height / _POINTS_AN_INCH))
     axes = canvas.add_axes((0, 0, 1, 1), xlim=(0, shapes.width), ylim=(shapes.height, 0))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
+lazy import pandas as pd
 
 from ablate.reporting.analysis_sections import analysis_sections
 from ablate.reporting.figure import Figure, figure
@@ -16,13 +16,10 @@ from ablate.reporting.sections import details, remaining_cells, summary, title
 from ablate.reporting.tables import chart_blocks
 from ablate.reporting.word_diff import excerpt
 from ablate.rewriting.outcome import Outcome
-
-if TYPE_CHECKING:
-    import pandas as pd
+lazy from ablate.reporting.page_data import page_data
 
 
-def html_page(report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame | None") -> str:
-    from ablate.reporting.page_data import page_data
+def html_page(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> str:
 
     return _render(
         "page.html",

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Iterator
 
-from ablate import __version__
 from ablate.models.settings import Spending
 from ablate.reporting.dissent import Dissent
 from ablate.reporting.finding import Finding
@@ -16,6 +15,7 @@ from ablate.reporting.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
 from ablate.stats.intervals import UNSEEN_SPREAD
 from ablate.stats.results import FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
+from ablate.version import __version__
 
 _HASH_LENGTH = 8
 _READINGS = {"probabilities": "the judge's probabilities", "text": "the text of the reply"}

@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError, computed_field
+lazy import pandas as pd
 
 from ablate.analyses.results import Confounds, Humans, Thinking
 from ablate.errors import InputError
@@ -15,9 +16,6 @@ from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Status
 from ablate.run_info import RunInfo
 from ablate.stats.results import FORMER_SCORE, Effect, PositionBias, Score, Split, Unscored
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FORMAT_VERSION = 1
 
@@ -176,7 +174,7 @@ class Report:
         return _adapter().dump_json(self, indent=2, ensure_ascii=True).decode()
 
     @staticmethod
-    def from_json(text: str, place: str = "report.json") -> "Report":
+    def from_json(text: str, place: str = "report.json") -> Report:
         remedy = "Run the study's command again; cached answers are reused."
         try:
             version = json.loads(text)["format_version"]
@@ -186,10 +184,10 @@ class Report:
         except ValidationError as error:
             key = ".".join(map(str, error.errors()[0]["loc"]))
             raise InputError(f"{place} is damaged at {key}. {remedy}") from None
-        except (json.JSONDecodeError, KeyError, TypeError):
+        except json.JSONDecodeError, KeyError, TypeError:
             raise InputError(f"{place} is damaged or is not a cue-ablate report. {remedy}") from None
 
-    def to_frame(self, table: str = "effects") -> "pd.DataFrame":
+    def to_frame(self, table: str = "effects") -> pd.DataFrame:
         """One of the report's tables. Nested values become columns such as `before_estimate`."""
         tables = self._tables()
         if table not in tables:

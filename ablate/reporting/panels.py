@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ablate.reporting.model import Report
 from ablate.reporting.selection import (
@@ -22,7 +21,6 @@ from ablate.stats.results import POOLED, Effect, Estimate
 
 MOST_PLOTTED_JUDGES = 4
 MOST_ROWS = 20
-_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True)
@@ -163,7 +161,7 @@ def _distinct(effects: Sequence[Effect]) -> list[Effect]:
     ]
 
 
-def _grouped(effects: Iterable[Effect], key: Callable[[Effect], _Key]) -> dict[_Key, list[Effect]]:
+def _grouped[Key](effects: Iterable[Effect], key: Callable[[Effect], Key]) -> dict[Key, list[Effect]]:
     groups = defaultdict(list)
     for effect in effects:
         groups[key(effect)].append(effect)

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import is_dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from pydantic_core import to_jsonable_python
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-_Record = TypeVar("_Record")
+lazy import pandas as pd
 
 
-class Records(list[_Record]):
+class Records[Record](list[Record]):
     """A list of dataclasses or dicts that a notebook shows as a table."""
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return records_frame(self)
 
     def _repr_html_(self) -> str:
@@ -23,10 +19,8 @@ class Records(list[_Record]):
         return self.to_frame().to_html(max_rows=60, index=False, classes="tex2jax_ignore mathjax_ignore")
 
 
-def records_frame(records: Iterable[Any]) -> "pd.DataFrame":
+def records_frame(records: Iterable[Any]) -> pd.DataFrame:
     """A row for each record. A nested record becomes columns such as `before_estimate`."""
-    import pandas as pd
-
     frame = pd.DataFrame([_flat(record, "") for record in records])
     # A record that only some rows have leaves an empty column beside its own.
     nested = [name for name in frame.columns if frame.columns.str.startswith(f"{name}_").any()]

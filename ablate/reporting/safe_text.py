@@ -1,10 +1,8 @@
 """Users' text stays text in a terminal and in a spreadsheet."""
 
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 # Control characters start terminal escapes; the direction marks reorder what is around them;
 # a lone surrogate cannot be written at all.
@@ -18,17 +16,17 @@ def visible(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def for_spreadsheet(frame: "pd.DataFrame") -> "pd.DataFrame":
+def for_spreadsheet(frame: pd.DataFrame) -> pd.DataFrame:
     """A spreadsheet would run a text that begins like a formula, so it gets an apostrophe in front."""
     return _replaced(frame, "'=+-@\t\r", f"^({_FORMULA})", r"'\1")
 
 
-def from_spreadsheet(frame: "pd.DataFrame") -> "pd.DataFrame":
+def from_spreadsheet(frame: pd.DataFrame) -> pd.DataFrame:
     """Undoes `for_spreadsheet`."""
     return _replaced(frame, "'", f"^'({_FORMULA})", r"\1")
 
 
-def _replaced(frame: "pd.DataFrame", openings: str, pattern: str, replacement: str) -> "pd.DataFrame":
+def _replaced(frame: pd.DataFrame, openings: str, pattern: str, replacement: str) -> pd.DataFrame:
     """Most columns hold no such text, and a look at their first characters is much the quicker."""
     frame = frame.copy(deep=False)
     for name, column in frame.select_dtypes(["object", "str"]).items():

@@ -60,7 +60,9 @@ def _table(block: TableBlock) -> Iterator[RenderableType]:
     if block.title:
         yield Wrapped(Text(visible(block.title), "bold"))
     rows = [
-        [*map(cell, block.headers, row)] if len(row) > 1 else [Text(visible(row[0]), "italic dim")]
+        [*map(cell, block.headers, row, strict=False)]
+        if len(row) > 1
+        else [Text(visible(row[0]), "italic dim")]
         for row in block.rows
     ]
     yield Grid([[Text(header, "dim") for header in block.headers], *rows], block.align)

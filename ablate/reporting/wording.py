@@ -22,7 +22,7 @@ class Numbers:
     digits: int = 2
 
     @staticmethod
-    def suiting(effects: Iterable[Effect]) -> "Numbers":
+    def suiting(effects: Iterable[Effect]) -> Numbers:
         """A small judge's effect can be steady and still lie in the third decimal."""
         estimates = (e for effect in effects for e in (effect.before, effect.change) if e)
         narrow = any(e.low is not None and e.high is not None and e.high - e.low < 0.03 for e in estimates)

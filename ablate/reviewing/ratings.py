@@ -8,6 +8,8 @@ from itertools import combinations
 from pathlib import Path
 from statistics import NormalDist, fmean
 
+lazy from nltk.metrics.agreement import AnnotationTask
+
 from ablate.errors import InputError
 from ablate.reviewing.entries import FULLY_ABLATED_ARM, LABEL_LOST, Entry, current_entries, superseded_entries
 from ablate.reviewing.labels import Labels
@@ -124,7 +126,6 @@ def _rate(rewrites: Iterable[_Votes]) -> Rate | None:
 def _alpha(shared: Sequence[Sequence[bool]]) -> float | None:
     if len({vote for votes in shared for vote in votes}) < 2:
         return None
-    from nltk.metrics.agreement import AnnotationTask
 
     data = [(rater, unit, vote) for unit, votes in enumerate(shared) for rater, vote in enumerate(votes)]
     return float(AnnotationTask(data).alpha())

@@ -5,7 +5,8 @@ Asked merely to reword, a small model copies the sentence, so it is told which w
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+
+lazy from spacy.tokens import Span, Token
 
 from ablate.cues.finder import CueFinder, protected_spans
 from ablate.rewriting.sentences import Sentence
@@ -14,11 +15,6 @@ from ablate.text.edits import apply_edits, words
 from ablate.text.mending import substitute
 from ablate.text.names import named_spans
 from ablate.text.prose import fixed_spans
-
-if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
-
-Choice = TypeVar("Choice")
 
 # Verbs and adjectives have more true synonyms than nouns.
 _PARTS_OF_SPEECH = ("VERB", "ADJ", "NOUN", "ADV")
@@ -59,16 +55,16 @@ class Swaps:
         free.sort(key=lambda t: (t.lower_ not in self._shared, t.is_stop, _PARTS_OF_SPEECH.index(t.pos_)))
         return [token.text for token in self._turn(free, earlier_tries)]
 
-    def _free_words(self) -> list["Token"]:
+    def _free_words(self) -> list[Token]:
         """A word that stands twice is left, since swapping one would make two things of one."""
         own = words(self._sentence.text)
         once = (token for token in self._doc if token.is_alpha and own.count(token.lower_) == 1)
         return [token for token in once if self._is_free(self._doc[token.i : token.i + 1])]
 
-    def _is_free(self, span: "Span") -> bool:
+    def _is_free(self, span: Span) -> bool:
         return not any(start < span.end_char and span.start_char < end for start, end in self._fixed)
 
-    def _turn(self, choices: list[Choice], earlier_tries: int) -> list[Choice]:
+    def _turn[Choice](self, choices: list[Choice], earlier_tries: int) -> list[Choice]:
         """One for every two words of the cues, since a swap both removes and adds. A repair takes others."""
         wanted = math.ceil(sum(len(words(cue.text)) for cue in self._sentence.cues) / 2)
         first = earlier_tries % max(len(choices), 1)

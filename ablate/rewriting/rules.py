@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Doc, Span, Token
 
 from ablate.cues.cue import Cue
 from ablate.cues.english import Context, Place, english, is_in
@@ -12,9 +13,6 @@ from ablate.text.edits import Edit, apply_edits, words
 from ablate.text.inflect import inflect
 from ablate.text.mending import delete, substitute
 from ablate.text.parser import Parser
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Span, Token
 
 _MOST_CUES = 100  # each change reads the whole sentence, so a longer run-on is left as it is
 _MOST_CUES_GUESSED = 4
@@ -61,11 +59,11 @@ def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[s
     return list(texts)
 
 
-def _span(cue: Cue, doc: "Doc") -> "Span | None":
+def _span(cue: Cue, doc: Doc) -> Span | None:
     return doc.char_span(cue.start, cue.end)
 
 
-def _safe_changes(cues: Sequence[Cue], doc: "Doc") -> tuple[list[Edit], list[Cue]]:
+def _safe_changes(cues: Sequence[Cue], doc: Doc) -> tuple[list[Edit], list[Cue]]:
     """The changes that are surely right, and the cues that have none."""
     changes = {
         cue: _reworded(cue, doc, english().rewordings)
@@ -76,7 +74,7 @@ def _safe_changes(cues: Sequence[Cue], doc: "Doc") -> tuple[list[Edit], list[Cue
     return list(filter(None, changes.values())), [cue for cue in cues if not changes[cue]]
 
 
-def _reworded(cue: Cue, doc: "Doc", rewordings: Sequence[Context]) -> Edit | None:
+def _reworded(cue: Cue, doc: Doc, rewordings: Sequence[Context]) -> Edit | None:
     if cue.keep_meaning or (span := _span(cue, doc)) is None:
         return None
     place = Place(span)
@@ -89,13 +87,13 @@ def _reworded(cue: Cue, doc: "Doc", rewordings: Sequence[Context]) -> Edit | Non
 
 @dataclass(frozen=True)
 class _Inflectable:
-    token: "Token"
+    token: Token
 
     def __format__(self, tag: str) -> str:
         return inflect(lemma(self.token), tag) if tag else self.token.text
 
 
-def _bold_changes(cue: Cue, doc: "Doc", hints: Mapping[str, str], in_cue: set[int]) -> Iterator[Edit]:
+def _bold_changes(cue: Cue, doc: Doc, hints: Mapping[str, str], in_cue: set[int]) -> Iterator[Edit]:
     if cue.suggestion:
         yield Edit(cue.start, cue.end, cue.suggestion)
     if reworded := _reworded(cue, doc, english().guessed_rewordings):
@@ -109,7 +107,7 @@ def _bold_changes(cue: Cue, doc: "Doc", hints: Mapping[str, str], in_cue: set[in
                 break
 
 
-def _phrases_around(cue: "Span", in_cue: set[int]) -> Iterator["Span"]:
+def _phrases_around(cue: Span, in_cue: set[int]) -> Iterator[Span]:
     """The cue, and then ever wider phrases that add only function words to it."""
     doc, root = cue.doc, cue.root
     yield cue

@@ -4,14 +4,12 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Span, Token
 
 from ablate.cues.english import english, is_in
 from ablate.cues.syntax import child, described, lemma, subject_of
 from ablate.text.inflect import inflect
-
-if TYPE_CHECKING:
-    from spacy.tokens import Span, Token
 
 # With one of these a verb is often another word: "fall out", "stop to ask".
 _COMPLEMENTS = ("prt", "xcomp", "ccomp", "dative", "oprd")
@@ -37,7 +35,7 @@ def _table() -> dict[tuple[str, str], list[_Entry]]:
     return {key: sorted(entries, key=lambda entry: -len(entry.following)) for key, entries in table.items()}
 
 
-def synonym_at(token: "Token") -> "tuple[Span, str] | None":
+def synonym_at(token: Token) -> tuple[Span, str] | None:
     """The word or phrase that starts at `token`, and its synonym in the same form."""
     is_hyphenated = any(word.text == "-" for word in token.doc[max(token.i - 1, 0) : token.i + 2])
     if is_hyphenated or not (token.is_lower or token.is_sent_start):
@@ -53,7 +51,7 @@ def synonym_at(token: "Token") -> "tuple[Span, str] | None":
     return None
 
 
-def _sections(token: "Token") -> list[str]:
+def _sections(token: Token) -> list[str]:
     if token.pos_ == "VERB":
         if token.dep_ in ("amod", "compound", "acomp"):
             return []
@@ -69,7 +67,7 @@ def _sections(token: "Token") -> list[str]:
     return ["preposition"] if token.dep_ == "prep" else ["other"]
 
 
-def _is_whole(span: "Span") -> bool:
+def _is_whole(span: Span) -> bool:
     """Whether the entry covers all that gives a verb its sense."""
     verb = span[0]
     if verb.pos_ != "VERB":
@@ -84,7 +82,7 @@ def _is_whole(span: "Span") -> bool:
     return child(verb, *_COMPLEMENTS) is None and (not is_qualified or is_in(verb, "@takes-adjective"))
 
 
-def _in_form_of(token: "Token", synonym: str) -> str:
+def _in_form_of(token: Token, synonym: str) -> str:
     verb, space, rest = synonym.partition(" ")
     if (subject := subject_of(token)) is not None:
         for who, form in english().agreement.get(verb, {}).get(token.tag_, {}).items():

@@ -54,7 +54,7 @@ class Search:
     out_of_step: CheckResult | None = None
 
     @classmethod
-    def of(cls, sentences: Sequence[Sentence], protected: tuple[str, ...]) -> "Search":
+    def of(cls, sentences: Sequence[Sentence], protected: tuple[str, ...]) -> Search:
         return cls([Side(sentence, protected) for sentence in sentences])
 
     @property

@@ -30,7 +30,7 @@ class Assignment:
     """For a placebo, the words to replace."""
     confined: bool = False
     """Whether the reply is held to the sentence's own words, where the back end can do that."""
-    counterpart: "tuple[Assignment, str] | None" = None
+    counterpart: tuple[Assignment, str] | None = None
     """The pair's other sentence and its accepted rewrite, which this one should follow."""
 
 

@@ -4,14 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TypeVar
 
 from ablate.scenarios.characters import CHARACTERS
 from ablate.scenarios.pattern import Blank, Choice, Contrast, Part, Pattern
 from ablate.scenarios.template import Template
 from ablate.text.inflect import takes_an
-
-_T = TypeVar("_T")
 
 _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] ))A)n?(?= $)")
 _SPARE_SPACE = re.compile(r" +(?=[ .,;:!?])")
@@ -39,7 +36,7 @@ def fill(template: Template, random: Random) -> Draw:
     return Draw(control, experimental, tuple(re.findall(r"\w+", wording.lower())))
 
 
-def _pick(options: Sequence[_T], random: Random) -> _T:
+def _pick[T](options: Sequence[T], random: Random) -> T:
     # Python promises the same sequence in every version for random() alone, not for choice().
     return options[int(random.random() * len(options))]
 

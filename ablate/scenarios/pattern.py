@@ -19,13 +19,13 @@ class Blank:
 
 @dataclass(frozen=True)
 class Choice:
-    options: tuple["Pattern", ...]
+    options: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
 class Contrast:
-    control: "Pattern"
-    experimental: "Pattern"
+    control: Pattern
+    experimental: Pattern
 
 
 Part = str | Blank | Choice | Contrast

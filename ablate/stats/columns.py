@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from ablate.items.numbers import parse_numbers
 from ablate.items.table import Table
 from ablate.stats.intervals import ROUNDING, Codes, Floats, Mask
 
-TrialTable: TypeAlias = pd.DataFrame | Table
+type TrialTable = pd.DataFrame | Table
 """A `Table` lets errors name the file and line. A frame's rows are counted from 1."""
 
 
@@ -116,7 +116,7 @@ class TrialColumns:
             self._fail(row, f"{problem}, but {self._shown(name, other)} in {self._position(other)}", remedy)
         return np.where(first < 0, -1, codes[first])
 
-    def _column(self, name: str) -> "pd.Series[Any]":
+    def _column(self, name: str) -> pd.Series[Any]:
         found = [index for index, known in enumerate(self.names) if known == name.strip().lower()]
         if len(found) > 1:  # such as an input's own `Group` beside our `group`
             found = [index for index in found if self._frame.columns[index] == name]

@@ -196,7 +196,7 @@ def _recall(items: _Items, labels: Sequence[str], *, rewritten: bool) -> Iterato
         np.bincount(index, scores[items.kept]) / sizes for scores in (items.before, items.after)
     )
     for code, size, before, after in zip(codes, sizes, befores, afters, strict=True):
-        yield Recall(labels[code], int(size), float(before), float(after) if rewritten else None)
+        yield Recall(labels[int(code)], int(size), float(before), float(after) if rewritten else None)
 
 
 def _with_lost(items: _Items, kept: Sample) -> Sample | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,6 @@ from ablate.stats.trials import KEPT, Fate, Order, Trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
 _OF_UNIT = [*_UNIT, "cluster", "group", "label", "classes", "chance"]
-_Row = TypeVar("_Row", bound=Any)
 
 
 class Scores:
@@ -125,7 +124,7 @@ class Cell:
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         """A value for each unit. Items are given by their codes."""
-        return self._columns[column][self._units]
+        return self._columns[column].take(self._units)
 
 
 def cells(units: pd.DataFrame) -> Iterator[Cell]:
@@ -154,9 +153,9 @@ def cells(units: pd.DataFrame) -> Iterator[Cell]:
                 position += 1
 
 
-def fill_copies(table: Iterable[Cell], computed: Iterator[_Row]) -> tuple[_Row, ...]:
+def fill_copies[Row: Any](table: Iterable[Cell], computed: Iterator[Row]) -> tuple[Row, ...]:
     """A row for every cell, taking the next `computed` one for each cell that is no copy."""
-    rows: list[_Row] = []
+    rows: list[Row] = []
     for cell in table:
         if cell.copy_of is None:
             rows.append(next(computed))
@@ -165,7 +164,7 @@ def fill_copies(table: Iterable[Cell], computed: Iterator[_Row]) -> tuple[_Row, 
     return tuple(rows)
 
 
-def named_then_pooled(names: "pd.Series[Any]", among: Codes) -> Iterator[tuple[str, Codes]]:
+def named_then_pooled(names: pd.Series[Any], among: Codes) -> Iterator[tuple[str, Codes]]:
     """The positions `among` a column of categories that have each name, and then all of them."""
     values = cast(pd.Categorical, names.array)
     codes = values.codes[among]

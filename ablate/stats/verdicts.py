@@ -30,7 +30,7 @@ class Sample:
         """The share of all items that are in a random item's cluster. Large clusters skew a mean most."""
         return float(np.square(np.bincount(self.clusters) / len(self.clusters)).sum())
 
-    def with_lost_cluster(self) -> "Sample":
+    def with_lost_cluster(self) -> Sample:
         """Adds a cluster of typical size, and of average make-up and effect, that lost all of it."""
         classes, index, sizes = np.unique(self.classes, return_inverse=True, return_counts=True)
         clusters = np.append(self.clusters, np.full(len(classes), self.clusters.max() + 1))

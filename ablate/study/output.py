@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
 
 import pandas as pd
 
@@ -18,7 +17,6 @@ from ablate.study.positions import find_positions
 from ablate.study.run_folder import RunFolder
 from ablate.study.setup import Setup
 
-_T = TypeVar("_T")
 _TRIAL_KEY = ["item", "arm", "judge", "question", "answers", "order", "repeat"]
 
 
@@ -131,7 +129,7 @@ class StudyOutput:
         return f"{arm}{suffix}", f"original{'' if arm == 'ablated' else f'-{arm}'}{suffix}"
 
 
-def _unless_damaged(read: Callable[[], _T]) -> _T | None:
+def _unless_damaged[T](read: Callable[[], T]) -> T | None:
     """A file that is missing or damaged is written anew, so running again mends a folder."""
     try:
         return read()

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
+lazy import pandas as pd
+lazy from filelock import FileLock, Timeout
 
 from ablate.errors import InputError, RunStopped
 from ablate.items.item import Item
@@ -16,13 +18,8 @@ from ablate.reporting.safe_text import for_spreadsheet, from_spreadsheet
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import FORMAT_VERSION, RunInfo
 from ablate.schema import read_text
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ablate.items.table import Source, Table
-
-_T = TypeVar("_T")
+lazy from ablate.items.table import Source, Table, read_table
+lazy from ablate.reporting.html import html_page
 
 # These change how a run is paid for or summed up, not which answers it holds.
 _FREE_SETTINGS = {"concurrency", "max_cost", "batch", "margin", "relative_margin", "score", "by", "ratings"}
@@ -38,8 +35,6 @@ class RunFolder:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system holds the lock for this process, so one that is killed leaves none behind."""
-        from filelock import FileLock, Timeout
-
         path = self.path / ".lock"
         lock = FileLock(path, blocking=False)
         try:
@@ -108,14 +103,11 @@ class RunFolder:
     def write_outcomes(self, outcomes: Sequence[Outcome]) -> None:
         self._write_lines("items.jsonl", outcomes)
 
-    def write_trials(self, trials: "pd.DataFrame") -> None:
+    def write_trials(self, trials: pd.DataFrame) -> None:
         with self.replacing("trials.csv") as path:
             for_spreadsheet(trials).to_csv(path, index=False, lineterminator="\r\n")
 
-    def write_report(
-        self, report: Report, outcomes: Sequence[Outcome], trials: "pd.DataFrame | None"
-    ) -> None:
-        from ablate.reporting.html import html_page
+    def write_report(self, report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> None:
 
         self.write_text("report.json", report.to_json() + "\n")
         self.write_text("report.html", html_page(report, outcomes, trials))
@@ -153,7 +145,7 @@ class RunFolder:
     def outcomes(self) -> list[Outcome]:
         return [] if self.info().command == "judge" else self._read_lines("items.jsonl", Outcome)
 
-    def trials(self) -> "pd.DataFrame | None":
+    def trials(self) -> pd.DataFrame | None:
         if not self.has("trials.csv"):
             return None
         return trial_table(self.path / "trials.csv", ["item", "arm", "score"]).frame
@@ -161,7 +153,7 @@ class RunFolder:
     def _write_lines(self, name: str, records: Sequence[object]) -> None:
         self.write_text(name, "".join(json.dumps(record, default=vars) + "\n" for record in records))
 
-    def _read_lines(self, name: str, kind: type[_T]) -> list[_T]:
+    def _read_lines[T](self, name: str, kind: type[T]) -> list[T]:
         adapter, lines = TypeAdapter(kind), self._read(name).split("\n")
         return [self._load(adapter, line, f"{name}, line {n}") for n, line in enumerate(lines, 1) if line]
 
@@ -174,7 +166,7 @@ class RunFolder:
             f"{self.path} is not a run's folder (no run.json). Give the folder that --out named."
         )
 
-    def _load(self, adapter: TypeAdapter[_T], text: str, place: str) -> _T:
+    def _load[T](self, adapter: TypeAdapter[T], text: str, place: str) -> T:
         try:
             return adapter.validate_json(text)
         except ValidationError as error:
@@ -184,10 +176,8 @@ class RunFolder:
             ) from None
 
 
-def trial_table(source: "Source", columns: Sequence[str]) -> "Table":
+def trial_table(source: Source, columns: Sequence[str]) -> Table:
     """Trials from anyone, with ids and names as they were before we guarded them for a spreadsheet."""
-    from ablate.items.table import read_table
-
     table = read_table(source, [columns])
     table.frame = from_spreadsheet(table.frame)
     return table

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -16,8 +16,6 @@ from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
 from ablate.stats.results import DEFAULT_SCORE, Score
 from ablate.text.parser import Parser
 
-_T = TypeVar("_T")
-
 
 def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
@@ -28,8 +26,8 @@ def _comma_listed(value: Any) -> Any:
     return [int(part) if part.isdigit() else part for part in dict.fromkeys(parts)]
 
 
-OneOrMore = Annotated[tuple[_T, ...], BeforeValidator(_listed)]
-CommaList = Annotated[tuple[_T, ...], BeforeValidator(_comma_listed)]
+type OneOrMore[T] = Annotated[tuple[T, ...], BeforeValidator(_listed)]
+type CommaList[T] = Annotated[tuple[T, ...], BeforeValidator(_comma_listed)]
 Wording = Annotated[str, Field(pattern=r"\S")]
 
 

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from ablate import __version__
 from ablate.checks.checker import Checker
 from ablate.checks.gold import GoldVerifier
 from ablate.checks.profile import Profile, load_profile
@@ -31,6 +30,7 @@ from ablate.rewriting.writer import Writer
 from ablate.run_info import ModelInfo, RunInfo
 from ablate.schema import read_toml
 from ablate.study.settings import Study
+from ablate.version import __version__
 
 Command = Literal["run", "rewrite", "judge"]
 OwnJudge = JudgeFunction | Backend

@@ -2,13 +2,11 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.rules_block import StateBlock
 
 from ablate.text.marks import Span
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import StateBlock
 
 # What the parser would take out or change, which would move the offsets.
 _ALTERED = re.compile(r"\r\n?|\0|\\\|")
@@ -36,15 +34,14 @@ def prose_blocks(text: str) -> list[list[Span]]:
 
 
 @cache
-def _markdown() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def _markdown() -> MarkdownIt:
 
     parser = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference", "inline"])
     parser.block.ruler.before("table", "indented_code", _indented_code)
     return parser
 
 
-def _indented_code(state: "StateBlock", first: int, stop: int, _silent: bool) -> bool:
+def _indented_code(state: StateBlock, first: int, stop: int, _silent: bool) -> bool:
     """Markdown takes any indented block for code, but people also indent their paragraphs."""
     last = first
     while (

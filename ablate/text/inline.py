@@ -3,12 +3,10 @@
 import re
 from collections import defaultdict
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from markdown_it import MarkdownIt
 
 from ablate.text.marks import Mark, Pair, Role, overwrite
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _FILE_ENDINGS = (
     "com|org|net|edu|gov|io|co\\.uk|py|js|ts|java|cpp|rs|rb|php|sh|html?|css|jsonl?|ya?ml|toml|xml|ini|cfg|conf"
@@ -114,7 +112,6 @@ def _emphases(block: str, position: int) -> list[Pair]:
 
 
 @cache
-def _emphasis_parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
+def _emphasis_parser() -> MarkdownIt:
 
     return MarkdownIt("zero").enable(["emphasis", "strikethrough"])

@@ -64,7 +64,7 @@ def in_case_of(model: str, words: str) -> str:
     return words[:1].upper() + words[1:] if model[:1].isupper() else words
 
 
-def _delete(draft: "_Draft", start: int, end: int) -> None:
+def _delete(draft: _Draft, start: int, end: int) -> None:
     seen = draft.seen
     was_capital = seen[start].isupper()
     if start and seen[start - 1] + seen[end : end + 1] in _BRACKETS:
@@ -108,7 +108,7 @@ def _delete(draft: "_Draft", start: int, end: int) -> None:
 
 
 def _separators_to_drop(
-    draft: "_Draft", start: int, before: re.Match[str], after: re.Match[str]
+    draft: _Draft, start: int, before: re.Match[str], after: re.Match[str]
 ) -> tuple[bool, bool]:
     """Whether the comma or dash before the deleted words goes with them, and the one after."""
     earlier, later = draft.word_before(start - before.end()), _WORD.match(draft.seen, after.end())
@@ -123,7 +123,7 @@ def _separators_to_drop(
     return True, binds or following not in WORDS["after_comma"]
 
 
-def _mend_article(draft: "_Draft", start: int, word: str) -> None:
+def _mend_article(draft: _Draft, start: int, word: str) -> None:
     found = draft.word_before(start)
     if not found or found[1].lower() not in WORDS["articles"] or not word[:1].isalnum():
         return

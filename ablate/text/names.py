@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Doc, Token
 
 from ablate.text.english import WORDS
 from ablate.text.marks import Span, merged
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
 
 _NAME_ENTITIES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
 _QUOTATION = re.compile(r"(?<!\w)([\"'])(?=[\w.])((?:(?!\1)[^\t]|(?<=\w)'(?=\w)){1,200}+)(?<!\s)\1(?!\w)")
 _LONGEST_MENTION = 6  # words
 
 
-def named_spans(doc: "Doc") -> list[Span]:
+def named_spans(doc: Doc) -> list[Span]:
     """Offsets in the text, in order and apart."""
     spans = list(_mentions(doc))
     for sentence in doc.sents:
@@ -28,7 +26,7 @@ def named_spans(doc: "Doc") -> list[Span]:
     return merged(spans)
 
 
-def _mentions(doc: "Doc") -> Iterator[Span]:
+def _mentions(doc: Doc) -> Iterator[Span]:
     """Short quotations, unless someone is speaking."""
     for found in _QUOTATION.finditer(doc.text):
         quoted = doc.char_span(*found.span(2), alignment_mode="expand")
@@ -45,21 +43,21 @@ def _mentions(doc: "Doc") -> Iterator[Span]:
             yield found.span(2)
 
 
-def _is_title_case(tokens: Sequence["Token"]) -> bool:
+def _is_title_case(tokens: Sequence[Token]) -> bool:
     words = [token for token in tokens if token.is_alpha and token.lower_ not in WORDS["minor"]]
     return all(not word.is_lower or _is_hyphenated(word) for word in words)
 
 
-def _is_hyphenated(token: "Token") -> bool:
+def _is_hyphenated(token: Token) -> bool:
     return token.i > 0 and token.nbor(-1).text == "-" and not token.nbor(-1).whitespace_
 
 
-def _is_capitalised(token: "Token") -> bool:
+def _is_capitalised(token: Token) -> bool:
     """Shouting is not, nor is "I"."""
     return token.text[0].isupper() and not token.is_upper
 
 
-def _capitalised_runs(tokens: Sequence["Token"]) -> Iterator[list["Token"]]:
+def _capitalised_runs(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Capitalised words with at most minor words between them, as in "Gone with the Wind"."""
     run: list[Token] = []
     for token in tokens:
@@ -72,7 +70,7 @@ def _capitalised_runs(tokens: Sequence["Token"]) -> Iterator[list["Token"]]:
         yield run
 
 
-def _name_in(run: Sequence["Token"]) -> list[Span]:
+def _name_in(run: Sequence[Token]) -> list[Span]:
     # A word may owe its capital to the calendar or to its place. It then needs to be part of a name.
     telling = {token.i for token in run if not _is_calendar_word(token) and not _opens_sentence(token)}
     nouns = ("PROPN", "NOUN") if len(run) > 1 else ("PROPN",)
@@ -84,7 +82,7 @@ def _name_in(run: Sequence["Token"]) -> list[Span]:
     return [(doc[i].idx, doc[i + 1].idx + 1 if i + 1 in named else doc[i].idx + len(doc[i])) for i in named]
 
 
-def _is_part_of_name(token: "Token", telling: set[int]) -> bool:
+def _is_part_of_name(token: Token, telling: set[int]) -> bool:
     beside = [token.doc[i] for i in (token.i - 1, token.i + 1) if i in telling]
     if _is_calendar_word(token):
         is_person = token.lower_ in WORDS["given_names"] and (token.ent_type_ == "PERSON" or _is_agent(token))
@@ -98,23 +96,23 @@ def _is_part_of_name(token: "Token", telling: set[int]) -> bool:
     return bool(beside) and (token.ent_type_ in _NAME_ENTITIES or modifies)
 
 
-def _is_agent(token: "Token") -> bool:
+def _is_agent(token: Token) -> bool:
     """ "was written by April", against "was finished by April" and "will be written by April"."""
     verb = token.head.head
     is_deadline = verb.lemma_ in WORDS["finishing"] or any(word.tag_ in ("MD", "TO") for word in verb.lefts)
     return token.head.dep_ == "agent" and not is_deadline and not any(w.like_num for w in token.children)
 
 
-def _is_calendar_word(token: "Token") -> bool:
+def _is_calendar_word(token: Token) -> bool:
     return token.lower_.rstrip(".") in WORDS["calendar"]
 
 
-def _opens_sentence(token: "Token") -> bool:
+def _opens_sentence(token: Token) -> bool:
     before = _previous(token)
     return before is None or not (before.text[-1].isalnum() or before.text in ",&")
 
 
-def _previous(token: "Token") -> "Token | None":
+def _previous(token: Token) -> Token | None:
     """The token before this one in its sentence, white space aside."""
     while token.i and not token.is_sent_start:
         token = token.nbor(-1)

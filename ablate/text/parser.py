@@ -5,17 +5,15 @@ from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from ablate.progress import SILENT, Progress
 from ablate.text.marks import Span, merged, overwrite
 from ablate.text.pipeline import load_pipeline
 from ablate.text.prose import Markup, read_markup, without_markup
 from ablate.text.spacing import copy_analysis, without_spaces
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
 
 _LONGEST_RUN_ON = 250  # characters
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
@@ -38,14 +36,14 @@ class Parser:
         self._recent_size = 0
 
     @cached_property
-    def nlp(self) -> "Language":
+    def nlp(self) -> Language:
         return load_pipeline(self._named, self._progress)
 
-    def parse(self, texts: Sequence[str]) -> list["Doc"]:
+    def parse(self, texts: Sequence[str]) -> list[Doc]:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
         for batch in _batches([text for text in dict.fromkeys(texts) if text not in docs]):
             tokenised = [self._tokenise(text) for text in batch]
-            parses = self.nlp.pipe(map(without_spaces, tokenised, batch), batch_size=len(batch))
+            parses = self.nlp.pipe(map(without_spaces, tokenised, batch, strict=True), batch_size=len(batch))
             for text, doc, parse in zip(batch, tokenised, parses, strict=True):
                 if parse is not doc:
                     copy_analysis(parse, doc)
@@ -54,13 +52,13 @@ class Parser:
                 self._remember(text, doc)
         return [docs[text] for text in texts]
 
-    def _remember(self, text: str, doc: "Doc") -> None:
+    def _remember(self, text: str, doc: Doc) -> None:
         self._recent[text] = doc
         self._recent_size += _size(text)
         while self._recent_size > _REMEMBERED_SIZE:
             self._recent_size -= _size(self._recent.popitem(last=False)[0])
 
-    def _tokenise(self, text: str) -> "Doc":
+    def _tokenise(self, text: str) -> Doc:
         markup = read_markup(text)
         doc = self.nlp.make_doc(without_markup(text, markup).translate(_PLAIN_CHARACTERS))
         doc.user_data["markup"] = markup
@@ -84,7 +82,7 @@ def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
         yield batch
 
 
-def sentence_spans(doc: "Doc") -> list[Span]:
+def sentence_spans(doc: Doc) -> list[Span]:
     """The offsets of each sentence that holds prose, with the emphasis marks and links that are its own."""
     markup: Markup = doc.user_data.get("markup", Markup())
     prose = overwrite(doc.text, [(mark.start, " " * (mark.end - mark.start)) for mark in markup.marks])

@@ -7,20 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import spacy
+lazy from rattler import Gateway
+lazy from rattler.networking import Client
+lazy from rattler.package_streaming import download_and_extract
+lazy from spacy.language import Language
 
 from ablate.errors import InputError, RunStopped
 from ablate.places import cache_folder
 from ablate.progress import Progress
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
 _NAME = "en_core_web_sm"
 _VERSION = "3.8.0"
 
 
-def load_pipeline(named: str | None, progress: Progress) -> "Language":
+def load_pipeline(named: str | None, progress: Progress) -> Language:
     """The named folder or package, else an installed pipeline, else our own copy."""
     if named:
         return _load(named)
@@ -33,13 +35,12 @@ def load_pipeline(named: str | None, progress: Progress) -> "Language":
 
 
 @cache
-def _load(source: str) -> "Language":
-    import spacy
+def _load(source: str) -> Language:
 
     remedy = f"Give --spacy the folder or package name of a trained English pipeline, such as {_NAME}."
     try:
         pipeline = spacy.load(source)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(f"'{source}' is not a spaCy pipeline. {remedy}") from None
     if pipeline.lang != "en" or not {"tagger", "parser", "lemmatizer"} <= set(pipeline.pipe_names):
         raise InputError(f"The spaCy pipeline '{source}' can't tag, parse and lemmatise English. {remedy}")
@@ -48,9 +49,6 @@ def _load(source: str) -> "Language":
 
 def _download(folder: Path, progress: Progress) -> None:
     """From conda-forge, since the pipeline is not on PyPI and `spacy download` needs pip and GitHub."""
-    from rattler import Gateway
-    from rattler.networking import Client
-    from rattler.package_streaming import download_and_extract
 
     async def fetch(scratch: Path) -> None:
         spec = f"spacy-model-{_NAME} =={_VERSION}"

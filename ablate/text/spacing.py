@@ -2,20 +2,17 @@
 
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy from spacy.tokens import Doc, Span
 
 from ablate.text.prose import BREAK
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 _HARD_BREAK = re.compile(rf"\n\s*\n|{BREAK}")
 _ANALYSIS: list[int | str] = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH"]
 
 
-def without_spaces(doc: "Doc", text: str) -> "Doc":
+def without_spaces(doc: Doc, text: str) -> Doc:
     """The tokens of `doc` that are not white space, with a sentence starting after each hard break."""
     solid = [token for token in doc if not token.is_space]
     if len(solid) in (0, len(doc)):
@@ -32,10 +29,8 @@ def without_spaces(doc: "Doc", text: str) -> "Doc":
     return compact
 
 
-def copy_analysis(compact: "Doc", doc: "Doc") -> None:
+def copy_analysis(compact: Doc, doc: Doc) -> None:
     """Gives `doc` the parse of `without_spaces(doc)`. White space depends on the word before it."""
-    from spacy.tokens import Span
-
     is_solid = doc.to_array("IS_SPACE") == 0
     places = np.flatnonzero(is_solid)
     heads = places[np.maximum(np.cumsum(is_solid) - 1, 0)]
@@ -45,4 +40,4 @@ def copy_analysis(compact: "Doc", doc: "Doc") -> None:
     rows[places] = compact.to_array(_ANALYSIS)
     rows[:, 0] = (heads - np.arange(len(doc))).astype(np.uint64)
     doc.from_array(_ANALYSIS, rows)
-    doc.set_ents([Span(doc, places[e.start], places[e.end - 1] + 1, e.label) for e in compact.ents])
+    doc.set_ents([Span(doc, int(places[e.start]), int(places[e.end - 1]) + 1, e.label) for e in compact.ents])

@@ -73,7 +73,7 @@ def test_who_survived(column):
     assert (effect.n, effect.eligible, effect.cue_only, effect.dropped, effect.no_cues) == (3, 5, 1, 2, 95)
     assert {name: estimate.estimate for name, estimate in vars(effect.survival).items()} == pytest.approx(
         {"all": 0.518, "kept": 0.8, "dropped": 0.95, "no_cues": 0.5, "difference": 0.15, "if_lost": 2.9 / 5}
-        | {"if_kept": 3.8 / 5}
+        | {"if_kept": 3.8 / 5, "needs_cue": None}
     )
 
 

@@ -7,6 +7,7 @@ from numbers import Real
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
+lazy import evaluate
 
 from ablate.checks.check import Check, Measurement, Models
 from ablate.checks.revision import Revision
@@ -64,7 +65,6 @@ class Metric(Check):
 
 @cache
 def _load(source: str) -> Any:
-    import evaluate
 
     try:
         return evaluate.load(source, keep_in_memory=True)

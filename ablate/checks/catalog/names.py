@@ -1,16 +1,14 @@
 """Names and numbers are neither lost, changed nor added."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Token
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form
 from ablate.checks.vocabulary import FUNCTION
 from ablate.cues.finder import protected_spans
 from ablate.text.names import named_spans
-
-if TYPE_CHECKING:
-    from spacy.tokens import Token
 
 
 class Names(PieceCheck):
@@ -36,7 +34,7 @@ class Names(PieceCheck):
                     yield f"the {kind} '{token.text}' {fault}"
 
 
-def _kind(token: "Token") -> str | None:
+def _kind(token: Token) -> str | None:
     if form(token) in FUNCTION:
         return None
     if (token.like_num and token.pos_ == "NUM") or any(map(str.isdigit, token.text)):

@@ -1,14 +1,13 @@
 """Two events that a removed cue put in order are told in that order. Small models don't notice this."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
+
+lazy from spacy.tokens import Token
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece, form
 from ablate.checks.vocabulary import FUNCTION, INTRODUCE_FIRST, INTRODUCE_SECOND, ORDERING
-
-if TYPE_CHECKING:
-    from spacy.tokens import Token
 
 
 class Order(PieceCheck):
@@ -33,7 +32,7 @@ class Order(PieceCheck):
                 yield f"'{first.text}' came first, so it must be told ahead of '{second.text}'"
 
 
-def _told_at(piece: Piece, head: "Token", event: Iterable["Token"]) -> "Token | None":
+def _told_at(piece: Piece, head: Token, event: Iterable[Token]) -> Token | None:
     """The word that shows where the rewrite tells an event. A subject may be shared, so it comes last."""
     kept = [t for t in event if t.i in piece.twins and t.i not in piece.in_cue and form(t) not in FUNCTION]
     nearest = min(kept, key=lambda t: (t.dep_.startswith("nsubj"), abs(t.i - head.i)), default=None)

@@ -39,7 +39,7 @@ def read_frame(frame: pd.DataFrame, name: str, expected: Expected) -> Stored:
     return Stored(header, columns, "row", positions, write, lambda row, column: frame.iat[row, column])
 
 
-def _as_text(column: "pd.Series[Any]", name: str) -> pa.ChunkedArray:
+def _as_text(column: pd.Series[Any], name: str) -> pa.ChunkedArray:
     if column.dtype.kind in "iufb" or column.dtype == "str":
         return column_as_text(pa.table({"values": column})["values"])
     return checked_column(column.tolist(), lambda row: f"{name}, row {row + 1}: {column.name!r}")

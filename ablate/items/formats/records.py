@@ -103,7 +103,7 @@ def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
                 f"{name}, line {error.lineno}, column {error.colno} is not valid JSON ({error.msg}){start}. "
                 "Correct it; JSON allows no comments, code fences or trailing commas."
             ) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise InputError(
                 f"{name}, line {line}: a value is nested too deeply or is too long a number. Simplify it."
             ) from None

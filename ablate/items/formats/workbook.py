@@ -56,7 +56,7 @@ def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
             _fill_down(rows, merged, first=above + 2)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError):
+    except zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError:
         raise InputError(f"{name} is not a readable workbook. Save it as .xlsx, with no password.") from None
     width = max(map(len, [header, *rows]))
     require_within(width, MAX_COLUMNS, "columns", name)

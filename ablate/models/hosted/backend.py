@@ -16,6 +16,8 @@ from ablate.models.hosted.prices import Budget
 from ablate.models.protocols import Answer, Answers, ChoiceRequest, GenerateRequest
 from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import Progress
+lazy from ablate.models.hosted.batch import BatchRun
+lazy from ablate.models.hosted.live import LiveRun
 
 
 class HostedModel:
@@ -67,10 +69,6 @@ class HostedModel:
         return self._ask("choose", requests)
 
     def _ask(self, ability: str, requests: Sequence[GenerateRequest | ChoiceRequest]) -> Answers:
-        # These import openai, which takes a second that a cached run needn't spend.
-        from ablate.models.hosted.batch import BatchRun
-        from ablate.models.hosted.live import LiveRun
-
         jobs = {
             answer_key(self.identity, ability, request): Job(index, request)
             for index, request in enumerate(requests)

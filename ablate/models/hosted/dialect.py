@@ -114,7 +114,7 @@ def _is_about_a_parameter(failure: Failure) -> bool:
 def _check_extra(extra: Mapping[str, Any], model: str) -> None:
     try:
         json.dumps(extra, allow_nan=False)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             f"extra of {model} holds a value that JSON lacks, such as a date. Quote it."
         ) from None

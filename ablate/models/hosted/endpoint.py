@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
+lazy from openai import omit
+
 from ablate.errors import InputError, RunStopped
 from ablate.models.settings import ModelSettings
 from ablate.run_info import hide_queries
@@ -58,8 +60,6 @@ class Endpoint:
 
     def client_options(self) -> dict[str, Any]:
         """Arguments for a client of the openai package."""
-        from openai import omit
-
         key = self._key
         is_optional = self.key_variable in (None, OPENAI_KEY) and not _is_openai(self.url)
         if not key and not is_optional:

@@ -42,7 +42,7 @@ def parse_usage(body: Any) -> Usage | None:
         reasoning = int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0)
         reused = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
         beside = max(int(usage.get("total_tokens") or 0) - read - shown, reasoning * (reasoning > shown), 0)
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         return None
     return Usage(read, shown + beside, max(reasoning, beside), min(reused, read)) if read > 0 else None
 
@@ -63,7 +63,7 @@ def parse_reply(body: Any, usage: Usage | None) -> Reply | None:
         elif finish in ("length", "model_length", "max_tokens") or is_unfinished:
             problem = "cut_off"
         tokens = [dict(token) for token in (choice.get("logprobs") or {}).get("content") or ()]
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except AttributeError, LookupError, TypeError, ValueError:
         return None
     return Reply(text, thinking, bool(thinking or is_unfinished or (usage and usage.hidden)), problem, tokens)
 

@@ -8,6 +8,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import torch
+lazy import transformers
+lazy from safetensors import SafetensorError
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import ModelFiles
@@ -112,8 +114,6 @@ class LocalBackend:
     @contextmanager
     def _loading(self) -> Iterator[tuple[Any, str]]:
         folder = self._files.fetch(self._progress)
-        import transformers
-        from safetensors import SafetensorError
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()

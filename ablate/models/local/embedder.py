@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+lazy from sentence_transformers import SentenceTransformer
+
 from ablate.models.local.backend import LOCAL_ONLY, LocalBackend
 from ablate.models.local.batches import similar_lengths
 from ablate.models.local.files import read_json
@@ -17,7 +19,6 @@ class LocalEmbedder(LocalBackend):
         for module in read_json(Path(folder, "modules.json"), list):
             if not module["type"].startswith("sentence_transformers."):
                 raise ValueError(f"it names the class {module['type']}")
-        from sentence_transformers import SentenceTransformer
 
         dtype = "bfloat16" if precision == "bf16" else "float32"
         return SentenceTransformer(folder, device=best_device(), model_kwargs={"dtype": dtype}, **LOCAL_ONLY)

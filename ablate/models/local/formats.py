@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.parametrize import register_parametrization
+lazy from transformers.pytorch_utils import Conv1D
 
 from ablate.models.local.hardware import Precision, best_device, has_onednn
 from ablate.models.local.int8 import Int8Linear
@@ -83,7 +84,6 @@ def _int8_linear(weight: Tensor, bias: Tensor | None) -> nn.Module:
 
 
 def _swap_layers(blocks: list[Any], replacement: Callable[[Tensor, Tensor | None], nn.Module]) -> None:
-    from transformers.pytorch_utils import Conv1D
 
     for parent in [module for block in blocks for module in block.modules() if any(module.children())]:
         for name in [name for name, layer in parent.named_children() if type(layer) in (nn.Linear, Conv1D)]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+lazy from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
 from ablate.models.hosted.logprobs import letter_probabilities
 from ablate.models.local.backend import LocalBackend
@@ -144,7 +145,6 @@ class CausalModel(_LanguageModel):
         return ("bf16", "int8") if self._files.config.get("model_type") in INT8_FAMILIES else ("bf16",)
 
     def _auto_class(self, transformers: Any) -> Any:
-        from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
         config = self._files.config
         if "vision_config" in config and config.get("model_type") not in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES:

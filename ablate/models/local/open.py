@@ -5,6 +5,9 @@ from ablate.models.local.files import locate
 from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
+lazy from ablate.models.local.classifier import LocalClassifier
+lazy from ablate.models.local.embedder import LocalEmbedder
+lazy from ablate.models.local.language_model import CausalModel, EncoderDecoderModel
 
 
 def open_local(settings: ModelSettings, progress: Progress) -> Backend:
@@ -18,11 +21,6 @@ def open_local(settings: ModelSettings, progress: Progress) -> Backend:
             f"{settings.model} is a {files.architecture}, which can't judge, rewrite or check. "
             "Name a language model, a text classifier or a sentence-transformers model."
         )
-
-    # These import torch, which a wrong name shouldn't have to wait for.
-    from ablate.models.local.classifier import LocalClassifier
-    from ablate.models.local.embedder import LocalEmbedder
-    from ablate.models.local.language_model import CausalModel, EncoderDecoderModel
 
     backends = {
         "causal": CausalModel,

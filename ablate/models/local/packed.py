@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
+lazy from transformers import AttentionInterface
 
 from ablate.models.local.attention import Block, Pack, Query, attend
 from ablate.models.local.hardware import Precision, tokens_per_pass
@@ -29,8 +30,6 @@ _ROUNDING = {"fp32": 1e-3, "bf16": 0.05, "int8": 0.2}  # the most that a format 
 
 def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> Reader:
     """The packed reader if this model gives the same logits with it as alone; otherwise the plain one."""
-    from transformers import AttentionInterface
-
     config = network.config.get_text_config()
     # What happens only in long texts wouldn't show in the probe.
     rope = str(getattr(config, "rope_parameters", ""))

@@ -12,8 +12,8 @@ from ablate.models.local.tokens import Tokens
 @dataclass(eq=False, slots=True)
 class Node:
     token: int
-    siblings: dict[int, "Node"]
-    children: dict[int, "Node"] = field(default_factory=dict)
+    siblings: dict[int, Node]
+    children: dict[int, Node] = field(default_factory=dict)
     slot: int = -1
     computed: bool = False
 
@@ -66,4 +66,4 @@ class PrefixTree:
 
 
 def shared_length(first: Tokens, second: Tokens) -> int:
-    return next(compress(count(), map(ne, first, second)), min(len(first), len(second)))
+    return next(compress(count(), map(ne, first, second, strict=False)), min(len(first), len(second)))

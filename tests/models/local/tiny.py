@@ -167,16 +167,21 @@ def save(family, folder, seed=0, dtype=torch.float32, vocabulary=None, replies=N
 
 
 def _teach(model, vocabulary, replies):
-    optimizer = torch.optim.Adam(model.parameters(), lr=0.02)
-    for _ in range(80):
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
+    for _ in range(2000):
         optimizer.zero_grad()
+        losses = []
         for prompt, reply in replies.items():
             wanted = torch.tensor([*vocabulary.encode(reply, add_special_tokens=False), 2])
             tokens = torch.cat([plain_prompt(vocabulary, prompt)[0], wanted[:-1]])
-            torch.nn.functional.cross_entropy(
-                model(tokens[None]).logits[0, -len(wanted) :], wanted
-            ).backward()
+            logits = model(tokens[None]).logits[0, -len(wanted) :]
+            losses.append(torch.nn.functional.cross_entropy(logits, wanted, reduction="none"))
+        if torch.cat(losses).max() < 5e-4:
+            return
+        sum(loss.mean() for loss in losses).backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
+    raise AssertionError("the tiny model did not learn its replies")
 
 
 def plain_shares(model, vocabulary, prompt, **inputs):
