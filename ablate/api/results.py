@@ -62,7 +62,7 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableRepor
         from ablate.reporting.export import export as write
 
         run.refuse_own_file(path)
-        write(stored, path)
+        write(stored, path, lambda: (run.outcomes(), run.trials()))
     return viewable(stored)
 
 

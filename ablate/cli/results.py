@@ -35,7 +35,7 @@ def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None
 @click.command()
 @click.argument("folder", metavar="DIR")
 @click.option(
-    "--export", multiple=True, metavar="FILE", help="Write .md, .tex, .svg, .pdf, .png, .csv or .json."
+    "--export", multiple=True, metavar="FILE", help="Write .md, .tex, .svg, .pdf, .png, .csv, .json or .html."
 )
 @options.shown
 def report(folder: str, export: tuple[str, ...], as_json: bool, full: bool) -> None:

@@ -9,6 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ablate.cues.finder import protected_spans
+from ablate.reporting.check_titles import check_title
 from ablate.reporting.safe_text import visible
 lazy from ablate.api.discovery import Discovery
 lazy from ablate.api.texts import Checked, Flagged, Flags
@@ -128,7 +129,9 @@ def checked(rows: Sequence[Checked]) -> Iterator[RenderableType]:
     )
     if failures:
         counts = Counter(check.name for _, check in failures).most_common()
-        yield visible("Failed: " + ", ".join(f"{name} {count:,}" for name, count in counts))
+        yield visible(
+            "Failed: " + ", ".join(f"{name} {count:,} ({check_title(name)})" for name, count in counts)
+        )
 
 
 def dry_run(planned: DryRun) -> Iterator[RenderableType]:

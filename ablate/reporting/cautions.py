@@ -9,6 +9,7 @@ from ablate.reporting.selection import (
     headline,
     in_main_arm,
     is_accuracy,
+    is_below_chance,
     judges,
     main_funnel,
     numbers_for,
@@ -91,7 +92,11 @@ def _survivors(report: Report) -> Iterator[str]:
             f"{numbers.value(survival.kept.estimate)}, and those of the dropped ({dropped}) "
             f"{numbers.value(survival.dropped.estimate)}."
         )
-    if differs(effect.before) and survival.if_kept.estimate is not None:
+    if (
+        differs(effect.before)
+        and survival.if_kept.estimate is not None
+        and not is_below_chance(report, effect)
+    ):
         caution += f" Had the items left out {worst_case(report, effect)}."
     if len(effects) > 1:
         caution = f"{caution[:-1]} ({shortened(task_name(effect.question, effect.answers), 60)})."
@@ -101,7 +106,9 @@ def _survivors(report: Report) -> Iterator[str]:
 
 
 def _losses(report: Report) -> Iterator[str]:
-    if not any(effect.verdict in LOSSES and effect.arm != PLACEBO for effect in report.effects):
+    if not any(
+        e.verdict in LOSSES and e.arm != PLACEBO and not is_below_chance(report, e) for e in report.effects
+    ):
         return
     caution = (
         f"Where the effect shrank, the cues may have carried the {_carried(report)} itself, rather than "

@@ -76,7 +76,7 @@ def _cue_only(finding: Finding) -> Iterator[str]:
         result = "there is no other pair"
         if rest.n:
             result = f"on the other {rest.n:,} the score went from {finding.numbers.move(rest)}"
-            result += f", and {finding.remains(rest)}" if rest.remaining else ""
+            result += finding.and_remains(rest)
         pairs = counted(finding.effect.cue_only, "cue-only pair")
         yield f"This includes {pairs}, whose sides became the same and are scored at chance; {result}."
 
@@ -102,8 +102,7 @@ def _placebo(finding: Finding) -> Iterator[str]:
 def _rewording(finding: Finding) -> Iterator[str]:
     for row in _placebo_rows(finding):
         if differs(row.change):
-            size = f"went from {finding.numbers.move(row)}"
-            size += f", and {finding.remains(row)}" if row.remaining else ""
+            size = f"went from {finding.numbers.move(row)}{finding.and_remains(row)}"
             yield f"Rewording alone moves the score: with the placebo, which keeps the cues, it {size}."
 
 

@@ -1,33 +1,39 @@
 """A report as a file, in the format that its suffix names."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 
 lazy import matplotlib
+lazy import pandas as pd
 lazy from matplotlib.figure import Figure as Canvas
 
 from ablate.errors import InputError
 from ablate.places import cache_folder
 from ablate.reporting.figure import Figure, figure
-from ablate.reporting.html import svg
+from ablate.reporting.html import html_page, svg
 from ablate.reporting.latex import latex
 from ablate.reporting.markdown import markdown
 from ablate.reporting.model import Report
 from ablate.reporting.panels import overview
 from ablate.reporting.safe_text import for_spreadsheet
+from ablate.rewriting.outcome import Outcome
+
+type _Items = tuple[Sequence[Outcome], pd.DataFrame | None]
 
 _POINTS_AN_INCH = 72
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 
-def export(report: Report, path: Path) -> None:
-    make = _FORMATS.get(path.suffix.lower())
+def export(report: Report, path: Path, items: Callable[[], _Items] | None = None) -> None:
+    """`items` reads a run's outcomes and trials, which only the page needs."""
+    formats = _FORMATS | ({".html": lambda report: html_page(report, *items())} if items else {})
+    make = formats.get(path.suffix.lower())
     if make is None:
-        raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(_FORMATS)}.")
+        raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(formats)}.")
     made = make(report)
     content = made.encode() if isinstance(made, str) else made
     try:

@@ -14,6 +14,7 @@ BEFORE, AFTER = "#0072b2", "#d55e00"
 _INK, _MUTED, _GRID = "#1c2128", "#5b6470", "#e3e6ea"
 _SIZE, _CHARACTER = 11, 6.6
 _PLOT, _RESULT, _ROW, _HEADING, _MARGIN = 220, 112, 28, 18, 14
+_NARROW_PLOT = 180
 
 
 @dataclass(frozen=True)
@@ -59,19 +60,23 @@ class Figure:
     labels: list[Label] = field(default_factory=list)
 
 
-def figure(chart: Chart) -> Figure:
-    return _Drawing(chart).figure
+def figure(chart: Chart, *, narrow: bool = False) -> Figure:
+    """A `narrow` one fits a phone: its panels stand one below another, and labels above their rows."""
+    return _Drawing(chart, narrow=narrow).figure
 
 
 class _Drawing:
     """Panels stand two abreast, on one axis."""
 
-    def __init__(self, chart: Chart) -> None:
+    def __init__(self, chart: Chart, *, narrow: bool) -> None:
+        self._narrow = narrow
         self._chart, self._axis, self.figure = chart, chart.axis(), Figure()
         rows = [row for panel in chart.panels for row in panel.rows]
-        self._label_width = _CHARACTER * max(6, *(cell_len(_short(row.label)) for row in rows)) + 10
-        self._panel_width = self._label_width + _PLOT + _RESULT + _MARGIN
-        abreast = min(len(chart.panels), 2)
+        longest = max(6, *(cell_len(_short(row.label)) for row in rows))
+        self._label_width = 0 if narrow else _CHARACTER * longest + 10
+        self._plot_width = _NARROW_PLOT if narrow else _PLOT
+        self._panel_width = self._label_width + self._plot_width + _RESULT + _MARGIN
+        abreast = 1 if narrow else min(len(chart.panels), 2)
         self._legend(_MARGIN + self._label_width, 18)
         top = 34.0
         for start in range(0, len(chart.panels), abreast):
@@ -97,25 +102,31 @@ class _Drawing:
             labels.append(Label(left, top + 12, _short(panel.title, room), bold=True))
             top += 20
         plot = left + self._label_width
-        bottom = top + sum(_height(row) + _HEADING * bool(row.heading) for row in panel.rows)
+        bottom = top + sum(_height(row) + _HEADING * (bool(row.heading) + self._narrow) for row in panel.rows)
         for tick in self._axis.ticks:
             x = self._x(plot, tick)
             lines.append(Line(x, top, x, bottom, _GRID))
             labels.append(Label(x, bottom + 13, f"{tick:g}", _MUTED, "middle", 10))
-        labels.append(Label(plot + _PLOT / 2, bottom + 28, self._chart.score, _MUTED, "middle", 10))
+        middle = left + (self._panel_width - _MARGIN) / 2 if self._narrow else plot + _PLOT / 2
+        labels.append(Label(middle, bottom + 28, self._chart.score, _MUTED, "middle", 10))
         for row in panel.rows:
             chance, start = self._x(plot, row.effect.chance), top
             if row.heading:
                 labels.append(Label(left, top + 13, _short(row.heading, 40), _MUTED, size=9))
                 top += _HEADING
+            name, pooled = _short(row.label), row.label == POOLED
+            if self._narrow:
+                labels.append(Label(left, top + 15, name, bold=pooled))
+                top += _HEADING
+            else:
+                labels.append(Label(plot - 10, top + 18, name, anchor="end", bold=pooled))
             self._row(row, plot, top)
             top += _height(row)
             lines.append(Line(chance, start, chance, top, _MUTED, dashed=True))
         return bottom + 42
 
     def _row(self, row: Row, plot: float, top: float) -> None:
-        effect, labels, right = row.effect, self.figure.labels, plot + _PLOT + 10
-        labels.append(Label(plot - 10, top + 18, _short(row.label), anchor="end", bold=row.label == POOLED))
+        effect, labels, right = row.effect, self.figure.labels, plot + self._plot_width + 10
         if effect.after is None:
             self._estimate(effect.before, plot, top + 14, BEFORE)
             labels.append(Label(right, top + 18, f"n = {effect.n:,}", _MUTED, size=9))
@@ -142,7 +153,7 @@ class _Drawing:
         self.figure.dots.append(Dot(middle, y, colour, colour if colour == AFTER else "#ffffff"))
 
     def _x(self, plot: float, score: float) -> float:
-        return round(plot + _PLOT * self._axis.share(score), 2)
+        return round(plot + self._plot_width * self._axis.share(score), 2)
 
 
 def _height(row: Row) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
-from ablate.reporting.selection import is_accuracy, numbers_for, score_name
+from ablate.reporting.selection import is_accuracy, is_below_chance, numbers_for, score_name
 from ablate.reporting.wording import capitalized, counted, percent, share, share_bounds
 from ablate.stats.results import LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
@@ -37,6 +37,7 @@ class Finding:
         self._beyond_faults = exceeds(effect.remaining, faulty(report).share)
         self._labelled = is_accuracy(report, effect)
         self._of_accuracy = self._labelled and effect.size > 0
+        self.below_chance = is_below_chance(report, effect)
         self.score = score_name(report, effect) if self._labelled else "the score"
         self._subject = f"the {self.score} above chance" if self._of_accuracy else "the effect"
         self._other_name, self._other = self._other_measure()
@@ -46,7 +47,12 @@ class Finding:
         effect = self.effect
         if not effect.n:
             return "Nothing can be said: no item has all the scores that it needs."
-        if effect.remaining:
+        if self.below_chance and effect.after:
+            opening = (
+                f"{self.score} on the originals is below chance, so there is no success for the cues to "
+                f"explain; it went from {self.numbers.move(effect)} {self.without}"
+            )
+        elif effect.remaining:
             opening = f"{self.remains(effect)} {self.without}"
         else:
             opening = self._without_size() if effect.after else self._of_one_arm()
@@ -67,7 +73,12 @@ class Finding:
 
     def verdict(self) -> Iterator[str]:
         effect, verdict = self.effect, self.effect.verdict or ""
-        if effect.remaining is None:
+        if self.below_chance:
+            yield (
+                "The judge did worse than guessing, so check that the labels and the answers are matched as "
+                "you meant. The verdict only describes the distance from chance."
+            )
+        if effect.remaining is None or self.below_chance:
             return
         within = f"to within the margin ({self.margin:g}, and {self._relative_margin:.0%} of {self._subject})"
         sentence = _VERDICTS.get(verdict, _OPEN)[self._of_accuracy].format(within=within, score=self.score)
@@ -104,6 +115,11 @@ class Finding:
         if ratio.low > 1:
             return f"{self._subject} grew to {size} of its size {interval}"
         return f"{size} of {self._subject} remains {interval}"
+
+    def and_remains(self, figures: Effect | Variant) -> str:
+        """A clause to follow the scores, where there is something that could remain."""
+        below = self._labelled and (figures.before.estimate or 0) < self.effect.chance
+        return f", and {self.remains(figures)}" if figures.remaining and not below else ""
 
     @property
     def gold_explains_fall(self) -> bool:
@@ -158,8 +174,9 @@ class Finding:
             return f"{self.score} can't be tested against chance: {self._why_untested}"
         if not differs(effect.before):
             return f"no effect is shown: {self.score} can't be told from chance"
-        found = f"{self.score} {'is above' if effect.size > 0 else 'differs from'} chance"
-        return found if self._labelled else f"there is an effect: {found}"
+        if self._labelled:
+            return f"{self.score} is {'below' if self.below_chance else 'above'} chance"
+        return f"there is an effect: {self.score} {'is above' if effect.size > 0 else 'differs from'} chance"
 
     def _without_size(self) -> str:
         effect, score = self.effect, self.score
@@ -182,6 +199,8 @@ class Finding:
 
     def _reservations(self) -> Iterator[str]:
         effect, remaining = self.effect, self.effect.remaining
+        if self.below_chance:
+            return
         if effect.verdict == "reversed":
             yield f"{self.score} crossed to the other side of chance"
         elif remaining and remaining.low <= 0 <= remaining.high:
@@ -189,8 +208,7 @@ class Finding:
         elif remaining and remaining.low > 0 and not self._beyond_faults:
             yield f"{self._faulty_rewrites} could account for that"
         if differs(effect.before) and effect.size < 0:
-            against = "the original effect runs against the prediction, since its score is below chance"
-            yield f"{self.score} on the originals is below chance" if self._labelled else against
+            yield "the original effect runs against the prediction, since its score is below chance"
         if differs(effect.before) and effect.within_margin:
             yield f"the original effect is detectable, but within the margin ({self.margin:g} from chance)"
         if self.gold_explains_fall:

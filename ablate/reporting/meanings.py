@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ablate.reporting.model import Report
-from ablate.reporting.wording import verdict_name
+from ablate.reporting.wording import placebo_mark, verdict_name
 from ablate.stats.results import Effect, Score, Verdict
 
 SCORE_MEANINGS: dict[Score, str] = {
@@ -38,6 +38,23 @@ _VERDICTS: dict[Verdict, str] = {
     "no_effect": "the score does not differ from chance, before or after, and is within {margin} of it",
     "inconclusive": "no test supports another verdict, which is no evidence that nothing changed",
 }
+_PLACEBO_MARKS = {
+    "specific": "the change goes further than with the placebo, which rewords items but keeps their cues",
+    "not_specific": (
+        "the placebo, which rewords items but keeps their cues, moved the score as far or nearly, so any "
+        "rewording might do the same"
+    ),
+}
+_PLACEBO_OPEN = (
+    "the study can't tell whether the change goes further than with the placebo, which rewords items but "
+    "keeps their cues"
+)
+
+
+def placebo_meanings(effects: Iterable[Effect]) -> Iterable[tuple[str, str]]:
+    """The same as `verdict_meanings`, for the marks that stand beside a verdict."""
+    marked = filter(placebo_mark, effects)
+    return {placebo_mark(e): _PLACEBO_MARKS.get(e.specificity or "", _PLACEBO_OPEN) for e in marked}.items()
 
 
 def verdict_meanings(report: Report, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:

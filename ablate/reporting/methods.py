@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator
 
 from ablate.models.settings import Spending
+from ablate.reporting.check_titles import check_title
 from ablate.reporting.dissent import Dissent
 from ablate.reporting.finding import Finding
 from ablate.reporting.meanings import SCORE_MEANINGS, verdict_meanings
@@ -133,7 +134,8 @@ def _writers(run: RunInfo) -> str:
 
 def _checking(funnel: Funnel, run: RunInfo) -> str:
     models = [model.name for model in run.models if "check" in model.roles]
-    detail = "; ".join(filter(None, [", ".join(funnel.checks), f"using {listed(models)}" if models else ""]))
+    faults = f"for {listed([check_title(name) for name in funnel.checks])}" if funnel.checks else ""
+    detail = "; ".join(filter(None, [faults, f"using {listed(models)}" if models else ""]))
     fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
     if funnel.needs_cue:
         fates.append(f"{funnel.needs_cue:,} left out because the gold answer rested on a cue")
@@ -146,7 +148,7 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
     if run.marks:
         sentence += f" {marks_in_words(run.marks, _public(run.marks.verifier))}"
     elif funnel.readers == {} and funnel.kept:
-        sentence += " No model read the rewrites."
+        sentence += " No model read the rewrites to verify them."
     if run.gold_marks or run.task == "label":
         sentence += f" {run.gold_check_in_words(_public)}"
     if run.settings.get("ratings"):

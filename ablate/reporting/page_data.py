@@ -1,24 +1,25 @@
 """Every item, and the heat map's cells, in the compact form that the page's script reads."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ablate.cues.cue import Cue
+from ablate.reporting.authorship import blamed_attempts, shown_attempts
+from ablate.reporting.check_titles import check_title
 from ablate.reporting.model import Report
 from ablate.reporting.selection import judges, main_arm
 from ablate.reporting.word_diff import stretches
-from ablate.reporting.wording import short_names, task_name
+from ablate.reporting.wording import listed, short_names, task_name
 from ablate.rewriting.outcome import Outcome
 from ablate.stats.pairing import Scores, task_names
 from ablate.stats.results import ORIGINAL, POOLED
 from ablate.stats.trials import read_trials
 
 _TASK = ["question", "answers"]
+type _Mark = tuple[int, int, str, str]
 
 
 def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> dict[str, Any]:
@@ -26,22 +27,25 @@ def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame 
     first = main_arm(arms)
     arms.sort(key=lambda arm: arm != first)
     items: dict[str, dict[str, Any]] = defaultdict(lambda: {"arms": {}})
+    authors = _author_names(outcomes)
     for outcome in outcomes:
-        items[outcome.id.strip()]["arms"][outcome.arm] = _outcome(outcome)
-    data = {"arms": arms, "cells": [], "maps": [], "flips": list({flip.id: None for flip in report.flips})}
+        items[outcome.id.strip()]["arms"][outcome.arm] = _outcome(outcome, authors)
+    data: dict[str, Any] = {
+        "arms": arms,
+        "cells": [],
+        "maps": [],
+        "flips": list({flip.id: None for flip in report.flips}),
+    }
+    data |= {"titles": {check.name: check_title(check.name) for o in outcomes for check in o.checks}}
     if trials is not None:
         data |= _add_scores(items, report, trials, arms)
     return data | {"items": [{"id": name, **item} for name, item in items.items()]}
 
 
-def _outcome(outcome: Outcome) -> dict[str, Any]:
-    rewrite = {**outcome.original, **(outcome.rewrite or {})}
+def _outcome(outcome: Outcome, names: Mapping[str, str]) -> dict[str, Any]:
     return {
         "status": outcome.status,
-        "texts": [
-            [field, _segments(text, rewrite[field], outcome.cues.get(field, ()))]
-            for field, text in outcome.original.items()
-        ],
+        "texts": [_text(outcome, field, names) for field in outcome.original],
         "checks": [
             [
                 check.name,
@@ -52,29 +56,47 @@ def _outcome(outcome: Outcome) -> dict[str, Any]:
             ]
             for check in outcome.checks
         ],
-        "reasons": outcome.reasons,
-        "authors": list(dict.fromkeys(attempt.author for attempt in outcome.attempts if attempt.accepted)),
+        "reasons": [reason for text in outcome.reasons for reason in _reasons(outcome, text, names)],
     }
 
 
-def _segments(original: str, rewrite: str, cues: Sequence[Cue]) -> list[list[str]]:
-    """The diff as [kind, text], cut where a cue begins or ends. A cue's parts add its category."""
-    categories = {offset: cue.category for cue in cues for offset in range(cue.start, cue.end)}
-    borders = sorted({offset for cue in cues for offset in (cue.start, cue.end)}, reverse=True)
-    segments, position = [], 0
-    for kind, text in stretches(original, rewrite) if rewrite != original else [("kept", original)]:
-        if kind == "added":
-            segments.append([kind, text])
-            continue
-        cuts = [position]
-        position += len(text)
-        while borders and borders[-1] < position:
-            cuts.append(borders.pop())
-        for start, end in pairwise(dict.fromkeys([*cuts, position])):
-            segments.append(
-                [kind, original[start:end], *([categories[start]] if start in categories else [])]
-            )
-    return segments
+def _text(outcome: Outcome, field: str, names: Mapping[str, str]) -> dict[str, Any]:
+    """Each version has its text, and marks on it as [start, end, kind, title], counted in code points."""
+    original = outcome.original[field]
+    rewrite = (outcome.rewrite or {}).get(field, original)
+    old: list[_Mark] = [(cue.start, cue.end, "cue", cue.category) for cue in outcome.cues.get(field, ())]
+    if rewrite == original:
+        return {"field": field, "original": [original, old]}
+    new: list[_Mark] = [
+        (end, end, "author", names[attempt.author])
+        for end, attempt in shown_attempts(outcome, field)
+        if attempt.rewrite != attempt.original
+    ]
+    pieces = stretches(original, rewrite)
+    for marks, own in ((old, "removed"), (new, "added")):
+        end = 0
+        for kind, text in pieces:
+            end += len(text) if kind in ("kept", own) else 0
+            if kind == own:
+                marks.append((end - len(text.lstrip() or text), end, kind, ""))
+    return {"field": field, "original": [original, old], "rewrite": [rewrite, new]}
+
+
+def _reasons(outcome: Outcome, reason: str, names: Mapping[str, str]) -> list[dict[str, str]]:
+    """One for each sentence that it is about, however many fields hold that sentence."""
+    fields = defaultdict(list)
+    for attempt in blamed_attempts(outcome, reason):
+        fields[attempt.rewrite or attempt.original, names[attempt.author]].append(attempt.field)
+    return [
+        {"reason": reason, "sentence": sentence, "author": author, "fields": listed(own)}
+        for (sentence, author), own in fields.items()
+    ] or [{"reason": reason}]
+
+
+def _author_names(outcomes: Sequence[Outcome]) -> dict[str, str]:
+    authors = {a.author: a.author.split(" + ") for outcome in outcomes for a in outcome.attempts}
+    names = short_names(part for parts in authors.values() for part in parts)
+    return {author: " + ".join(names[part] for part in parts) for author, parts in authors.items()}
 
 
 def _add_scores(

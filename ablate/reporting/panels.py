@@ -80,7 +80,7 @@ class Chart:
     def caption(self) -> str:
         chances = [f"{chance:.3g}" for chance in sorted({effect.chance for effect in self.effects})]
         chance = " to ".join(dict.fromkeys([chances[0], chances[-1]]))
-        kept = " Kept is out of all items." if self.paired else ""
+        kept = " Kept counts the items compared, out of all." if self.paired else ""
         return f"Shown is {self.score}; chance is {chance}.{kept}"
 
     def axis(self) -> Axis:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from ablate.reporting.analysis_sections import analysis_sections
 from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, TableBlock
-from ablate.reporting.meanings import verdict_meanings
+from ablate.reporting.check_titles import check_title
+from ablate.reporting.meanings import placebo_meanings, verdict_meanings
 from ablate.reporting.model import Example, Fault, Funnel, Report
 from ablate.reporting.panels import Chart, every_cell, of_many_judges, overview
 from ablate.reporting.selection import main_arm, numbers_for, overall
@@ -23,7 +24,7 @@ from ablate.reporting.tables import (
     variants_table,
 )
 from ablate.reporting.verifying import readers_in_words
-from ablate.reporting.wording import counted, listed, shortened, tally, task_name
+from ablate.reporting.wording import Q_MEANING, counted, listed, shortened, tally, task_name
 
 _MOST_FLIPS_NAMED = 8
 _FAULTS_SHOWN = 3
@@ -85,7 +86,7 @@ def details(report: Report) -> list[Section]:
     if any(effect.n for effect in report.effects):
         chart = overview(report)
         sections += [
-            Section("Sizes", [*size_tables(chart), Note(_SIZES if chart.paired else _LEANING)]),
+            Section("Sizes", [*size_tables(report, chart), Note(_SIZES if chart.paired else _LEANING)]),
             *bias_sections(report),
             _table("Cues whose removal moved scores most", moved_cues_table(report), _MOVED_CUES),
             Section("Items that moved most", list(_moved_items(report))),
@@ -117,7 +118,8 @@ _SIZES = (
 )
 _SURVIVAL = (
     "The originals' score on all items, on those kept, and on those dropped for want of a rewrite. "
-    "If lost: after, had the dropped items, and any unscored only after ablation, fallen to chance."
+    "If lost: after, had the dropped items, and any unscored only after ablation, fallen to chance. "
+    f"{Q_MEANING}"
 )
 _POSITION = "P(experimental chosen) with that passage first, and with it second."
 _CHOICES = "How often the likeliest answer was the experimental passage when it came first, and second."
@@ -180,7 +182,9 @@ def _main_funnel(funnel: Funnel, arm: str, report: Report) -> Iterator[Block]:
     if read := " ".join(readers_in_words(funnel, report.run.marks if report.run else None)):
         yield Note(read)
     commonest, rest = funnel.rejected_for[:_FAULTS_SHOWN], funnel.rejected_for[_FAULTS_SHOWN:]
-    rows = [[fault.check, f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest]
+    rows = [
+        [check_title(fault.check), f"{fault.items:,}", shortened(fault.example, 100)] for fault in commonest
+    ]
     yield TableBlock([f"rejected{arm} for", "items", "such as"], "lrl", rows)
     notes = [f"Also: {_faults(rest)}."] if rest else []
     if sum(fault.items for fault in funnel.rejected_for) > funnel.rejected:
@@ -190,7 +194,7 @@ def _main_funnel(funnel: Funnel, arm: str, report: Report) -> Iterator[Block]:
 
 
 def _faults(faults: Sequence[Fault]) -> str:
-    return tally({fault.check: fault.items for fault in faults})
+    return ", ".join(f"{check_title(fault.check)} ({fault.items:,})" for fault in faults)
 
 
 def _cue_counts(report: Report) -> TableBlock:
@@ -201,7 +205,8 @@ def _cue_counts(report: Report) -> TableBlock:
 
 def _meanings(report: Report, charts: list[Chart]) -> list[Block]:
     effects = [effect for chart in charts for effect in chart.effects]
-    notes = [f"{name}: {meaning}." for name, meaning in verdict_meanings(report, effects)]
+    meanings = [*verdict_meanings(report, effects), *placebo_meanings(effects)]
+    notes = [f"{name}: {meaning}." for name, meaning in meanings]
     tests = (
         test
         for effect in effects

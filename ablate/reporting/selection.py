@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from ablate.reporting.model import Funnel, Report
 from ablate.reporting.wording import Numbers
 from ablate.stats.results import LOSSES, PLACEBO, POOLED, Effect
+lazy from ablate.stats.verdicts import differs
 
 _PAIR_SCORES = {
     "preference": "the preference for the experimental side",
@@ -64,6 +65,11 @@ def is_accuracy(report: Report, effect: Effect) -> bool:
     if report.run:
         return report.run.task == "label"
     return bool(effect.classes) or effect.flipped is not None
+
+
+def is_below_chance(report: Report, effect: Effect) -> bool:
+    """Accuracy that starts below chance is no effect, so none of it can be said to remain."""
+    return is_accuracy(report, effect) and effect.size < 0 and differs(effect.before)
 
 
 def score_name(report: Report, effect: Effect) -> str:

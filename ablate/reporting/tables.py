@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from ablate.reporting.blocks import Note, TableBlock
 from ablate.reporting.model import Report
 from ablate.reporting.panels import Chart, Panel
-from ablate.reporting.selection import by_group, headline, in_main_arm, judges, numbers_for
+from ablate.reporting.selection import by_group, headline, in_main_arm, is_below_chance, judges, numbers_for
 from ablate.reporting.wording import (
+    Q_MEANING,
     headed,
     kept_share,
     percent,
@@ -52,15 +53,21 @@ def chart_blocks(chart: Chart) -> Iterator[TableBlock | Note]:
     for panel, table in zip(chart.panels, effect_tables(chart), strict=True):
         yield table
         yield Note(" ".join([chart.caption, *panel.notes]))
+    yield Note(f"{Q_MEANING} Here it tests {'the change' if chart.paired else 'the score against chance'}.")
 
 
-def size_tables(chart: Chart) -> Iterator[TableBlock]:
+def size_tables(report: Report, chart: Chart) -> Iterator[TableBlock]:
     """The other figures of each row, in those columns that have any."""
     numbers = chart.numbers
 
     def leaning(effect: Effect) -> str:
         shares = (effect.leaning.before, effect.leaning.after) if effect.leaning else ()
         return " to ".join(percent(share) for share in shares if share is not None)
+
+    def remaining(effect: Effect) -> str:
+        if is_below_chance(report, effect):
+            return ""
+        return _remaining(effect) if effect.remaining or effect.retained is None else share(effect.retained)
 
     def decisive(answers: Decisive) -> str:
         sides = (side for side in (answers.before, answers.after) if side)
@@ -69,7 +76,7 @@ def size_tables(chart: Chart) -> Iterator[TableBlock]:
     columns: list[Column] = [
         ("clusters", lambda e: f"{e.clusters:,}"),
         ("cue-only", lambda e: f"{e.cue_only:,}" if e.after else ""),
-        ("remaining", lambda e: _remaining(e) if e.remaining or e.retained is None else share(e.retained)),
+        ("remaining", remaining),
         ("d_z", lambda e: "" if e.standardized is None else f"{e.standardized:z.2f}"),
         ("leaning", leaning),
     ]

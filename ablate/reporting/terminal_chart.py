@@ -11,7 +11,7 @@ from rich.text import Text
 from ablate.reporting.panels import Chart, Row
 from ablate.reporting.safe_text import visible
 from ablate.reporting.terminal_text import GAP, Wrapped, aligned
-from ablate.reporting.wording import kept_share, placebo_mark, probability, shortened, verdict_name
+from ablate.reporting.wording import Q_MEANING, kept_share, placebo_mark, probability, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
 
 VERDICT_STYLES = {
@@ -49,7 +49,7 @@ class TerminalChart:
             for row in panel.rows:
                 yield from layout.row(row)
             yield from (Wrapped(Text(visible(note), "dim")) for note in panel.notes)
-        yield Wrapped(Text(chart.caption, "dim"))
+        yield Wrapped(Text(chart.caption if chart.paired else f"{chart.caption} {Q_MEANING}", "dim"))
 
 
 class _Layout:

@@ -25,6 +25,9 @@ def readers_in_words(funnel: Funnel, marks: Marks | None) -> Iterator[str]:
     if funnel.readers:
         yield f"Kept sentences read by each model: {tally(funnel.readers)}."
     elif funnel.readers is not None and funnel.kept:
-        yield "No model read the rewrites. To have one verify them, name it with --verifier."
+        yield (
+            "No model read the rewrites to verify them; a judge only answers the study's question. "
+            "To have them verified, name a model with --verifier."
+        )
     if marks:
         yield marks_in_words(marks)

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from ablate.stats.results import Effect, Estimate, Ratio, Variant
 
 MISSING = "n/a"
+Q_MEANING = (
+    "q is a p-value, corrected for the number of rows tested; below 0.05, a difference counts as shown."
+)
 _PLACEBO_MARKS = {
     "specific": "beyond the placebo",
     "not_specific": "not specific to cues",

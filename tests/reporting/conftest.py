@@ -10,7 +10,7 @@ from ablate.stats.results import Estimate
 from tests.reporting.studies import HOSTILE, ILLUSIONS, by_arm, study
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def program():
     def find(name):
         path = shutil.which(name)

@@ -318,3 +318,13 @@ def test_bare_trials_state_their_chance_level():
     assert "The mean score went from 0.80 to 0.60" in report.answer[1]
     assert "chance is 0.5" in report.answer[1]
     assert "margins:0.05,0.25" in prose(report, full=True)
+
+
+@pytest.mark.parametrize(("before", "after"), [(0, 0), (0.1, 0.3), (0.2, 0.9)])
+def test_accuracy_below_chance_is_no_effect_that_remains(before, after):
+    scores = by_arm(before, after, placebo=after)
+    report = study(scores, task="label", arms=("ablated", "placebo"), noise=0).report
+    assert report.headline[0].startswith("Balanced accuracy on the originals is below chance")
+    assert f"from {before:.2f}" in report.headline[0]
+    said = " ".join([*report.headline, *report.cautions])
+    assert not any(words in said for words in ("remains", "is left", "the effect"))
