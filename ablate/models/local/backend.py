@@ -65,7 +65,7 @@ class LocalBackend:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        with self._loading() as (transformers, folder):
+        with self._loading() as folder:
             inner = transformers.AutoTokenizer.from_pretrained(folder, **LOCAL_ONLY)
             inner.chat_template = inner.chat_template or self._files.chat_template
             return Tokenizer(inner)
@@ -78,8 +78,8 @@ class LocalBackend:
             prepared = _in_memory.get(key)
             if prepared is None:
                 require_room(self._files, precision)
-                with self._loading() as (transformers, folder):
-                    network = self._load(transformers, folder, precision)
+                with self._loading() as folder:
+                    network = self._load(folder, precision)
                 set_format(network.eval().requires_grad_(False), precision)
                 prepared = _in_memory[key] = self._prepare(network, precision)
             self._held[precision] = prepared
@@ -87,15 +87,15 @@ class LocalBackend:
         except torch.OutOfMemoryError:
             raise RunStopped(f"{self._settings.model} ran out of GPU memory. {REMEDY}") from None
 
-    def _auto_class(self, transformers: Any) -> Any:
+    def _auto_class(self) -> Any:
         """The class in transformers that loads this kind of model."""
         raise NotImplementedError
 
     def _prepare(self, network: Any, precision: Precision) -> Any:
         return network
 
-    def _load(self, transformers: Any, folder: str, precision: Precision) -> Any:
-        network, report = self._auto_class(transformers).from_pretrained(
+    def _load(self, folder: str, precision: Precision) -> Any:
+        network, report = self._auto_class().from_pretrained(
             folder,
             dtype="bfloat16" if precision == "bf16" and not self._files.quantization else "auto",
             device_map=device_map(self._files, precision),
@@ -112,14 +112,14 @@ class LocalBackend:
         return network
 
     @contextmanager
-    def _loading(self) -> Iterator[tuple[Any, str]]:
+    def _loading(self) -> Iterator[str]:
         folder = self._files.fetch(self._progress)
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
         try:
-            yield transformers, str(folder)
+            yield str(folder)
         except (OSError, ValueError, ImportError, SafetensorError) as error:
             cause = str(error).strip().partition("\n")[0].rstrip(".")
             damage = "If its files are damaged, save or download them again. "

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+lazy import transformers
 
 from ablate.errors import InputError
 from ablate.models.local.backend import LocalBackend
@@ -27,7 +28,7 @@ class LocalClassifier(LocalBackend):
                 f"{settings.model} doesn't choose one of several distinct labels. Name one that does."
             )
 
-    def _auto_class(self, transformers: Any) -> Any:
+    def _auto_class(self) -> Any:
         return transformers.AutoModelForSequenceClassification
 
     def classify(self, requests: Sequence[TextRequest]) -> Answers:

@@ -14,7 +14,7 @@ from ablate.models.protocols import Answer, Answers, TextRequest
 
 
 class LocalEmbedder(LocalBackend):
-    def _load(self, transformers: Any, folder: str, precision: Precision) -> Any:
+    def _load(self, folder: str, precision: Precision) -> Any:
         # Whatever `trust_remote_code` says, the library imports the classes that this file names.
         for module in read_json(Path(folder, "modules.json"), list):
             if not module["type"].startswith("sentence_transformers."):

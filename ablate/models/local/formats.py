@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.parametrize import register_parametrization
+lazy from accelerate import init_empty_weights
 lazy from transformers.pytorch_utils import Conv1D
 
 from ablate.models.local.hardware import Precision, best_device, has_onednn
@@ -84,7 +85,6 @@ def _int8_linear(weight: Tensor, bias: Tensor | None) -> nn.Module:
 
 
 def _swap_layers(blocks: list[Any], replacement: Callable[[Tensor, Tensor | None], nn.Module]) -> None:
-
     for parent in [module for block in blocks for module in block.modules() if any(module.children())]:
         for name in [name for name, layer in parent.named_children() if type(layer) in (nn.Linear, Conv1D)]:
             layer = getattr(parent, name)
@@ -99,8 +99,6 @@ def _restore_buffers(network: Any) -> None:
     if rounded := {
         n: each for n, each in network.named_buffers() if each.dtype in halves and n not in stored
     }:
-        from accelerate import init_empty_weights
-
         with init_empty_weights(include_buffers=False):
             exact = type(network)(network.config)
         for name, buffer in rounded.items():

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+lazy import transformers
 lazy from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
 from ablate.models.hosted.logprobs import letter_probabilities
@@ -144,8 +145,7 @@ class CausalModel(_LanguageModel):
     def _quick_formats(self) -> tuple[Precision, ...]:
         return ("bf16", "int8") if self._files.config.get("model_type") in INT8_FAMILIES else ("bf16",)
 
-    def _auto_class(self, transformers: Any) -> Any:
-
+    def _auto_class(self) -> Any:
         config = self._files.config
         if "vision_config" in config and config.get("model_type") not in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES:
             return transformers.AutoModelForImageTextToText
@@ -191,7 +191,7 @@ class CausalModel(_LanguageModel):
 
 
 class EncoderDecoderModel(_LanguageModel):
-    def _auto_class(self, transformers: Any) -> Any:
+    def _auto_class(self) -> Any:
         return transformers.AutoModelForSeq2SeqLM
 
     def _prepare(self, network: Any, precision: Precision) -> Reader:

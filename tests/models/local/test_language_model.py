@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 import torch
-from transformers import AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ablate.models.local import hardware, language_model, packed
 from ablate.models.local.hardware import has_int8
@@ -133,6 +133,14 @@ def test_a_shared_prefix_is_read_once_and_outlasts_other_calls(saved):
         assert sum(counts) < first[0].input_tokens / 4
 
 
+def test_a_model_that_shares_no_prefixes_still_reads_each_token_of_its_reply_once(saved):
+    backend = open_folder(saved("gemma2")[0])
+    counts, hook = count_tokens_read(backend)
+    with hook:
+        (answer,) = in_order(backend.generate([GenerateRequest(user(PROMPTS[0]), 5)]))
+    assert counts == [answer.input_tokens, 1, 1, 1, 1, 1]
+
+
 def test_answers_come_before_all_is_read(saved):
     backend = open_folder(saved("llama")[0])
     counts, hook = count_tokens_read(backend)
@@ -209,6 +217,20 @@ def test_smaller_formats_come_close(saved, family, precision, tolerance):
     )
     assert rough == pytest.approx(exact, abs=tolerance)
     assert rough != exact
+
+
+@pytest.mark.parametrize("family", ["llama", "gemma3", "granite", "qwen3"])
+def test_default_bf16_scores_stay_close_to_plain_transformers_in_bf16(tmp_path, monkeypatch, family):
+    monkeypatch.setattr(hardware, "has_bf16", lambda: True)
+    tokenizer = tiny.chat_tokenizer(family)
+    save(family, tmp_path, dtype=torch.bfloat16, vocabulary=tokenizer)
+    model = AutoModelForCausalLM.from_pretrained(tmp_path).requires_grad_(False)
+    backend = open_folder(tmp_path, "auto")
+    assert (backend.identity["precision"], model.dtype) == ("bf16", torch.bfloat16)
+    answers = in_order(backend.choose([ChoiceRequest(user(text), ("A", "B")) for text in PROMPTS]))
+    for text, answer in zip(PROMPTS, answers, strict=True):
+        expected = tiny.plain_shares(model, tokenizer, tiny.plain_prompt(tokenizer, text))
+        assert answer.probabilities == pytest.approx(expected, abs=0.03)
 
 
 def test_a_model_published_in_fp32_scores_in_it_even_after_rewriting(saved):
