@@ -55,8 +55,8 @@ def main() -> None:
             f"{precision}: largest move of a trial {abs(moved).max():.4f}, "
             f"of a pair {abs(moved.mean(1)).max():.4f}, "
             f"of a pooled mean probability {abs(moved.mean((0, 1))).max():.4f}; "
-            f"{np.count_nonzero(flipped)} of {flipped.size} preferences flip, "
-            f"which moves a pooled preference by up to {abs(flipped.mean(0) / 2).max():.3f}",
+            f"{np.count_nonzero(flipped)} of {flipped.size} leanings flip, "
+            f"which moves a pooled leaning by up to {abs(flipped.mean(0) / 2).max():.3f}",
             flush=True,
         )
 
