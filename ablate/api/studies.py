@@ -13,7 +13,7 @@ from ablate.items.item_set import read_items
 from ablate.items.table import Source
 from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
-from ablate.scenarios.gold import demo_pairs, hard_pairs
+from ablate.scenarios.gold import demo_pairs
 from ablate.stats.results import FORMER_SCORE
 from ablate.study.dry_run import DryRun, dry_run
 from ablate.study.pipeline import run_study
@@ -22,6 +22,7 @@ from ablate.study.settings import Study, read_study
 from ablate.study.setup import Command, Setup
 
 DEMO_JUDGE = "hf:google/flan-t5-base"
+DEMO_QUESTION = "Which diner is more satisfied?"
 
 
 def run(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
@@ -46,7 +47,10 @@ def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[Stud
 
 def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
     """A small study on bundled, model-written pairs."""
-    setup = set_up("run", demo_pairs() + hard_pairs(), {"judge": DEMO_JUDGE, **options}, progress)
+    # The rules could rewrite all these sentences, and the demo is to show the LLM at work.
+    llm_only = options.get("rewriter") != "rules"
+    defaults = {"judge": DEMO_JUDGE, "question": DEMO_QUESTION, "llm_only": llm_only}
+    setup = set_up("run", demo_pairs(), defaults | dict(options), progress)
     setup.item_set = replace(setup.item_set, name="the demo's model-written pairs")
     return viewable(run_study(setup))
 

@@ -16,17 +16,23 @@ lazy from ablate.study.dry_run import dry_run as estimate
 lazy from ablate.study.pipeline import run_study
 lazy from ablate.study.setup import Command
 
+_ABOUT_THE_DEMO = """\
+Can a small judge tell which diner is more satisfied, or does it only spot words
+such as "promptly"? Such cues give away every pair of reviews here. In the group
+"food" the meals differ too; in "service" nothing else of importance does.
+"""
+
 
 @click.command()
 @click.option("--out", metavar="DIR", help="Also write the run's folder.")
-@click.option("--rewriter", metavar="MODEL", help="[default: hf:HuggingFaceTB/SmolLM3-3B]")
+@click.option("--rewriter", metavar="MODEL", help="A model, or rules. [default: hf:HuggingFaceTB/SmolLM3-3B]")
 @options.llm_only
 @click.option("--judge", multiple=True, metavar="MODEL", help="[default: hf:google/flan-t5-base]")
 @options.shown
 def demo(as_json: bool, full: bool, **given: Any) -> None:
     """Run a small study on bundled pairs, with local models and no key."""
     progress = TerminalProgress()
-    progress.note("A study of model-written pairs, over five illusions of time.")
+    progress.note(_ABOUT_THE_DEMO)
     _finish(
         studies.demo(progress=progress, **options.given(given)), given["out"], as_json, full, examples=True
     )

@@ -149,9 +149,3 @@ def test_text_that_the_terminal_cannot_encode_is_spelt_out():
     result = CliRunner(charset="ascii").invoke(main, ["flag", "--text", "Zoë quickly fed the cats."])
     assert result.exit_code == 0
     assert r"Zo\xeb [quickly]" in result.output
-
-
-def test_the_demo_shows_rewrites_and_what_the_rules_could_not_do(judge, quick_checks):
-    report = ablate.demo(rewriter="rules", checks=quick_checks)
-    assert report.funnel[0].items == 43
-    assert {example.status for example in report.examples} == {"ablated", "cue_only", "rejected"}

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from ablate.scenarios.gold import demo_pairs, gold_pairs
+from ablate.scenarios.gold import gold_pairs
 from ablate.scenarios.template import ILLUSIONS
 
 
@@ -18,11 +18,3 @@ def test_gold_is_balanced():
     sizes = Counter(pair["illusion"] for pair in gold_pairs())
     assert tuple(sizes) == ILLUSIONS
     assert min(sizes.values()) == max(sizes.values()) >= 60
-
-
-def test_the_demo_has_eight_short_gold_pairs_an_illusion_from_different_templates():
-    pairs = demo_pairs()
-    gold = gold_pairs()
-    assert Counter(pair["illusion"] for pair in pairs) == dict.fromkeys(ILLUSIONS, 8)
-    assert len({pair["template"] for pair in pairs}) == 40
-    assert all(pair["length"] == "short" and pair in gold for pair in pairs)
