@@ -101,8 +101,8 @@ class RunInfo:
         if not (marks := self.gold_marks):
             return unchecked
         tested = (
-            f"On edits with known labels, it caught {marks.wrong_refused} of {marks.wrong} lost answers "
-            f"and passed {marks.right_passed} of {marks.right} others"
+            f"In a separate test, on edits known to keep or lose an answer, it caught {marks.wrong_refused} "
+            f"of {marks.wrong} lost answers and passed {marks.right_passed} of {marks.right} others"
         )
         verifier = f"The verifier {shown(marks.verifier)}"
         if marks.standing == "ignored":

@@ -11,7 +11,7 @@ LOST_GOLD_ANSWERS = 0.10
 MISSED_GOLD_ANSWERS = 0.25
 """The share of lost answers that a verifier which is not trusted is taken to miss."""
 MOST_LOST_GOLD_ANSWERS = 0.5
-"""Taken for a verifier that shows no skill."""
+"""Taken for a run with no verifier, or with one that shows no skill."""
 
 
 def exceeds(remaining: Ratio | None, share: float) -> bool:
@@ -33,7 +33,7 @@ def lost_gold(report: Report) -> Allowance:
     if report.review and report.review.label_lost:
         return Allowance(report.review.label_lost.high)
     share, marks, funnel = LOST_GOLD_ANSWERS, report.run and report.run.gold_marks, main_funnel(report)
-    if marks and marks.standing == "ignored":
+    if report.run and (not marks or marks.standing == "ignored"):
         share = MOST_LOST_GOLD_ANSWERS
     elif marks and marks.standing == "assisted" and funnel and funnel.kept:
         missed = funnel.needs_cue * MISSED_GOLD_ANSWERS / (1 - MISSED_GOLD_ANSWERS)

@@ -28,7 +28,7 @@ from ablate.reporting.wording import (
     uncapitalized,
     verdict_name,
 )
-from ablate.stats.results import LOSSES, Effect
+from ablate.stats.results import LOSSES, POWER, Effect
 from ablate.stats.verdicts import differs
 
 
@@ -142,7 +142,8 @@ def _basis(effect: Effect) -> str:
     clusters = f", in {counted(effect.clusters, 'cluster')}" if effect.clusters < effect.n else ""
     rest = {
         "had no cues": effect.no_cues,
-        "had no rewrite that was kept": effect.dropped,
+        "had no rewrite that was kept": effect.dropped - effect.needs_cue,
+        "had a gold answer that rested on a cue": effect.needs_cue,
         "lacked a score": effect.eligible - effect.n - effect.dropped,
     }
     why = listed([f"{count:,} {fate}" for fate, count in rest.items() if count])
@@ -162,7 +163,7 @@ def _settling(effects: Mapping[str, Effect], *, several: bool) -> Iterator[str]:
         elif effect.needed:
             hopeless.append(name)
     if amounts:
-        yield f"If the estimates hold, settling the size of the change would take about {listed(amounts)}."
+        yield f"If the estimates hold, {POWER:.0%} power to settle the change takes about {listed(amounts)}."
     if hopeless:
         which = f" for {listed(hopeless)}" if several else ""
         yield f"More items alone are unlikely to settle the size of the change{which}."

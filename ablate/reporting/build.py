@@ -50,8 +50,10 @@ def build_report(
 
 
 def _with_run(report: Report, info: RunInfo) -> Report:
+    checked = any("check" in model.roles for model in info.models)  # older runs record no readers
     return replace(
         report,
+        funnel=tuple(replace(f, readers=None) if checked and not f.readers else f for f in report.funnel),
         run=replace(info, models=tuple(ModelInfo(m.name, m.roles, m.identity) for m in info.models)),
         spending=tuple(
             ModelUse(m.name, m.calls, m.cached, m.input_tokens, m.output_tokens, m.cost, m.notes)

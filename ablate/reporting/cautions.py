@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ablate.reporting.model import Report
 from ablate.reporting.selection import (
     by_group,
+    either_case,
     headline,
     in_main_arm,
     is_accuracy,
@@ -14,7 +15,6 @@ from ablate.reporting.selection import (
     main_funnel,
     numbers_for,
     overall,
-    worst_case,
 )
 from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
@@ -97,7 +97,7 @@ def _survivors(report: Report) -> Iterator[str]:
         and survival.if_kept.estimate is not None
         and not is_below_chance(report, effect)
     ):
-        caution += f" Had the items left out {worst_case(report, effect)}."
+        caution += f" Had the items left out {either_case(report, effect)}."
     if len(effects) > 1:
         caution = f"{caution[:-1]} ({shortened(task_name(effect.question, effect.answers), 60)})."
     if report.run and report.run.settings.get("rewriter") == "rules":
@@ -106,9 +106,10 @@ def _survivors(report: Report) -> Iterator[str]:
 
 
 def _losses(report: Report) -> Iterator[str]:
-    if not any(
-        e.verdict in LOSSES and e.arm != PLACEBO and not is_below_chance(report, e) for e in report.effects
-    ):
+    lost = [e for e in report.effects if e.verdict in LOSSES and e.arm != PLACEBO]
+    matched = {(e.question, e.answers, e.arm) for e in overall(lost) if e.not_specific}
+    lost = [e for e in lost if e.specificity == "specific" or (e.question, e.answers, e.arm) not in matched]
+    if all(e.not_specific or is_below_chance(report, e) for e in lost):
         return
     caution = (
         f"Where the effect shrank, the cues may have carried the {_carried(report)} itself, rather than "

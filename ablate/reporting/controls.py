@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ablate.reporting.finding import Finding
-from ablate.reporting.selection import overall, peers, worst_case
+from ablate.reporting.selection import either_case, overall, peers
 from ablate.reporting.wording import capitalized, counted, listed, percent, quoted
 from ablate.stats.intervals import ALPHA
 from ablate.stats.results import PLACEBO, Effect
@@ -33,8 +33,9 @@ def _unscored(finding: Finding) -> Iterator[str]:
         why = listed(sorted({problem for row in rows for problem in row.problems} - {"unknown"}))
         dropped = " and the dropped items" if effect.dropped else ""
         yield (
-            f"{percent(effect.unscored_after)} of the judgements are missing only after ablation"
-            f"{f' ({why})' if why else ''}; had those{dropped} {worst_case(finding.report, effect)}."
+            f"In the {effect.arm} arm, {percent(effect.unscored_after)} of the judgements are missing"
+            f"{f' ({why})' if why else ''} where the original has one; had those{dropped} "
+            f"{either_case(finding.report, effect)}."
         )
 
 

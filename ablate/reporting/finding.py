@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
 from ablate.reporting.selection import is_accuracy, is_below_chance, numbers_for, score_name
-from ablate.reporting.wording import capitalized, counted, percent, share, share_bounds
+from ablate.reporting.wording import capitalized, counted, listed, percent, share, share_bounds
 from ablate.stats.results import LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
 
@@ -89,7 +89,8 @@ class Finding:
         elif verdict not in _VERDICTS and self._change_is_small:
             others = f"further {'clusters' if effect.clusters < effect.n else 'items'}"
             if (1 - effect.n / effect.eligible) * abs(effect.size) > self._limit / 2:  # the main cause
-                others = f"the {counted(effect.eligible - effect.n, 'item')} with cues left out"
+                fates = {"dropped": effect.dropped, "unscored": effect.eligible - effect.n - effect.dropped}
+                others = listed([f"the {counted(n, f'{fate} item')}" for fate, n in fates.items() if n])
             sentence = f"the change is small here, but {others} could hold a larger one"
         if self._other:
             sentence = f"by this measure {sentence}; by {self._other_name}, {self.remains(self._other)}"
@@ -102,16 +103,20 @@ class Finding:
             found = "the verifier left out those that it found" if checked else "that was not checked"
             if self._lost_gold.assumed_rate is None:
                 found = f"the review found up to {percent(self._lost_gold.share)}"
-            items = "the average class's items" if effect.classes else "the items"
+            weighted = ", weighting the classes equally" if effect.classes else ""
             yield (
-                f"Lost gold answers could explain the fall only if at least {percent(self._least_fall)} of "
-                f"{items} lost theirs in rewriting; {found}."
+                f"Lost gold answers could explain the whole fall only if {percent(self._least_fall)} or more "
+                f"of the items lost theirs (the low end of the fall's 95% CI{weighted}); {found}."
             )
 
     def remains(self, figures: Effect | Variant) -> str:
         ratio = figures.remaining
         assert ratio
-        size, interval = share(ratio.estimate), f"(95% CI {' to '.join(share_bounds(ratio))})"
+        low, high = share_bounds(ratio)
+        size, interval = share(ratio.estimate), f"(95% CI {low} to {high})"
+        if self._of_accuracy and size.startswith("-"):  # accuracy below chance is no share of a success
+            most = f"at most {high} of {self._subject} remains (the high end of the 95% CI)"
+            return most if ratio.high > 0 else f"none of {self._subject} remains"
         if ratio.low > 1:
             return f"{self._subject} grew to {size} of its size {interval}"
         return f"{size} of {self._subject} remains {interval}"
@@ -204,7 +209,7 @@ class Finding:
         if effect.verdict == "reversed":
             yield f"{self.score} crossed to the other side of chance"
         elif remaining and remaining.low <= 0 <= remaining.high:
-            yield "that can't be told from none"
+            yield "what remains can't be told from none"
         elif remaining and remaining.low > 0 and not self._beyond_faults:
             yield f"{self._faulty_rewrites} could account for that"
         if differs(effect.before) and effect.size < 0:
@@ -215,7 +220,7 @@ class Finding:
             yield f"lost gold answers ({_in_items(self._lost_gold)}) could explain the fall"
         cancelled = min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0)
         if cancelled > self.margin and effect.verdict not in (*LOSSES, "stronger"):
-            yield f"{percent(effect.flipped)} of the answers flipped, some each way"
+            yield f"{percent(effect.flipped)} of the answers flipped between right and wrong"
         if self.depends_on_measure:
             yield f"this {self.depends_on_measure}"
 

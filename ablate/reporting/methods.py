@@ -10,7 +10,7 @@ from ablate.reporting.dissent import Dissent
 from ablate.reporting.finding import Finding
 from ablate.reporting.meanings import SCORE_MEANINGS, verdict_meanings
 from ablate.reporting.model import Allowance, Funnel, Report
-from ablate.reporting.selection import headline, in_main_arm, is_accuracy, judges, main_arm, score_name
+from ablate.reporting.selection import headline, in_main_arm, is_accuracy, judges, main_funnel, score_name
 from ablate.reporting.verifying import marks_in_words
 from ablate.reporting.wording import counted, listed, percent, short_names
 from ablate.run_info import RunInfo
@@ -84,21 +84,16 @@ def _rewriter(run: RunInfo) -> str | None:
 
 
 def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
-    arm = main_arm(funnel.arm for funnel in report.funnel)
-    for funnel in (funnel for funnel in report.funnel if funnel.arm == arm):
-        yield from _finding_cues(funnel, run)
-        if funnel.eligible:
-            yield _writers(run)
-            yield _checking(funnel, run)
-    for funnel in (funnel for funnel in report.funnel if funnel.arm != arm):
-        aim = (
-            "reworded items but kept their cues"
-            if funnel.arm == PLACEBO
-            else f"removed only {funnel.arm} cues"
-        )
-        name = "A placebo arm" if funnel.arm == PLACEBO else "A further arm"
-        yield f"{name} {aim}; {funnel.kept:,} of {counted(funnel.eligible, 'item')} were kept."
-        main = next(own for own in report.funnel if own.arm == arm)
+    if not (main := main_funnel(report)):
+        return
+    yield from _finding_cues(main, run)
+    if main.eligible:
+        yield from (_writers(run), _checking(main, run))
+    for funnel in (funnel for funnel in report.funnel if funnel is not main):
+        aim = f"A further arm removed only {funnel.arm} cues"
+        if funnel.arm == PLACEBO:
+            aim = "A placebo arm reworded items but kept their cues"
+        yield f"{aim}; {funnel.kept:,} of {counted(funnel.eligible, 'item')} were kept."
         if funnel.arm == PLACEBO and funnel.words_changed and main.words_changed:
             yield (
                 f"It removed or added {funnel.words_changed:.1f} words per item, against "
@@ -219,8 +214,7 @@ def _statistics(report: Report) -> Iterator[str]:
     if sizes := sorted({effect.n for effect in headline(effects) if effect.after}):
         items = f"{sizes[0]:,} to " * (len(sizes) > 1) + counted(sizes[-1], "item")
         yield f"The scores before and after ablation are from the same {items}, and are paired by item."
-    if report.funnel:
-        yield "The results concern the cues that were flagged; others may remain in the texts."
+        yield "The results concern the cues that were taken out; others may remain in the texts."
     if len(judges(report.effects)) > 1:
         yield "Pooled results average each item over the judges, and make no claim about other judges."
     if unscored := sum(row.unscored for row in report.unscored):
@@ -257,10 +251,11 @@ def _verdicts(report: Report) -> Iterator[str]:
         yield f"A result is called {'; '.join(meanings)}."
     if report.faulty and any(Dissent(report, effect) for effect in headline(effects)):
         yield (
-            "We say that a result depends on the judge or group where two of them differ from chance, or "
-            "change, in opposite directions, or where their verdicts differ and the gap between their "
-            f"changes exceeds {report.margin:g} and passes a t-test that takes them as independent, "
-            "Bonferroni-corrected for all pairs."
+            "We say that a result depends on the judge or group where two of them lie on opposite sides of "
+            f"chance before ablation, with neither shown to be within {report.margin:g} of it; where the "
+            "verdicts show one to fall and another to rise; or where one changed, another has a different "
+            f"verdict, and the gap between their changes exceeds {report.margin:g} and passes a t-test that "
+            "takes them as independent, Bonferroni-corrected for all pairs."
         )
     if any(
         effect.verdict in ("unchanged", "removed", "no_effect") or effect.within_margin
@@ -275,10 +270,11 @@ def _verdicts(report: Report) -> Iterator[str]:
         )
     if report.lost_gold and any(effect.verdict in LOSSES for effect in effects):
         yield (
-            "We attribute a fall in accuracy to the cues only where its lower bound, as a share of "
-            "the items, exceeds "
-            f"{_allowed(report.lost_gold, 'have lost their gold answer')}."
+            "We rule out lost gold answers as the whole cause of a fall in accuracy only where the low end "
+            f"of the fall's interval exceeds {_allowed(report.lost_gold, 'have lost their gold answer')}."
         )
+    if any(e.verdict in (*LOSSES, "stronger") and not e.placebo for e in headline(effects)):
+        yield "Without a placebo to compare with, rewording as such is not ruled out as a cause of a change."
     if any(effect.specificity for effect in effects):
         yield (
             "On the items that have both a placebo and an ablation, a change is called specific to the cues "

@@ -52,7 +52,7 @@ class Funnel:
     """Removed plus added, in the mean kept item."""
     first_error: str | None = None
     readers: dict[str, int] | None = None
-    """Model -> the sentences of kept items that it read. None in reports that did not count them."""
+    """Model -> the sentences of kept items that it read. None in runs that did not record them."""
     needs_cue: int = 0
     """Items that were left out because their gold answer rested on a cue."""
 
@@ -138,7 +138,7 @@ class Report:
     faulty: Allowance | None = None
     """What remains must exceed this before the answer says that some effect is left."""
     lost_gold: Allowance | None = None
-    """A fall in accuracy must exceed this before the answer lays it to the cues."""
+    """A fall in accuracy must exceed this before the answer rules out lost gold answers."""
     funnel: tuple[Funnel, ...] = ()
     position_bias: tuple[PositionBias, ...] = ()
     unscored: tuple[Unscored, ...] = ()

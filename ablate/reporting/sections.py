@@ -117,7 +117,7 @@ _SIZES = (
     f"of the items' changes. {_LEANING} Two figures are before and after."
 )
 _SURVIVAL = (
-    "The originals' score on all items, on those kept, and on those dropped for want of a rewrite. "
+    "The originals' score on all items, on those kept, and on those with cues that were dropped. "
     "If lost: after, had the dropped items, and any unscored only after ablation, fallen to chance. "
     f"{Q_MEANING}"
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from ablate.reporting.model import Funnel, Report
 from ablate.reporting.wording import Numbers
-from ablate.stats.results import LOSSES, PLACEBO, POOLED, Effect
+from ablate.stats.results import PLACEBO, POOLED, Effect
 lazy from ablate.stats.verdicts import differs
 
 _PAIR_SCORES = {
@@ -80,13 +80,11 @@ def score_name(report: Report, effect: Effect) -> str:
     return _PAIR_SCORES[report.score] if report.score else "the mean score"
 
 
-def worst_case(report: Report, effect: Effect) -> str:
-    """What the items left out would have done to undermine the verdict, and the score that would follow."""
+def either_case(report: Report, effect: Effect) -> str:
+    """What the score would be with the items that were left out, at both extremes."""
     assert effect.survival
-    did, after = (
-        ("kept", effect.survival.if_kept) if effect.verdict in LOSSES else ("lost", effect.survival.if_lost)
-    )
-    return f"{did} their effect, the score after would be {numbers_for(report.effects).interval(after)}"
+    lost, kept = map(numbers_for(report.effects).interval, (effect.survival.if_lost, effect.survival.if_kept))
+    return f"lost their effect, the score after would be {lost}, and had they kept it, {kept}"
 
 
 def numbers_for(effects: Sequence[Effect]) -> Numbers:

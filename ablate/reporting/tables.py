@@ -20,7 +20,7 @@ from ablate.reporting.wording import (
     task_name,
     verdict_name,
 )
-from ablate.stats.results import Decisive, Effect, Variant
+from ablate.stats.results import PLACEBO, Decisive, Effect, Variant
 
 Column = tuple[str, Callable[[Effect], str]]
 
@@ -75,7 +75,7 @@ def size_tables(report: Report, chart: Chart) -> Iterator[TableBlock]:
 
     columns: list[Column] = [
         ("clusters", lambda e: f"{e.clusters:,}"),
-        ("cue-only", lambda e: f"{e.cue_only:,}" if e.after else ""),
+        ("cue-only", lambda e: f"{e.cue_only:,}" if e.after and e.arm != PLACEBO else ""),
         ("remaining", remaining),
         ("d_z", lambda e: "" if e.standardized is None else f"{e.standardized:z.2f}"),
         ("leaning", leaning),
@@ -146,15 +146,11 @@ def _of_panel(panel: Panel, columns: Sequence[Column]) -> TableBlock:
 
 
 def funnel_table(report: Report) -> TableBlock:
-    headers = ["arm", "items", "no cues", "with cues", "kept", "(cue-only)", "rejected", "errors"]
-    rows = [
-        [
-            f.arm,
-            *(f"{n:,}" for n in (f.items, f.no_cues, f.eligible, f.kept, f.cue_only, f.rejected, f.errors)),
-        ]
-        for f in report.funnel
-    ]
-    return TableBlock(headers, "lrrrrrrr", rows)
+    names = ["items", "no_cues", "eligible", "kept", "cue_only", "needs_cue", "rejected", "errors"]
+    names = [n for n in names if n not in ("cue_only", "needs_cue") or any(vars(f)[n] for f in report.funnel)]
+    titles = {"no_cues": "no cues", "eligible": "with cues", "cue_only": "(cue-only)"}
+    rows = [[f.arm, *(f"{getattr(f, name):,}" for name in names)] for f in report.funnel]
+    return TableBlock(["arm", *(titles.get(name, name) for name in names)], "l" + "r" * len(names), rows)
 
 
 def survival_table(report: Report) -> TableBlock:

@@ -46,8 +46,10 @@ class Numbers:
         return f"{finer.value(estimate.estimate, signed=signed)} [{finer.value(low)}, {finer.value(high)}]"
 
     def move(self, figures: Effect | Variant) -> str:
-        after = figures.after.estimate if figures.after else None
-        return f"{self.value(figures.before.estimate)} to {self.value(after)}"
+        """With one more digit where rounding would show a change between equal scores, or the reverse."""
+        before, after, change = (e and e.estimate for e in (figures.before, figures.after, figures.change))
+        clash = (self.value(before) == self.value(after)) != (self.value(change or 0) == self.value(0))
+        return " to ".join(map(Numbers(self.digits + clash).value, (before, after)))
 
     @staticmethod
     def points(estimate: Estimate) -> str:

@@ -149,6 +149,7 @@ def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
         cue_only=int(cue_only.sum()),
         no_cues=int((items.fate == Fate.NO_CUES).sum()),
         dropped=int(items.dropped.sum()),
+        needs_cue=int(np.isin(items.fate, NEEDING_CUE).sum()),
         incomplete=expected - complete,
         unscored_after=float(items.unscored_after_units.sum() / max(expected, 1)),
         classes=design.classes if labelled else None,

@@ -13,6 +13,7 @@ Verdict = Literal[
 LOSSES: tuple[Verdict, ...] = ("weaker", "removed", "reversed")
 Specificity = Literal["specific", "not_specific", "undetermined"]
 FEWEST_PLACEBO_ITEMS = 10
+POWER = 0.8
 
 Score = Literal["preference", "choice", "probability"]
 """How the two orders of a pair make one score."""
@@ -146,7 +147,8 @@ class Effect:
     """How many of the `n` had sides that were the same once the cues were gone."""
     no_cues: int = 0
     dropped: int = 0
-    """Items with cues whose rewrite was not kept."""
+    """Items with cues whose rewrite was not kept. Of those, `needs_cue` had an answer that rested on one."""
+    needs_cue: int = 0
     incomplete: int = 0
     """Items that lack a score in an arm or an order; pooled over judges, each counts once a judge."""
     classes: int | None = None

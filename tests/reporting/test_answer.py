@@ -10,9 +10,12 @@ import ablate
 from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.methods import methods
+from ablate.reporting.panels import overview
+from ablate.reporting.tables import size_tables
 from ablate.reporting.wording import Numbers, share_bounds
 from ablate.reviewing.results import Rate, Ratings
-from ablate.stats.results import Estimate, Ratio
+from ablate.run_info import Marks, ModelInfo
+from ablate.stats.results import Estimate, Ratio, Variant
 from tests.reporting.studies import ILLUSIONS, by_arm, outcome, prose, run_info, study
 from tests.stats.making import joined, noisy, trials
 
@@ -129,24 +132,68 @@ def test_some_is_left_only_beyond_what_faulty_rewrites_would_leave():
 
 def test_a_fall_in_accuracy_must_exceed_what_lost_gold_answers_explain():
     def fall(wrong):
-        return study(
-            lambda t: float(t["arm"] == "original" or t["index"] >= wrong), task="label", noise=0
-        ).report
+        after = [0] * wrong + [1] * (100 - wrong)
+        return ablate.compare(trials([1] * 100, after, label=["yes", "no"] * 50))
 
     small, large = fall(12), fall(30)
     assert small.headline[0].startswith("76% of the balanced accuracy above chance remains")
     assert "lost gold answers (assumed in 10% of the items) could explain the fall" in small.headline[0]
-    [needed] = [sentence for sentence in large.headline if "only if at least 21% of" in sentence]
-    assert needed.endswith("that was not checked.")
+    [needed] = [sentence for sentence in large.headline if "whole fall only if 21% or more" in sentence]
+    assert needed.endswith("the fall's 95% CI, weighting the classes equally); that was not checked.")
     assert "the review found up to 5%" in " ".join(reviewed(large, 0.1, label_lost=0.05).headline)
     assert "could explain the fall" in reviewed(large, 0.1, label_lost=0.4).headline[0]
+    for words in ("We rule out lost gold answers", "Without a placebo", "others may remain"):
+        assert words in methods(large)
+
+
+def test_a_run_with_no_verifier_may_have_lost_half_its_gold_answers():
+    report = study(lambda t: float(t["arm"] == "original" or t["index"] >= 30), task="label", noise=0).report
+    assert "lost gold answers (assumed in 50% of the items) could explain the fall" in report.headline[0]
+    marks = Marks("verifier", "trusted", 12, 12, 11, 12)
+    verified = with_answer(replace(report, run=replace(report.run, gold_marks=marks)))
+    assert verified.lost_gold.share == 0.1 and "In a separate test" in methods(verified)
+
+
+@pytest.mark.parametrize(("right", "opens"), [(40, "None of the accuracy"), (95, "At most 9% of the")])
+def test_accuracy_that_ends_below_chance_is_no_negative_share(right, opens):
+    first, *_ = headline(trials([1] * 200, [1] * right + [0] * (200 - right)))
+    assert first.startswith(opens) and "-" not in first
+
+
+def test_items_that_need_their_cue_are_counted_apart():
+    statuses = ["needs_cue", "needs_cue", "rejected", *["ablated"] * 7]
+    report = study(by_arm(1, 1), status=lambda index: statuses[index % 10], task="label", noise=0).report
+    said = prose(report)
+    assert "10 had no rewrite that was kept and 20 had a gold answer that rested on a cue" in said
+    assert "kept needs_cue rejected errors" in said and "ablated 100 0 100 70 20 10 0" in said
+
+
+def test_a_run_whose_checking_models_went_unrecorded_is_not_called_unread():
+    info = run_info(1)
+    checked = replace(info, models=(ModelInfo("nli", ("check",), {}),))
+    for run, unread in ((info, True), (checked, False)):
+        report = build_report(None, outcomes=[outcome(0, "ablated")], info=run)
+        assert ("No model read" in prose(report)) == ("No model read" in methods(report)) == unread
+
+
+def test_a_placebo_has_no_count_of_cue_only_pairs_among_the_sizes():
+    made = study(by_arm(0.8, 0.6, placebo=0.8), arms=("ablated", "placebo"), status=lambda _: "cue_only")
+    sizes = next(size_tables(made.report, overview(made.report)))
+    assert [row[sizes.headers.index("cue-only")] for row in sizes.rows if len(row) > 1] == ["100", ""]
+
+
+@pytest.mark.parametrize(
+    ("after", "says"), [(0.624, "0.616 to 0.624"), (0.614, "0.616 to 0.614"), (0.7, "0.62 to 0.70")]
+)
+def test_rounding_never_hides_a_change_or_invents_one(after, says):
+    assert Numbers().move(Variant(9, Estimate(0.616), Estimate(after), Estimate(after - 0.616))) == says
 
 
 def test_flips_and_opposite_recalls_are_not_hidden_by_a_steady_accuracy():
     high, low = [1] * 360 + [0] * 40, [1] * 260 + [0] * 140
     frame = trials(high + low, low + high, arms={"placebo": high + low}, label=["spam"] * 400 + ["ham"] * 400)
     first, *rest = headline(frame)
-    assert "25% of the answers flipped" in first
+    assert "25% of the answers flipped between right and wrong" in first
     assert "from wrong to right, against 0% and 0% with the placebo" in " ".join(rest)
     assert 'fell most for "spam" (0.90 to 0.65, 400 items) and rose most for "ham"' in " ".join(rest)
 
@@ -198,6 +245,19 @@ def test_groups_picked_by_their_original_effect_get_no_size_of_their_own():
     assert "no change is significant after correction" in rest[-1]
 
 
+@pytest.mark.parametrize("low", [0.3, 0.48])
+def test_groups_are_named_beside_judges_unless_within_the_margin(low):
+    frames = [
+        trials(noisy(before), noisy(before + change, seed=1), start=400 * n, group=f"g{n}", judge=judge)
+        for n, before in enumerate((0.8, low))
+        for judge, change in (("x", -0.1), ("y", 0.1))
+    ]
+    report = ablate.compare(joined(*frames), chance=0.5)
+    assert report.headline[0].startswith("The result depends on the judge")
+    assert ("and on the group" in report.headline[0]) == (low == 0.3)
+    assert "with neither shown to be within 0.05" in methods(report)
+
+
 def test_a_gap_between_groups_comes_with_its_test_and_its_selection():
     report = groups((0.8, 0.5), (0.8, 0.8), (0.8, 0.8))
     assert "(corrected p <0.001)" in report.headline[0]
@@ -213,7 +273,7 @@ def test_the_methods_describe_only_what_was_used():
 
 def test_a_small_change_is_left_open_by_the_items_left_out():
     report = study(by_arm(0.9, 0.9), status=lambda index: "ablated" if index % 3 else "rejected").report
-    assert "small here, but the 34 items with cues left out could hold" in report.headline[2]
+    assert "small here, but the 34 dropped items could hold" in report.headline[2]
     assert "from the same 66 items" in methods(report)
 
 
@@ -228,7 +288,9 @@ def test_the_items_that_a_result_leaves_out_are_counted():
 def test_answers_lost_only_after_ablation_are_in_the_headline():
     after = np.where(np.arange(400) % 4, special.expit(noisy(1.4, seed=1)), np.nan)
     said = " ".join(headline(trials(noisy(0.8), after, problem="refusal")))
-    assert "25% of the judgements are missing only after ablation (refusal)" in said
+    assert "In the ablated arm, 25% of the judgements are missing (refusal)" in said
+    steady = headline(trials(noisy(0.8), np.where(np.arange(400) % 4, noisy(0.8), np.nan)))
+    assert "the 100 unscored items could hold" in steady[2]
     assert "unchanged" not in said
 
 
@@ -241,7 +303,9 @@ def test_a_group_that_lost_its_effect_is_named():
 
 def test_an_open_change_says_how_many_more_items_it_needs():
     report = study(by_arm(0.8, 0.8), items=6).report
-    assert f"about {report.effects[-1].needed.items} more items" in " ".join(report.answer)
+    assert f"80% power to settle the change takes about {report.effects[-1].needed.items} more" in prose(
+        report
+    )
 
 
 @pytest.mark.parametrize(
@@ -258,6 +322,8 @@ def test_the_placebo_has_its_outcome_reach_and_edit_size(placebo, says):
         assert part in " ".join(report.headline)
     assert ("not specific to cues" in prose(report).partition("Effects")[2]) == (placebo == 0.5)
     assert ("it went from 0.80 to 0.50, and 0% of the" in " ".join(report.headline)) == (placebo == 0.5)
+    assert "Without a placebo" not in methods(report)
+    assert any("may have carried" in caution for caution in report.cautions) == (placebo == 0.8)
     larger = replace(report, funnel=(replace(report.funnel[0], words_changed=5), report.funnel[1]))
     assert "is specific" not in " ".join(with_answer(larger).headline)
 

@@ -29,7 +29,7 @@ def test_each_biased_judge_has_its_own_figure():
 
 def test_a_loss_is_tested_against_dropped_items_that_kept_their_effect():
     said = cautions(by_arm(0.9, 0.5), status=lambda index: "ablated" if index % 2 else "rejected", noise=0)
-    assert "kept their effect, the score after would be 0.70" in said
+    assert "lost their effect, the score after would be 0.50" in said and "kept it, 0.70" in said
 
 
 def test_few_clusters():

@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 
 from ablate.errors import InputError
+from ablate.stats.families import with_q
+from ablate.stats.intervals import Design
+from ablate.stats.margins import Margins
 from ablate.stats.results import Needed
+from ablate.stats.verdicts import Sample, decide
 from tests.stats.making import joined, noisy, row, trials
 
 
@@ -121,6 +125,19 @@ def test_as_many_more_as_needed_settle_the_change_and_far_fewer_do_not(after, sp
     assert small.needed.items == small.needed.clusters
     assert study(8 + small.needed.items).verdict == settled
     assert study(8 + small.needed.items // 8).verdict == "persists"
+
+
+@pytest.mark.parametrize(("effect", "spread"), [(0.3, 0.02), (0.08, 0.1)])
+def test_as_many_more_as_needed_show_no_change_in_four_studies_of_five(effect, spread):
+    before, after = (noisy(0.5 + effect, 20, width, seed) for seed, width in enumerate((spread, 0.19)))
+    count = 20 + row(trials(before, after)).needed.items
+    studies = np.random.default_rng(0).multivariate_normal([effect] * 2, np.cov(before, after), (400, count))
+    items, classes = np.arange(count), np.zeros(count, int)
+    design, verdicts = Design(items, classes), []
+    for b, a in studies.transpose(0, 2, 1):
+        tests = [with_q([design.fit(values).estimate()])[0] for values in (b, a, a - b)]
+        verdicts.append(decide(Sample(items, classes, b, a, design), None, *tests, Margins(0.05, 0.25)))
+    assert 0.74 < verdicts.count("unchanged") / 400 < 0.88
 
 
 def test_no_number_of_items_makes_up_for_heavy_rejection():
