@@ -25,7 +25,6 @@ _FACTORS = {
     "cluster:source": ["cluster", "source"],
     "rater:cell": ["source", "judge", *_CELL],
 }
-_FEW_LEVELS = 10
 
 
 def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
@@ -57,10 +56,6 @@ def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
     if not share.between(ROUNDING, 1 - ROUNDING).all():
         notes.append(
             "Where all of the people's or the models' answers were the same, they are not in the fit."
-        )
-    if min(fitted["cluster"].nunique(), raters["humans"]) < _FEW_LEVELS:
-        notes.append(
-            f"With fewer than {_FEW_LEVELS} clusters or participants, these intervals are too narrow."
         )
     return Humans(
         formula=" + ".join(["choice ~ 0 + cell + cell:models", *(f"(1 | {name})" for name in factors)]),
@@ -121,11 +116,13 @@ def _contrast(cell: pd.DataFrame, fit: MixedFit) -> tuple[HumanContrast, list[Te
     people, models = (cell[cell["source"] == source] for source in ("humans", "models"))
     human, model = (side["condition"].max() for side in (people, models))
     name = ", ".join(filter(None, (group, question, answers and f"{answers}-way", arm)))
+    # The spread between clusters and between raters is itself estimated, so the scarcer of the two sets df.
+    df = max(min(cell["cluster"].nunique() - 1, cell.groupby(["source", "judge"]).ngroups - 2), 1)
     terms, difference = [], Estimate()
     if not np.isnan(human):
-        terms.append(Term(f"{name}: people", _wald(fit.contrast({int(human): 1}))))
+        terms.append(Term(f"{name}: people", fit.contrast({int(human): 1}, df).estimate()))
     if not np.isnan(human + model):
-        difference = _wald(fit.contrast({int(model): 1, int(human): -1}))
+        difference = fit.contrast({int(model): 1, int(human): -1}, df).estimate()
         terms.append(Term(f"{name}: models minus people", difference))
     human_trials, model_trials = (int(side["trials"].sum()) for side in (people, models))
     return HumanContrast(
@@ -134,19 +131,15 @@ def _contrast(cell: pd.DataFrame, fit: MixedFit) -> tuple[HumanContrast, list[Te
         arm,
         human_trials,
         model_trials,
-        _probability(people, fit),
-        _probability(models, fit),
+        _probability(people, fit, df),
+        _probability(models, fit, df),
         difference,
     ), terms
 
 
-def _probability(side: pd.DataFrame, fit: MixedFit) -> Estimate:
+def _probability(side: pd.DataFrame, fit: MixedFit, df: int) -> Estimate:
     if side["condition"].isna().all():
         return Fit(float(side["share"].iloc[0])).estimate()
-    odds = fit.contrast({int(side["condition"].max()): 1}).estimate()
+    odds = fit.contrast({int(side["condition"].max()): 1}, df).estimate()
     estimate, low, high = special.expit([odds.estimate, odds.low, odds.high]).tolist()
     return Estimate(estimate, low, high, p=odds.p)
-
-
-def _wald(fit: Fit) -> Estimate:
-    return replace(fit.estimate(), df=None)

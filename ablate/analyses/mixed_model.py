@@ -19,10 +19,10 @@ class MixedFit:
     covariance: Floats
     random_sd: dict[str, float]
 
-    def contrast(self, weights: Mapping[int, float]) -> Fit:
-        """A weighted sum of conditions' log odds, for a Wald test."""
+    def contrast(self, weights: Mapping[int, float], df: int) -> Fit:
+        """A weighted sum of conditions' log odds, for a t-test with `df` degrees of freedom."""
         vector = np.bincount(list(weights), list(weights.values()), len(self.log_odds))
-        return Fit(float(vector @ self.log_odds), float(np.sqrt(vector @ self.covariance @ vector)), np.inf)
+        return Fit(float(vector @ self.log_odds), float(np.sqrt(vector @ self.covariance @ vector)), df)
 
 
 def fit_mixed(shares: Floats, trials: Floats, conditions: Codes, factors: Mapping[str, Codes]) -> MixedFit:

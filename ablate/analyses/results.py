@@ -60,7 +60,7 @@ class Confounds:
 
 @dataclass(frozen=True)
 class Term:
-    """A fixed effect in log odds, with its Wald interval."""
+    """A fixed effect in log odds, with its interval."""
 
     name: str
     estimate: Estimate

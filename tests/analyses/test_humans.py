@@ -45,6 +45,13 @@ def test_the_fit_agrees_with_lme4_and_prints_nothing(capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_few_clusters_widen_the_intervals_by_the_t_distribution():
+    few = MODELS.cluster.drop_duplicates()[:4]
+    found = analyze_humans(*(side[side.cluster.isin(few)].assign(group="one") for side in (MODELS, PEOPLE)))
+    difference = found.contrasts[0].difference
+    assert (difference.high - difference.estimate) / difference.se == pytest.approx(3.182, abs=0.001)
+
+
 def test_models_that_never_vary_get_no_interval():
     found = analyze_humans(MODELS.assign(score=1), PEOPLE)
     for contrast in found.contrasts:
