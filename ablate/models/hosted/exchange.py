@@ -114,6 +114,8 @@ class Exchange:
         is_cut = usage is not None and lost_its_start(job.request, usage.read, is_ollama)
         usage = usage or self._estimate_usage(job, reply)
         self._bill(job, response.body, usage)
+        if served := response.body.get("model"):  # a batch is paid for already, so it is always collected
+            self.notes.served_by(self.endpoint.quote(str(served)), may_stop=not job.in_batch)
         if self.endpoint.is_openrouter and (provider := response.body.get("provider")):
             self.notes.add(f"OpenRouter's provider {self.endpoint.quote(str(provider))} gave answers.")
         if is_cut:
