@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import click
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -16,7 +17,7 @@ from tests.scripted import ScriptedJudge, ScriptedRewriter
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WALK_THROUGH = ["first-study", "commands", "judging", "rewriting", "python", "architecture"]
+WALK_THROUGH = ["first-study", "chatbot-judge", "commands", "judging", "rewriting", "python", "architecture"]
 BLOCK = re.compile(r"(?:This is\s`(?P<file>[\w.]+)`:\s+)?```(?P<kind>\w+)\n(?P<code>.*?)```", re.DOTALL)
 
 
@@ -45,9 +46,26 @@ def test_the_walk_through_runs(tmp_path, monkeypatch, quick_checks):
             for arguments in commands(block["code"]):
                 result = CliRunner().invoke(main, arguments, catch_exceptions=False)
                 assert result.exit_code == 0, (page, arguments, result.stderr)
-    assert {"first-run", "temporal-run", "table.tex", "figure.pdf"} <= {
+    assert {"first-run", "judge-run", "temporal-run", "table.tex", "figure.pdf"} <= {
         path.name for path in tmp_path.iterdir()
     }
+
+
+def test_the_benchmark_example_is_ablated_and_its_scores_come_back(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    items, rewrite, compare, *_ = BLOCK.finditer((ROOT / "docs" / "harnesses.md").read_text())
+    Path(items["file"]).write_text(items["code"])
+    assert CliRunner().invoke(main, [*commands(rewrite["code"])[0], "--rewriter", "rules"]).exit_code == 0
+    for arm, scores in {"original": [1, 1, 1, 1], "ablated": [1, 0, 1, 1]}.items():
+        rows = pd.read_json(f"RUN/{arm}.jsonl", lines=True).assign(score=scores)
+        rows.to_json(f"{arm}-results.jsonl", orient="records", lines=True)
+    for arguments in commands(compare["code"]):
+        assert "1.00 to 0.75" in CliRunner().invoke(main, arguments).stdout
+
+
+def test_the_readme_links_to_every_page():
+    readme = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if f"]({page.relative_to(ROOT)})" not in readme] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
