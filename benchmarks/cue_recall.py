@@ -55,9 +55,8 @@ def main() -> None:
                 if own == kind
             ]
             print(f"{name}, {kind} cues found: {sum(found)} of {len(found)} ({sum(found) / len(found):.1%})")
-        print(
-            f"{name}, cue-free sentences with a flag: {sum(bool(flagged[n]) for n in cue_free)} of {len(cue_free)}"
-        )
+        alarms = sum(bool(flagged[n]) for n in cue_free)
+        print(f"{name}, cue-free sentences with a flag: {alarms} of {len(cue_free)}")
 
 
 if __name__ == "__main__":
