@@ -8,12 +8,12 @@ from ablate.items.names import listed
 from ablate.stats.columns import TrialColumns, TrialTable
 from ablate.stats.intervals import Floats
 from ablate.stats.results import ORIGINAL
-from ablate.stats.trials import Order, read_answers, read_decisive, read_order
+from ablate.stats.trials import Placement, read_answers, read_decisive, read_order
 
 _UNDECIDED = 3
 _ANSWERS = {
-    **dict.fromkeys(("a", "passage a"), Order.FIRST),
-    **dict.fromkeys(("b", "passage b"), Order.SECOND),
+    **dict.fromkeys(("a", "passage a"), Placement.FIRST),
+    **dict.fromkeys(("b", "passage b"), Placement.SECOND),
     **dict.fromkeys(("c", "d", "same", "the same", "they are the same", "cannot tell"), _UNDECIDED),
 }
 
@@ -67,5 +67,5 @@ def _scores(columns: TrialColumns) -> Floats:
     columns.require(["answer", "order"])
     answer = columns.choice("answer", _ANSWERS, "Give A, B, same or cannot tell, or leave it empty.")
     order = read_order(columns)
-    columns.refuse((answer > 0) & (order == Order.NONE), "order", "Copy it from the survey's lists.")
+    columns.refuse((answer > 0) & (order == Placement.NONE), "order", "Copy it from the survey's lists.")
     return np.select([answer == 0, answer == _UNDECIDED], [np.nan, 0.5], answer == order)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from ablate.checks.check import Measurement
 from ablate.checks.result import CheckResult
-from ablate.checks.verifier import RIGHT, Verifier, log_odds
+from ablate.checks.verifier import RIGHT, Verifier, area_under_curve, log_odds
 from ablate.errors import RunStopped
 from ablate.models.protocols import Answer, ChoiceRequest, Message
 from ablate.prompts import GoldPrompts
@@ -104,7 +104,7 @@ def _calibrate(name: str, intact: Sequence[float], lost: Sequence[float]) -> Cal
     bar = fmean(lost) + _STRICTNESS * (fmean(intact) - fmean(lost))
     passed, caught = sum(score > bar for score in intact), sum(score <= bar for score in lost)
     as_given = fmean([*(score > 0 for score in intact), *(score <= 0 for score in lost)])
-    area = fmean((one > other) + (one == other) / 2 for one in intact for other in lost)
+    area = area_under_curve(intact, lost)
     marks = Marks(
         name, "trusted" if as_given >= _TRUSTED else "assisted", passed, len(intact), caught, len(lost)
     )

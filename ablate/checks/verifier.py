@@ -58,6 +58,11 @@ def log_odds(probability: float) -> float:
     return math.log(bounded / (1 - bounded))
 
 
+def area_under_curve(right: Sequence[float], wrong: Sequence[float]) -> float:
+    """How often a right example scores above a wrong one."""
+    return fmean((one > other) + (one == other) / 2 for one in right for other in wrong)
+
+
 class Verifier:
     def __init__(self, model: Model, prompts: VerifyPrompts) -> None:
         model.require("choose", "Give --verifier a language model.")
@@ -128,6 +133,6 @@ def _grade(name: str, right: Sequence[float], wrong: Sequence[float]) -> Standin
     as_given = marks("trusted", 0)
     if as_given.right_passed + as_given.wrong_refused >= _TRUSTED * (len(right) + len(wrong)):
         return Standing(as_given)
-    if fmean((r > w) + (r == w) / 2 for r in right for w in wrong) < _HEARD:
+    if area_under_curve(right, wrong) < _HEARD:
         return Standing(marks("ignored", 0))
     return Standing(marks("assisted", (fmean(right) + fmean(wrong)) / 2), median(right))

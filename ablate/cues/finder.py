@@ -15,7 +15,7 @@ from ablate.cues.english import Place, english, is_in
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
 from ablate.text.names import named_spans
-from ablate.text.parser import Parser
+from ablate.text.parser import Parser, batches
 from ablate.text.prose import fixed_spans
 
 _CHARACTERS_AT_ONCE = 100_000  # since parses take far more memory than their texts
@@ -58,7 +58,7 @@ class CueFinder:
     ) -> list[tuple[Cue, ...]]:
         """Each text's cues, in order and apart. `protected` adds phrases for each text to `protect`."""
         found: list[tuple[Cue, ...]] = []
-        for batch in _batches(texts):
+        for batch in batches(texts, _CHARACTERS_AT_ONCE):
             for text, doc in zip(batch, self.parser.parse(batch), strict=True):
                 phrases = (*self.protect, *(protected[len(found)] if protected else ()))
                 found.append(tuple(self._cues(text, doc, phrases)))
@@ -86,19 +86,6 @@ class CueFinder:
             plain, suggestion = (form, None) if is_safe else (None, form)
             keep_meaning = match.rule.ablation != "remove"
             yield Cue(start, end, text[start:end], match.category, plain, suggestion, keep_meaning)
-
-
-def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if batch and size + len(text) > _CHARACTERS_AT_ONCE:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += len(text)
-    if batch:
-        yield batch
 
 
 def _flags(doc: Doc, spans: Sequence[tuple[int, int]]) -> list[bool]:

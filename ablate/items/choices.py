@@ -13,7 +13,7 @@ from ablate.items.nested import unpacked
 from ablate.items.table import Table
 
 
-class Choices(NamedTuple):
+class AnswerChoices(NamedTuple):
     texts: Sequence[str]
     """With "" for an unused column, so that the others keep their places."""
     names: Sequence[str] = ()
@@ -27,14 +27,14 @@ class Choices(NamedTuple):
         return tuple(text for text in self.texts if text)
 
 
-def read_choices(table: Table, names: Sequence[str], *, named: bool) -> list[Choices]:
+def read_choices(table: Table, names: Sequence[str], *, named: bool) -> list[AnswerChoices]:
     columns = [table.keys(name).tolist() for name in names]
     if len(columns) == 1:
         values = [unpacked(cell) for cell in columns[0]]
         rows = list(map(_from_scores if all(map(_holds_scores, values)) else _from_value, values))
     else:
         # The numbers of a file's unnamed columns are not what its labels count.
-        rows = [Choices(cells, names if named else ()) for cells in zip(*columns, strict=True)]
+        rows = [AnswerChoices(cells, names if named else ()) for cells in zip(*columns, strict=True)]
     for row, choices in enumerate(rows):
         if len(choices.offered) < 2:
             raise InputError(
@@ -51,13 +51,13 @@ def _holds_scores(value: object) -> bool:
     )
 
 
-def _from_scores(value: Mapping[str, float | None]) -> Choices:
+def _from_scores(value: Mapping[str, float | None]) -> AnswerChoices:
     scores = {as_text(text).strip(): score for text, score in value.items() if score is not None}
     best = [text for text, score in scores.items() if score == max(scores.values())]
-    return Choices(list(scores), best=best[0] if len(best) == 1 else "", is_scored=True)
+    return AnswerChoices(list(scores), best=best[0] if len(best) == 1 else "", is_scored=True)
 
 
-def _from_value(value: Any) -> Choices:
+def _from_value(value: Any) -> AnswerChoices:
     names: Sequence[object] | None = None
     if isinstance(value, dict):
         in_lists = isinstance(value.get("text"), list)  # as ARC and CommonsenseQA have them
@@ -65,8 +65,10 @@ def _from_value(value: Any) -> Choices:
     elif isinstance(value, list) and all(isinstance(answer, dict) and "text" in answer for answer in value):
         value, names = [answer["text"] for answer in value], [answer.get("label") for answer in value]
     if not isinstance(value, list | tuple) or any(isinstance(answer, dict | list) for answer in value):
-        return Choices(())
-    return Choices([as_text(answer).strip() for answer in value], [as_text(name) for name in names or ()])
+        return AnswerChoices(())
+    return AnswerChoices(
+        [as_text(answer).strip() for answer in value], [as_text(name) for name in names or ()]
+    )
 
 
 def _among(label: str, spellings: Sequence[str]) -> int | None:
@@ -76,7 +78,7 @@ def _among(label: str, spellings: Sequence[str]) -> int | None:
     return keys.index(value_key(label)) if keys.count(value_key(label)) == 1 else None
 
 
-def _letter(label: str, _: Choices) -> int | None:
+def _letter(label: str, _: AnswerChoices) -> int | None:
     found = re.fullmatch(r"\(?([a-z])\)?", value_key(label))
     return string.ascii_lowercase.index(found[1]) if found else None
 
@@ -86,7 +88,7 @@ def _number(label: str, first: int) -> int | None:
     return int(key) - first if re.fullmatch(r"[0-9]{1,4}", key) else None
 
 
-_READINGS: Mapping[str, tuple[str, Callable[[str, Choices], int | None]]] = {
+_READINGS: Mapping[str, tuple[str, Callable[[str, AnswerChoices], int | None]]] = {
     "name": ("the answers' names", lambda label, choices: _among(label, choices.names)),
     "text": ("the answers' texts", lambda label, choices: _among(label, choices.texts)),
     "letter": ("letters", _letter),
@@ -96,7 +98,11 @@ _READINGS: Mapping[str, tuple[str, Callable[[str, Choices], int | None]]] = {
 
 
 def right_answers(
-    table: Table, column: str, labels: Mapping[int, str], rows: Sequence[Choices], label_as: LabelAs | None
+    table: Table,
+    column: str,
+    labels: Mapping[int, str],
+    rows: Sequence[AnswerChoices],
+    label_as: LabelAs | None,
 ) -> dict[int, str]:
     """Row -> label gives row -> answer. One reading must fit all: row by row, a 1 could mean two answers."""
     only = label_as or ("from-0" if column in table.class_names else None)
@@ -125,5 +131,5 @@ def right_answers(
     return answers
 
 
-def _answer(choices: Choices, index: int | None) -> str:
+def _answer(choices: AnswerChoices, index: int | None) -> str:
     return choices.texts[index] if index is not None and 0 <= index < len(choices.texts) else ""

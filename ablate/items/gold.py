@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ablate.errors import InputError
-from ablate.items.choices import Choices, read_choices
+from ablate.items.choices import AnswerChoices, read_choices
 from ablate.items.columns import Columns
 from ablate.items.item import Item
 from ablate.items.names import listed, value_key
@@ -17,7 +17,7 @@ from ablate.items.table import Table
 @dataclass(frozen=True)
 class Gold:
     table: Table
-    choices: Sequence[Choices] = ()
+    choices: Sequence[AnswerChoices] = ()
     labels: Sequence[str] = ()
     """By row, as `choices` are. Either is empty if the test set has none."""
     choice_columns: Sequence[str] = ()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ablate.errors import InputError
-from ablate.items.choices import Choices
+from ablate.items.choices import AnswerChoices
 from ablate.items.columns import Columns
 from ablate.items.gold import Gold, read_gold
 from ablate.items.item import CHOICE, CONTROL, EXPERIMENTAL, Item, is_pair
@@ -247,7 +247,7 @@ def _items(
     columns: Columns,
     layout: Sequence[_Cells],
     picked: Sequence[int],
-    choices: Sequence[Choices],
+    choices: Sequence[AnswerChoices],
     labels: Sequence[str],
     texts_only: bool,
 ) -> tuple[Item, ...]:

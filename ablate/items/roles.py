@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from ablate.errors import InputError
-from ablate.items.choices import Choices, right_answers
+from ablate.items.choices import AnswerChoices, right_answers
 from ablate.items.columns import LabelAs
 from ablate.items.names import unify_spellings, value_key
 from ablate.items.nested import members
@@ -54,7 +54,7 @@ def read_classes(table: Table, column: str, named: Collection[str]) -> list[str]
 
 
 def read_answers(
-    table: Table, column: str, choices: Sequence[Choices], label_as: LabelAs | None
+    table: Table, column: str, choices: Sequence[AnswerChoices], label_as: LabelAs | None
 ) -> list[str]:
     """The text of each row's right answer, or "" if it has no gold label."""
     labels = {}

@@ -5,7 +5,7 @@ from typing import Literal
 
 from rich.cells import cell_len
 
-from ablate.reporting.panels import Chart, Panel, Row
+from ablate.reporting.panels import Chart, ChartPanel, Row
 from ablate.reporting.safe_text import visible
 from ablate.reporting.wording import kept_share, placebo_mark, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
@@ -95,7 +95,7 @@ class _Drawing:
         self.figure.lines.append(Line(x + 4, y - 11, x + 4, y + 3, _MUTED, dashed=True))
         self.figure.labels += [Label(x + 11, y, "chance"), Label(x + 62, y, "bars: 95% CI", _MUTED)]
 
-    def _panel(self, panel: Panel, left: float, top: float) -> float:
+    def _panel(self, panel: ChartPanel, left: float, top: float) -> float:
         lines, labels = self.figure.lines, self.figure.labels
         if panel.title:
             room = int((self._panel_width - _MARGIN) / (_CHARACTER * 1.1))

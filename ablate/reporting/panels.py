@@ -32,7 +32,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Panel:
+class ChartPanel:
     """One question and answer format."""
 
     title: str
@@ -63,7 +63,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
-    panels: Sequence[Panel]
+    panels: Sequence[ChartPanel]
     numbers: Numbers
     score: str
     """What the axis measures."""
@@ -118,7 +118,7 @@ def overview(report: Report) -> Chart:
         for heading, labelled in parts.items():
             cut = f" (the first {MOST_ROWS} of {len(labelled):,})" if len(labelled) > MOST_ROWS else ""
             rows += _part(heading + cut, labelled[:MOST_ROWS])
-        panels.append(Panel(_title(whole), rows, list(_notes(whole, numbers_for(report.effects)))))
+        panels.append(ChartPanel(_title(whole), rows, list(_notes(whole, numbers_for(report.effects)))))
     return _chart(report, panels)
 
 
@@ -128,7 +128,9 @@ def of_many_judges(report: Report) -> Chart:
     panels = []
     for whole in headline(report.effects) if len(names) > MOST_PLOTTED_JUDGES else ():
         own = peers(report.effects, whole)
-        panels.append(Panel(_title(whole), [Row(names[effect.judge], effect) for effect in by_judge(own)]))
+        panels.append(
+            ChartPanel(_title(whole), [Row(names[effect.judge], effect) for effect in by_judge(own)])
+        )
     return _chart(report, [panel for panel in panels if panel.rows])
 
 
@@ -148,7 +150,7 @@ def every_cell(report: Report) -> Chart:
                 rows += _part(heading, [(e.group, e) for e in cells if id(e) not in shown])
             if rows:
                 title = ", ".join(filter(None, [task_name(question, answers), f"{arm} arm", where]))
-                panels.append(Panel(title, rows))
+                panels.append(ChartPanel(title, rows))
     return _chart(report, panels)
 
 
@@ -168,7 +170,7 @@ def _grouped[Key](effects: Iterable[Effect], key: Callable[[Effect], Key]) -> di
     return groups
 
 
-def _chart(report: Report, panels: Sequence[Panel]) -> Chart:
+def _chart(report: Report, panels: Sequence[ChartPanel]) -> Chart:
     score = score_name(report, report.effects[0])
     return Chart(panels, numbers_for(report.effects), score)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ablate.reporting.blocks import Note, TableBlock
 from ablate.reporting.model import Report
-from ablate.reporting.panels import Chart, Panel
+from ablate.reporting.panels import Chart, ChartPanel
 from ablate.reporting.selection import by_group, headline, in_main_arm, is_below_chance, judges, numbers_for
 from ablate.reporting.wording import (
     Q_MEANING,
@@ -136,7 +136,7 @@ def _remaining(figures: Effect | Variant) -> str:
     return f"{share(ratio.estimate)} [{', '.join(share_bounds(ratio))}]" if ratio else ""
 
 
-def _of_panel(panel: Panel, columns: Sequence[Column]) -> TableBlock:
+def _of_panel(panel: ChartPanel, columns: Sequence[Column]) -> TableBlock:
     rows: list[Sequence[str]] = []
     for row in panel.rows:
         rows += [[row.heading]] if row.heading else []

@@ -29,7 +29,7 @@ _ANSWERS = {
 
 
 @dataclass(frozen=True)
-class Mark:
+class RaterMark:
     """What one rater said of one rewrite; None for a question left open."""
 
     faithful: bool | None
@@ -41,12 +41,12 @@ class Mark:
     label: str = ""
 
 
-def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
+def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, RaterMark]:
     """Key -> mark, for the rows that were rated. `rewrites` has the text for each of the run's keys."""
     table = read_table(path, [[KEY, FAITHFUL]], remedy="Use a sheet that `cue-ablate review` wrote.")
     names = (KEY, REWRITE, FAITHFUL, CUES_GONE, LABEL_HOLDS, NEW_LABEL, CORRECTION, COMMENT)
     columns = {name: table.keys(name).tolist() for name in names if table.column(name)}
-    marks: dict[str, Mark] = {}
+    marks: dict[str, RaterMark] = {}
     for index in range(len(table.frame)):
         row, place = {name: values[index] for name, values in columns.items()}, table.place(index)
         faithful, cues_gone, label_holds = (
@@ -70,7 +70,9 @@ def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, Mark]:
         require_within(len(correction), MAX_TEXT_LENGTH, "characters", place, "Shorten the correction.")
         if correction == unicodedata.normalize("NFC", rewrites[key].strip()):
             correction = ""
-        marks[key] = Mark(faithful, cues_gone, label_holds, correction, row.get(COMMENT, ""), place, label)
+        marks[key] = RaterMark(
+            faithful, cues_gone, label_holds, correction, row.get(COMMENT, ""), place, label
+        )
     if not marks:
         raise InputError(
             f"{table.name} holds no ratings. Answer yes or no in {FAITHFUL!r}, and save the file."

@@ -13,7 +13,7 @@ lazy from nltk.metrics.agreement import AnnotationTask
 from ablate.errors import InputError
 from ablate.reviewing.entries import FULLY_ABLATED_ARM, LABEL_LOST, Entry, current_entries, superseded_entries
 from ablate.reviewing.labels import Labels
-from ablate.reviewing.marks import Mark, read_marks
+from ablate.reviewing.marks import RaterMark, read_marks
 from ablate.reviewing.results import Correction, Rate, Ratings, Veto
 from ablate.rewriting.outcome import Outcome
 
@@ -32,7 +32,7 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Lab
         for entry in (*current_entries(outcome), *superseded_entries(outcome)):
             entries[entry.key].append(entry)
     rewrites = {key: same[0].rewrite for key, same in entries.items()}
-    marks: dict[str, list[Mark]] = defaultdict(list)
+    marks: dict[str, list[RaterMark]] = defaultdict(list)
     for path in paths:
         for key, mark in read_marks(path, rewrites).items():
             marks[key].append(_with_label(mark, entries[key][0].outcome, labels))
@@ -78,21 +78,21 @@ def _where(entry: Entry) -> tuple[str, str]:
     return entry.outcome.id, entry.outcome.arm
 
 
-def _with_label(mark: Mark, outcome: Outcome, labels: Labels) -> Mark:
+def _with_label(mark: RaterMark, outcome: Outcome, labels: Labels) -> RaterMark:
     """To give another label is to say that the old one is lost."""
     if mark.label and labels.is_new(outcome, label := labels.named(outcome, mark.label, mark.place)):
         return replace(mark, label=label, label_holds=False)
     return replace(mark, label="")
 
 
-def _new_labels(rated: Iterable[tuple[Entry, Sequence[Mark]]]) -> dict[tuple[str, str], str]:
+def _new_labels(rated: Iterable[tuple[Entry, Sequence[RaterMark]]]) -> dict[tuple[str, str], str]:
     places: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for entry, marks in rated:
         places[_where(entry)] |= {mark.label: mark.place for mark in marks if mark.label}
     return {where: _only(own) for where, own in places.items() if own}
 
 
-def _faults(mark: Mark, arm: str) -> list[str]:
+def _faults(mark: RaterMark, arm: str) -> list[str]:
     found = {
         "the rewrite is not faithful": mark.faithful is False,
         "a cue is left": mark.cues_gone is False and arm == FULLY_ABLATED_ARM,
@@ -100,13 +100,13 @@ def _faults(mark: Mark, arm: str) -> list[str]:
     return [fault for fault, is_found in found.items() if is_found]
 
 
-def _correction(mark: Mark, arm: str) -> str:
+def _correction(mark: RaterMark, arm: str) -> str:
     """A rater can't know that an arm keeps cues on purpose, and may have only taken those out."""
     kept_on_purpose = arm != FULLY_ABLATED_ARM and mark.cues_gone is False and mark.faithful is not False
     return "" if kept_on_purpose else mark.correction
 
 
-def _votes(marks: Iterable[Mark], arm: str) -> list[bool]:
+def _votes(marks: Iterable[RaterMark], arm: str) -> list[bool]:
     wrong = ((mark, bool(_faults(mark, arm) or _correction(mark, arm))) for mark in marks)
     return [is_wrong for mark, is_wrong in wrong if is_wrong or mark.faithful]
 
@@ -132,7 +132,7 @@ def _alpha(shared: Sequence[Sequence[bool]]) -> float | None:
 
 
 def _decisions(
-    rated: Iterable[tuple[Entry, Sequence[Mark]]],
+    rated: Iterable[tuple[Entry, Sequence[RaterMark]]],
 ) -> tuple[tuple[Veto, ...], tuple[Correction, ...]]:
     """Any rater's no is a veto, unless someone mended that text."""
     reasons: dict[tuple[str, str], list[str]] = defaultdict(list)

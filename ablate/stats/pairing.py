@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ablate.stats.intervals import Codes, Floats
 from ablate.stats.pair_scores import answer_probabilities, likeliest
 from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES
-from ablate.stats.trials import KEPT, Fate, Order, Trials, without_copies
+from ablate.stats.trials import KEPT, Fate, Placement, Trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
 _OF_UNIT = [*_UNIT, "cluster", "group", "label", "classes", "chance"]
@@ -23,7 +23,9 @@ class Scores:
     def __init__(self, trials: Trials, rows: pd.DataFrame | None = None) -> None:
         rows = trials.rows if rows is None else rows
         unit = rows.groupby(_UNIT).ngroup().to_numpy()
-        slot = (unit * len(rows["arm"].cat.categories) + rows["arm"].cat.codes) * len(Order) + rows["order"]
+        slot = (unit * len(rows["arm"].cat.categories) + rows["arm"].cat.codes) * len(Placement) + rows[
+            "order"
+        ]
         if np.bincount(slot).max() > 1:  # the search for copies is slow, and most tables can hold none
             rows = without_copies(rows.assign(unit=unit))
             unit = rows["unit"].to_numpy()
@@ -73,8 +75,8 @@ class Scores:
         slot, scored = order * len(self._units) + self._unit[in_arm], ~np.isnan(score)
 
         def by_order(values: Any) -> Floats:
-            sums = np.bincount(slot, np.where(scored, values, 0), len(self._units) * len(Order))
-            return sums.reshape(len(Order), -1).astype(float)
+            sums = np.bincount(slot, np.where(scored, values, 0), len(self._units) * len(Placement))
+            return sums.reshape(len(Placement), -1).astype(float)
 
         counts = by_order(1)
         means = ratio(by_order(score), counts)
@@ -82,7 +84,7 @@ class Scores:
         answers = answer_probabilities(
             means, ratio(by_order(undecided), counts), ratio(by_order(same), counts)
         )
-        orders = answers[:, Order.FIRST], answers[:, Order.SECOND]
+        orders = answers[:, Placement.FIRST], answers[:, Placement.SECOND]
         first, second = map(likeliest, orders)
         if self.trials.score:
             mean[np.isnan(first) != np.isnan(second)] = np.nan

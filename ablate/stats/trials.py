@@ -20,7 +20,7 @@ MOST_TIES = 0.1
 _OWN_ID = "Give each item an id of its own, and the same values on all its rows."
 
 
-class Order(IntEnum):
+class Placement(IntEnum):
     NONE = 0
     FIRST = 1
     SECOND = 2
@@ -58,7 +58,7 @@ class Trials:
     rows: pd.DataFrame
     """Every column of a run's trials that the statistics use, indexed by position in the input.
 
-    `cluster` and `label` are codes (-1: no label), `answers` is 0 where empty, and `order` is an `Order`.
+    `cluster` and `label` are codes (-1: no label), `answers` is 0 where empty, and `order` is an `Placement`.
     `undecided` is the probability of choosing neither side, and `same` that of "the same".
     """
     fates: dict[str, Codes]
@@ -107,7 +107,7 @@ def read_trials(source: TrialTable, score: Score | None = None, chance: float | 
     )
     rows["classes"] = rows.groupby("question")["label"].transform("nunique") if labels.max() >= 0 else 0
     rows["chance"] = _chances(columns, rows, chance)
-    both_orders = bool(np.isin(item[order == Order.FIRST], item[order == Order.SECOND]).any())
+    both_orders = bool(np.isin(item[order == Placement.FIRST], item[order == Placement.SECOND]).any())
     notes = []
     if order.any() and not both_orders:
         notes.append(
@@ -133,7 +133,7 @@ def read_answers(columns: TrialColumns) -> Codes:
 
 def read_order(columns: TrialColumns) -> Codes:
     remedy = "Give the experimental passage's place, first or second, or nothing."
-    return columns.choice("order", {"first": Order.FIRST, "second": Order.SECOND}, remedy)
+    return columns.choice("order", {"first": Placement.FIRST, "second": Placement.SECOND}, remedy)
 
 
 def read_decisive(columns: TrialColumns, scores: Floats) -> Floats:
@@ -237,7 +237,7 @@ def _chances(columns: TrialColumns, rows: pd.DataFrame, given: float | None) -> 
     for implied in (
         np.nan if given is None else given,
         np.where(classes > 1, 1 / classes.clip(1), np.nan),
-        of_item(np.where(rows["order"] != Order.NONE, 0.5, np.nan)),
+        of_item(np.where(rows["order"] != Placement.NONE, 0.5, np.nan)),
     ):
         chances = np.where(np.isnan(chances), implied, chances)
     remedy = (

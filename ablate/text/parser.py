@@ -41,7 +41,7 @@ class Parser:
 
     def parse(self, texts: Sequence[str]) -> list[Doc]:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
-        for batch in _batches([text for text in dict.fromkeys(texts) if text not in docs]):
+        for batch in batches([text for text in dict.fromkeys(texts) if text not in docs], _BATCH_SIZE):
             tokenised = [self._tokenise(text) for text in batch]
             parses = self.nlp.pipe(map(without_spaces, tokenised, batch, strict=True), batch_size=len(batch))
             for text, doc, parse in zip(batch, tokenised, parses, strict=True):
@@ -69,11 +69,12 @@ def _size(text: str) -> int:
     return len(text) + _SIZE_OF_EMPTY_PARSE
 
 
-def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+def batches(texts: Sequence[str], limit: int) -> Iterator[list[str]]:
+    """By size rather than by count, which bounds the memory of their parses."""
     batch: list[str] = []
     size = 0
     for text in texts:
-        if batch and size + _size(text) > _BATCH_SIZE:
+        if batch and size + _size(text) > limit:
             yield batch
             batch, size = [], 0
         batch.append(text)

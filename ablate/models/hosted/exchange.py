@@ -11,7 +11,7 @@ from ablate.models.hosted.failures import NO_REPLY, Failure, Response, diagnose
 from ablate.models.hosted.limits import lost_its_start, stopped_early
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, list_price, rough_tokens
-from ablate.models.hosted.replies import Reply, Usage, parse_reply, parse_usage, read_answer
+from ablate.models.hosted.replies import Reply, TokenCounts, parse_reply, parse_usage, read_answer
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest
 
 # Text with few spaces can have three times the tokens that its length suggests.
@@ -122,7 +122,7 @@ class Exchange:
             return self._too_long(job, f"the server read only {usage.read} tokens of the prompt")
         return self._settle_reply(job, reply, usage)
 
-    def _settle_reply(self, job: Job, reply: Reply, usage: Usage) -> Answer | Again:
+    def _settle_reply(self, job: Job, reply: Reply, usage: TokenCounts) -> Answer | Again:
         if reply.thought:
             self._adapt("thinking")
             if self.dialect.settings.temperature is None and "temperature" not in self._adaptations:
@@ -200,14 +200,14 @@ class Exchange:
         written = self.dialect.token_limit(job.request, job.adaptations) + THINKING_ROOM * self._passes_limits
         return max(self.price(prompt, written, job.in_batch) or 0.0, self._dearest or 0.0)
 
-    def _estimate_usage(self, job: Job, reply: Reply) -> Usage:
+    def _estimate_usage(self, job: Job, reply: Reply) -> TokenCounts:
         self.notes.add("The server gave no token counts, so they are estimated from the texts' lengths.")
         written = rough_tokens([reply.thinking + reply.text])
         if reply.problem == "cut_off":
             written = self.dialect.token_limit(job.request, job.adaptations)
-        return Usage(rough_tokens(message.content for message in job.request.messages), written, 0, 0)
+        return TokenCounts(rough_tokens(message.content for message in job.request.messages), written, 0, 0)
 
-    def _bill(self, job: Job, body: dict[str, Any], usage: Usage) -> None:
+    def _bill(self, job: Job, body: dict[str, Any], usage: TokenCounts) -> None:
         cost = (body.get("usage") or {}).get("cost") if self.endpoint.is_openrouter else None
         if cost is None:
             cost = self.price(usage.read, usage.written, job.in_batch, usage.reused)

@@ -14,7 +14,7 @@ _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
 
 @dataclass(frozen=True)
-class Usage:
+class TokenCounts:
     read: int
     written: int
     """With the thinking, wherever the server counts it."""
@@ -34,7 +34,7 @@ class Reply:
     """With their logprobs."""
 
 
-def parse_usage(body: Any) -> Usage | None:
+def parse_usage(body: Any) -> TokenCounts | None:
     """xAI counts thinking beside `completion_tokens`, and Gemini only in `total_tokens`."""
     try:
         usage = body["usage"]
@@ -44,10 +44,10 @@ def parse_usage(body: Any) -> Usage | None:
         beside = max(int(usage.get("total_tokens") or 0) - read - shown, reasoning * (reasoning > shown), 0)
     except AttributeError, LookupError, TypeError, ValueError:
         return None
-    return Usage(read, shown + beside, max(reasoning, beside), min(reused, read)) if read > 0 else None
+    return TokenCounts(read, shown + beside, max(reasoning, beside), min(reused, read)) if read > 0 else None
 
 
-def parse_reply(body: Any, usage: Usage | None) -> Reply | None:
+def parse_reply(body: Any, usage: TokenCounts | None) -> Reply | None:
     """None if the body is no completion."""
     try:
         choice = body["choices"][0]
