@@ -39,6 +39,8 @@ class Models:
     verifier: Verifier | None = None
     kinds: tuple[CueKind, ...] = ()
     """What the verifier is told of the cues that were to go."""
+    is_searching: bool = False
+    """Whether each rewrite is one of several tries at its sentence."""
 
     def open(self, name: str, ability: Ability, remedy: str) -> Model:
         model = self.pool.for_rewriting(ModelSettings(model=name))

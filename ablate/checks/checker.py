@@ -1,6 +1,7 @@
 """Runs a profile's checks on batches of candidates, cheapest first."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from ablate.checks.check import Check, Measurement, Models, count
@@ -44,18 +45,19 @@ class Checker:
         return any(check.is_backup and check.cost for check in checks) and not self.trusts_verifier
 
     def check(
-        self, candidates: Sequence[Candidate], *, stop_early: bool = False, exact_only: bool = False
+        self, candidates: Sequence[Candidate], *, searching: bool = False, exact_only: bool = False
     ) -> list[tuple[CheckResult, ...]]:
-        """Each candidate's results. With `stop_early`, a failed one has none from the dearer checks."""
+        """Each candidate's results. While `searching`, a failed one has none from the dearer checks."""
+        models = replace(self.models, is_searching=searching)
         results = {c: [_EMPTY] if _is_empty(c) else [] for c in candidates}
         waiting = [candidate for candidate, found in results.items() if not found]
         for start in range(0, len(waiting), _BATCH):
             batch = waiting[start : start + _BATCH]
             revisions = dict(zip(batch, revise(batch, self._finder, self.profile.keeps_cues), strict=True))
             for stage in self._stages(exact_only):
-                alive = [c for c in batch if not stop_early or all(result.passed for result in results[c])]
+                alive = [c for c in batch if not searching or all(result.passed for result in results[c])]
                 for name in stage if alive else ():
-                    measured = self._measure(name, [revisions[candidate] for candidate in alive])
+                    measured = self._measure(name, [revisions[candidate] for candidate in alive], models)
                     for candidate, measurement in zip(alive, measured, strict=True):
                         results[candidate].append(_result(name, self.profile.checks[name], measurement))
         return [tuple(results[candidate]) for candidate in candidates]
@@ -79,13 +81,13 @@ class Checker:
             if rank == (0, False) or not exact_only:
                 yield list(names)
 
-    def _measure(self, name: str, revisions: Sequence[Revision]) -> list[Measurement]:
+    def _measure(self, name: str, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         check = self.profile.checks[name]
         if name in self.profile.skipped:
             return [Measurement.skip("no model reads the rewrites")] * len(revisions)
         if check.is_backup and self.trusts_verifier:
             return [Measurement.skip("the verifier is trusted to decide alone")] * len(revisions)
-        return check.measure(revisions, self.models)
+        return check.measure(revisions, models)
 
 
 def stand_alone_checker(

@@ -81,7 +81,7 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
         elif answer.problem or not answer.text.strip():
             problem = (answer.problem or "empty").replace("_", " ")
             failed = Try("", writer.name, reasons=(f"the writer gave no usable reply ({problem})",))
-            side.is_exhausted = failed in side.written
+            side.is_exhausted = assignment.confined or failed in side.written
             side.tries.append(failed)
             side.written.append(failed)
         elif not proposal.text:
@@ -94,7 +94,9 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
     _check(proposals, arm)
     for side, attempt in proposals:
         checked = side.earlier(attempt) or attempt
-        side.is_exhausted = checked in side.written and not arm.is_placebo
+        # Told of anything but an exact fault, a confined writer nearly always repeats itself.
+        is_stuck = asked[side].confined and any(c.readers and not c.passed for c in checked.checks)
+        side.is_exhausted = is_stuck or (checked in side.written and not arm.is_placebo)
         side.written.append(checked)
 
 
@@ -142,7 +144,7 @@ def _carried(side: Side, attempt: Try, other: Side, arm: Arm) -> Try:
 
 def _check(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:
     new = {(side, t.text, t.disputed): (side, t) for side, t in proposals if not side.earlier(t)}.values()
-    results = arm.checker.check([side.candidate(attempt) for side, attempt in new], stop_early=True)
+    results = arm.checker.check([side.candidate(attempt) for side, attempt in new], searching=True)
     for (side, attempt), checks in zip(new, results, strict=True):
         reasons = tuple(check.reason for check in checks if not check.passed)
         side.tries.append(replace(attempt, checks=checks, reasons=reasons))

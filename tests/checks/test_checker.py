@@ -30,7 +30,7 @@ def test_a_plain_deletion_is_read_by_a_model(checker, models):
 
 def test_stopping_early_spares_the_dearer_checks(checker, models):
     candidate = Candidate("Ada often knits very long scarves.", "Ada knits very long sweaters.")
-    [results] = checker.check([candidate], stop_early=True)
+    [results] = checker.check([candidate], searching=True)
     assert [result.name for result in results if not result.passed] == ["cues"]
     assert models.classified == []
     assert "panel" in failures(checker, candidate.original, candidate.rewrite)
@@ -125,3 +125,18 @@ def test_any_text_gets_a_verdict_with_reasons(checker):
         assert all(result.reason for result in results)
 
     check()
+
+
+def test_a_search_asks_more_of_a_sentence_that_needed_rewording(checker):
+    candidates = [
+        Candidate("Ada soon left.", "Ada left."),
+        Candidate("Ada left after Bo paid.", "Bo paid and Ada left."),
+    ]
+    (easy, hard), (easy_try, hard_try) = (
+        [
+            next(r.value for r in results if r.name == "panel")
+            for results in checker.check(candidates, searching=mode)
+        ]
+        for mode in (False, True)
+    )
+    assert (easy_try, hard_try < hard) == (easy, True)

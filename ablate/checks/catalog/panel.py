@@ -29,6 +29,7 @@ class Weights(Settings):
     intercept: float
     lost_words: float
     needed_rewording: float
+    one_of_many_tries: float
     cut_out: float
     entailment: float
     fluency: float
@@ -70,6 +71,9 @@ class Panel(ScoringCheck):
     def hear(self, pieces: Sequence[Piece], models: Models) -> list[Case]:
         """Evidence can only lower a case's value, so one that has failed is spared the dearer models."""
         cases = [Case(piece, dict(_changed_words(piece))) for piece in pieces]
+        for case in cases if models.is_searching else ():
+            # Most tries at a hard sentence are wrong, and the search goes on until one passes.
+            case.evidence["one_of_many_tries"] = -case.piece.needed_rewording, ""
         for read in (self._entailment, self._fluency, self._verdict):
             if alive := [c for c in cases if not c.unanswered and self.passes(c.probability(self.weights))]:
                 read(alive, models)
