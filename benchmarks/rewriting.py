@@ -18,7 +18,6 @@ from ablate.study.run_folder import RunFolder
 
 SET_ASIDE = 600
 """The last rows of natural_sentences.jsonl, which nothing was developed on."""
-LONGEST_REVIEW = 500  # characters
 
 
 def fresh_pairs(count: int) -> list[dict[str, str]]:
@@ -29,11 +28,10 @@ def fresh_pairs(count: int) -> list[dict[str, str]]:
 
 
 def short_reviews(data: Path, count: int) -> list[dict[str, str]]:
-    """One side of each review, leaving out those of review_pairs.csv."""
+    """One side of each of the shortest reviews, leaving out those of review_pairs.csv."""
     reviews = pd.read_csv(data / "imdb_counterfactual.tsv", sep="\t").drop_duplicates("batch_id")
     reviews = reviews[~reviews["batch_id"].isin(pd.read_csv(data / "review_pairs.csv")["id"])]
-    texts = [text for text in reviews["Text"] if len(text) <= LONGEST_REVIEW]
-    return [{"text": text} for text in random.Random(0).sample(texts, count)]
+    return [{"text": text} for text in sorted(reviews["Text"], key=len)[:count]]
 
 
 def main() -> None:
