@@ -26,6 +26,11 @@ class Arm:
         return self.checker.profile.keeps_cues
 
     @property
+    def uses_table(self) -> bool:
+        """The placebo's table of synonyms stands in where no trusted verifier reads the writer's."""
+        return self.uses_rules and self.is_placebo and not (self.writer and self.checker.trusts_verifier)
+
+    @property
     def makes_guesses(self) -> bool:
         """Guesses are for models to confirm. A writer whose verifier is trusted does better without them."""
         if not self.uses_rules or self.is_placebo:

@@ -28,8 +28,10 @@ def search(items: Sequence[Sequence[Search]], arm: Arm) -> None:
         )
         return list(dict.fromkeys(s for item in alive for s in item if s.next_side(arm.rounds)))
 
-    if arm.uses_rules:
-        _try_in_turn(unsettled, _by_table if arm.is_placebo else _by_rule, arm)
+    if arm.uses_rules and not arm.is_placebo:
+        _try_in_turn(unsettled, _by_rule, arm)
+    elif unsettled() and arm.uses_table:
+        _try_in_turn(unsettled, _by_table, arm)
     if unsettled() and arm.makes_guesses:
         _try_in_turn(unsettled, _by_guessing, arm)
     while arm.writer and (searches := unsettled()):

@@ -9,7 +9,7 @@ from ablate.rewriting.placebo import Swaps
 from ablate.rewriting.sentences import Sentence
 from ablate.rewriting.synonyms import _table
 from tests.rewriting.test_rules import cases
-from tests.scripted import ScriptedRewriter
+from tests.scripted import ScriptedRewriter, ScriptedVerifier
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +97,13 @@ def test_the_default_model_is_not_trusted_with_synonyms(rewrite, monkeypatch, na
     monkeypatch.setattr(ModelPool, "_backend", lambda self, settings: model)
     _, placebo = rewrite([{"text": "Ana quickly latched a gate."}], name, placebo=True)
     assert placebo["status"] == status
+
+
+def test_with_a_trusted_verifier_the_llm_writes_the_placebo(rewrite):
+    model = ScriptedRewriter(lambda sentence, _: sentence.replace("big", "sizeable"))
+    _, placebo = rewrite(
+        [{"text": "Ana quickly fed a big dog."}], model, placebo=True, verifier=ScriptedVerifier()
+    )
+    assert [(a["author"], a["rewrite"]) for a in placebo["attempts"]] == [
+        ("scripted", "Ana quickly fed a sizeable dog.")
+    ]
