@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-lazy from genai_prices import TokenCounts, calc_price
+lazy from genai_prices import Usage, calc_price
 
 BATCH_DISCOUNT = 0.5
 BYTES_PER_TOKEN = 4
@@ -23,9 +23,7 @@ def list_price(
     model: str, url: str, tier: str | None, input_tokens: int, output_tokens: int, reused_tokens: int = 0
 ) -> float | None:
     """US dollars. The address decides whose price list applies: any server can call a model gpt-4o."""
-    usage = TokenCounts(
-        input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=reused_tokens
-    )
+    usage = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=reused_tokens)
     context = {"service_tier": tier} if tier else None
     try:
         price = calc_price(usage, model, provider_api_url=url, price_context=context)
