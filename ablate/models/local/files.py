@@ -21,6 +21,7 @@ from ablate.progress import Progress
 Kind = Literal["causal", "encoder-decoder", "classifier", "embedder"]
 
 _MB = 10**6
+_LONGEST_WAIT = 86_400  # seconds
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")  # in order of preference
 _SMALL_FILES = (".json", ".txt", ".model", ".jinja", ".spm", ".codes")
 _TEMPLATES = ("chat_template.jinja", "tokenizer_config.json", "chat_template.json")
@@ -206,6 +207,8 @@ def _meter(advance: Callable[[int], None]) -> type[tqdm]:
 def _asking_hub(name: str) -> Iterator[None]:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     disable_progress_bars()
+    # A wait that was set to mean "for ever" overflows the system's timer when a connection opens.
+    hub.constants.HF_HUB_ETAG_TIMEOUT = min(hub.constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     try:
         yield
     except InputError:
