@@ -1,9 +1,12 @@
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
+
+from ablate.places import bundled
 
 PAIRS = """control,experimental
 The soup was very bad and I hated it.,The soup was very good and I loved it.
@@ -27,6 +30,11 @@ def test_the_whole_pipeline_runs_and_then_needs_neither_network_nor_calls(tmp_pa
     ]
     command += ["--question", "Which review is more positive?", "--judge", "hf:google/flan-t5-base"]
     command += ["--rewriter", "hf:HuggingFaceTB/SmolLM2-360M-Instruct", "--llm-only"]
+    # The default checks, with smaller models in place of their own.
+    profile = (bundled("checks") / "default.toml").read_text()
+    profile = re.sub(r"hf:.*DeBERTa[^\"]*", "hf:cross-encoder/nli-deberta-v3-small", profile)
+    (tmp_path / "checks.toml").write_text(profile.replace("SmolLM3-3B", "SmolLM2-360M-Instruct"))
+    command += ["--checks", tmp_path / "checks.toml"]
     first = json.loads(subprocess.check_output(command))
     assert first["effects"][0]["n"] >= 2
     assert first["effects"][0]["after"]["estimate"] > 0.6

@@ -186,3 +186,9 @@ def test_an_embedders_own_code_never_runs(folder):
 def test_a_hosted_models_option_is_refused(folder):
     with pytest.raises(InputError, match="only for openai"):
         open_folder(folder, extra={"top_p": 0.5})
+
+
+def test_a_timeout_too_long_for_the_systems_timer_is_shortened(fake_hub, monkeypatch):
+    monkeypatch.setattr(hub.constants, "HF_HUB_ETAG_TIMEOUT", 1_500_000_000)
+    fake_hub.open()
+    assert 3600 < hub.constants.HF_HUB_ETAG_TIMEOUT < 2**31 / 1000
