@@ -18,6 +18,7 @@ from ablate.schema import Ablation, Settings, read_text, read_toml
 from ablate.text.inflect import VERB_TAGS, inflect
 
 DEFAULT = "default"
+_QUOTES = re.compile(r"""^['‘](.+)['’]$|^["“]+|["”]+$""")  # a lone apostrophe belongs to its word
 
 
 def _split(value: object) -> object:
@@ -197,12 +198,14 @@ def _word_list_rules(path: Path, source: int) -> list[Rule]:
     category = re.sub(r"[^\w.-]+", "_", path.stem)
     rules = []
     for number, line in enumerate(read_text(path).splitlines(), start=1):
-        line = re.sub(r"(^|\s)#.*", "", line).strip()
+        line = re.sub(r"(^|\s)#.*|^\s*([-*•]|\d+[.)])\s", "", line).strip()  # comments and bullets
         if re.match(r"\[+[\w.]+\]+$|[\w.]+\s*=", line):
             raise InputError(f"{path}, line {number}: this looks like TOML. Give the file a .toml ending.")
+        if line.startswith(("[", "{")):
+            raise InputError(f"{path}, line {number}: this looks like JSON. Write one cue on each line.")
         if "\0" in line:
             raise InputError(f"{path} is not UTF-8. Save it as UTF-8.")
-        phrases = (phrase.strip().strip('"').strip() for phrase in re.split(r"[;\t]|,(?!\d)", line))
+        phrases = (_QUOTES.sub(r"\1", part.strip()).strip() for part in re.split(r"[;\t]|,(?!\d)", line))
         rules += [Rule(literal(phrase), category, source) for phrase in phrases if phrase]
     if not rules:
         raise InputError(f"{path} lists no cues. Write one word or phrase on each line.")

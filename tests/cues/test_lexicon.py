@@ -52,6 +52,7 @@ GROUP = 'version = 1\n[[cues]]\ncategory = "x"\n'
         ("a.toml", GROUP + "words = 'a'\n[shapes]\nbad = '('", "shapes.bad"),
         ("a.toml", "words = [", "not valid TOML"),
         ("a.txt", GROUP, r"line 1.*\.toml ending"),
+        ("a.json", '["perhaps", "maybe"]', "line 1.*JSON"),
         ("a.txt", "# nothing\n", "lists no cues"),
     ],
 )
@@ -74,3 +75,10 @@ def test_a_word_list_is_the_same_however_it_was_saved(tmp_path, encoding):
     clean = load_lexicon([str(path)]).digest
     path.write_text("déjà vu\n", encoding=encoding, newline="\r\n")
     assert load_lexicon([str(path)]).digest == clean
+
+
+def test_bullets_and_quotation_marks_are_no_part_of_a_cue(tmp_path):
+    clean = load_lexicon([write(tmp_path, "a.txt", "perhaps\nsort of\nmaybe\n'cause\n10 times\n")])
+    typed = "- perhaps\n2. “sort of”\n• 'maybe'\n* 'cause\n10 times\n"
+    assert load_lexicon([write(tmp_path, "a.txt", typed)]).rules == clean.rules
+    assert len(clean.rules) == 5
