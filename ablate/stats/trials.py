@@ -90,7 +90,7 @@ def read_trials(source: TrialTable, score: Score | None = None, chance: float | 
             "item": items,
             "cluster": _clusters(columns, item),
             "group": _apart_from_pooled(_of_item(columns, "group", item)),
-            "judge": _apart_from_pooled(columns.text("judge")),
+            "judge": _apart_from_pooled(columns.text("judge", _single_spaced)),
             "question": questions,
             "answers": answers,
             "arm": arms,
@@ -177,9 +177,14 @@ def _arms(columns: TrialColumns) -> pd.Categorical:
     return arms
 
 
+def _single_spaced(name: str) -> str:
+    """A no-break space can't be seen, so it must not make a judge or cluster of its own."""
+    return " ".join(name.split())
+
+
 def _of_item(columns: TrialColumns, name: str, item: Codes) -> pd.Categorical:
     """A column that describes the item, which need be filled in on only one of its rows."""
-    values = columns.kinds(name) if name == "group" else columns.text(name)
+    values = columns.kinds(name) if name == "group" else columns.text(name, _single_spaced)
     if "" not in values.categories:
         values = values.add_categories([""])
     codes = columns.shared(name, values.codes.astype(np.int64), np.asarray(values != ""), item, _OWN_ID)

@@ -73,3 +73,11 @@ def test_trials_as_people_type_them_give_the_same_result():
 def test_a_template_column_is_the_cluster_and_a_blank_is_a_cluster_of_its_own():
     frame = trials([1, 0, 1, 1], [1, 0, 1, 1], template=["t", "t", "", ""]).drop(columns="cluster")
     assert compare_trials(frame).effects[0].clusters == 3
+
+
+def test_a_no_break_space_makes_no_judge_or_cluster_of_its_own():
+    plain = CLEAN.assign(judge="small model", cluster=["bus stop", "bus stop", "lift"] * 2)
+    pasted = plain.copy()
+    pasted.loc[0, "judge"] = "small\xa0model"
+    pasted.loc[pasted["item"] == 1, "cluster"] = "bus\xa0stop"
+    assert compare_trials(pasted).effects == compare_trials(plain).effects
