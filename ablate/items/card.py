@@ -40,6 +40,8 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
         "author. They passed automatic checks, which miss faults; `cue-ablate review` measures how many.",
         "The items that survive are no random sample of the source. Compare them with the matching originals "
         "in this folder, not with the whole source.",
+        "Columns that were derived from the texts, such as tokens or a parse, are copied from the source and "
+        "still describe the originals. Derive them again before you use them.",
         "The source's licence and credit apply to this copy, and the rewriting model's terms may too. Check "
         "both before you share it.",
     ]

@@ -20,6 +20,7 @@ def test_card_says_how_the_set_was_made():
         "`rules`",
         "hf:some/checker",
         "licence",
+        "tokens or a parse",
         "| `ablated` | 1,200 | 7 |",
     ):
         assert fact in card()

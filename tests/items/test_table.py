@@ -91,6 +91,16 @@ def test_tsv_without_quoting_keeps_its_quotation_marks(read, tmp_path):
     assert (tmp_path / "out.tsv").read_text() == content
 
 
+@pytest.mark.parametrize("cell", ['She said "go" to him', '"She said ""go"" to him"'])
+def test_tsv_comes_back_quoted_as_it_came(read, tmp_path, cell):
+    content = f"text\tlabel\n{cell}\ta\n"
+    table = read(content, "set.tsv")
+    table.write(tmp_path / "out.tsv", {0: {}})
+    assert (tmp_path / "out.tsv").read_text() == content
+    table.write(tmp_path / "out.tsv", {0: {"text": '"Go"'}})
+    assert read((tmp_path / "out.tsv").read_text(), "again.tsv").frame["text"].tolist() == ['"Go"']
+
+
 def test_plain_text_is_an_item_a_line_unless_it_has_a_header(read):
     assert read("a, text, b\tanswer: x\n\nc\u2028d\n", "a.txt").frame["text"].tolist() == [
         "a, text, b\tanswer: x",

@@ -23,6 +23,7 @@ from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGT
 _SEPARATORS = "\t;,|"  # tabs and semicolons first, as a comma may be part of a name
 _NO_SEPARATOR = "\x1f"
 _QUOTED = re.compile(r'"[^"]*"|["\']')
+_OPENS_QUOTE = re.compile(r'(?:^|\t) *"')
 _CELLS_IN_CHUNK = 50_000
 _QUOTE_CELLS = (
     'Put each cell that holds a quotation mark in quotation marks, and double those inside it ("").'
@@ -36,6 +37,8 @@ class _Layout:
     padded: bool
     newline: str
     quoted: bool = True
+    bare_inside: bool = False
+    """A TSV file that quotes no cell. Its owner's reader may know no quoting, so little is quoted."""
     one_column: bool = False
     numbered: Sequence[str] = ()
     """The columns' names, if the file has no header."""
@@ -49,6 +52,8 @@ def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
     text = encoded(data, name)
     csv.field_size_limit(MAX_BYTES)  # a judge's thinking may be of any length
     layout = (_headerless_layout if expected.headerless else _layout)(text, name, expected)
+    if layout.separator == "\t":
+        layout = replace(layout, bare_inside=not any(map(_OPENS_QUOTE.search, text.open())))
     try:
         return _read(text, name, layout)
     except _BadQuotes:
@@ -197,7 +202,8 @@ def _write(
 
 
 def _line(cells: Sequence[str], layout: _Layout) -> str:
-    if not layout.quoted:
+    needs_quotes = (re.search(r'^"|[\t\r\n]', cell) for cell in cells)
+    if not layout.quoted or (layout.bare_inside and not any(needs_quotes)):
         return "\t".join(on_one_line(cell).replace("\t", " ") for cell in cells) + layout.newline
     # The csv module quotes only the line ends that it writes itself, so it is left to write both.
     line = io.StringIO(newline="")
