@@ -182,3 +182,29 @@ def test_open_answers_need_a_chance_level():
     with pytest.raises(ablate.InputError, match="--chance"):
         ablate.compare(run="run", **given)
     assert ablate.compare(run="run", chance=0, **given).effects[0].chance == 0
+
+
+def test_an_empty_row_does_not_shift_bare_scores(docs):
+    # The whole set has 8 items and the export 6, so two gaps would pass for the export's scores.
+    Path("original.csv").write_text("score\n1\n0\n\n\n0\n1\n1\n0\n")
+    given = {"original": "original.csv", "ablated": [{"score": 0}] * 6}
+    with pytest.raises(ablate.InputError, match=r"line 6 follows an empty row.*Write NA"):
+        ablate.compare(run="run", **given)
+    Path("original.csv").write_text("score\n1\n0\nNA\nn/a\n0\n1\n1\n0\n\n")
+    effect = ablate.compare(run="run", **given).effects[0]
+    assert (effect.n, effect.incomplete, effect.before.estimate) == (4, 2, 0.75)
+
+
+def test_the_first_sentence_says_when_cue_only_pairs_are_left_out():
+    pairs = [
+        {
+            "control": f"The {thing} is old.",
+            "experimental": f"The {thing} is very {'old' if n < 1 else 'wet'}.",
+        }
+        for n, thing in enumerate(THINGS)
+    ]
+    kept = {arm: [row | {"score": 1} for row in rows] for arm, rows in rewrite(pairs).items()}
+    assert "leaves out 1 pair that differed only in cues" in ablate.compare(run="run", **kept).headline[0]
+    whole = ablate.compare(run="run", **kept | {"original": [pair | {"score": 1} for pair in pairs]})
+    assert whole.effects[0].cue_only == 1
+    assert "leaves out" not in whole.headline[0]

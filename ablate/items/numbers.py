@@ -8,7 +8,7 @@ import pandas as pd
 from ablate.errors import InputError
 from ablate.items.names import listed
 
-_NO_VALUE = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null")
+NO_VALUE = ("", "na", "n/a", "#n/a", "<na>", "nan", "none", "null")
 _NUMBER = r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[-+]?[0-9]+)?"
 _THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
@@ -24,7 +24,7 @@ def parse_numbers(cells: pd.Series[str], place: Callable[[int], str]) -> pd.Seri
         texts = texts.str.normalize("NFKC").str.replace("\u2212", "-")
     texts = texts.mask(texts == "true", "1").mask(texts == "false", "0")
     is_number = texts.str.fullmatch(_NUMBER)
-    refuse(~is_number & ~texts.isin(_NO_VALUE), "is not a number. Correct it, or leave the cell empty.")
+    refuse(~is_number & ~texts.isin(NO_VALUE), "is not a number. Correct it, or leave the cell empty.")
     with_comma = texts.str.contains(",", regex=False)
     if with_comma.any():
         if texts[with_comma].str.fullmatch(_THOUSANDS).all():

@@ -109,6 +109,11 @@ class Table:
     def position(self, row: int) -> str:
         return f"{self._stored.unit} {self._stored.positions[int(self._rows[row])]}"
 
+    @property
+    def first_gap(self) -> int | None:
+        """The first row that comes after an empty one in the source."""
+        return next((row for row, stored in enumerate(self._rows) if row != stored), None)
+
     def holds_text(self, row: int, column: str) -> bool:
         """False where the frame only spells out a list, an object, or bytes that are not UTF-8."""
         value = self.value(row, column)

@@ -15,11 +15,11 @@ from ablate.errors import InputError
 from ablate.items.limits import MAX_BYTES, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.nested import leaves
+from ablate.items.numbers import NO_VALUE
 from ablate.items.table import Source, Table, read_table
 
 # As Inspect counts them: correct, incorrect, partly correct, and no answer.
 _GRADES = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
-_MISSING = ("", "none", "na", "nan")
 
 
 class Result(NamedTuple):
@@ -138,6 +138,11 @@ def _from_table(table: Table, metric: str, id_column: str, text_columns: Sequenc
     ids, repeats = first_of(id_column, "id", "item"), first_of("repeat", "epoch")
     positions = _positions(table) if ids[0] is None else [None] * len(ids)
     has_texts = any(map(table.column, text_columns))
+    if ids[0] is None and not (has_texts or table.column("doc_id")) and (row := table.first_gap) is not None:
+        raise InputError(
+            f"{table.place(row)} follows an empty row, and with no ids each score goes by its place. "
+            "Write NA there if an item has no score, or else remove the empty row."
+        )
     results = [
         Result(
             table.place(row),
@@ -173,7 +178,7 @@ def _texts(value: object) -> list[str]:
 
 def _score(value: object, place: str) -> float | None:
     key, number = value_key(str(value)), math.nan
-    if key in _MISSING:
+    if key in NO_VALUE:
         return None
     with suppress(ValueError):
         number = _GRADES[key] if key in _GRADES else float(key.replace(",", "."))

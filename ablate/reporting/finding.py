@@ -4,7 +4,14 @@ from collections.abc import Iterator
 
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
-from ablate.reporting.selection import is_accuracy, is_below_chance, numbers_for, score_name
+from ablate.reporting.selection import (
+    headline,
+    is_accuracy,
+    is_below_chance,
+    main_funnel,
+    numbers_for,
+    score_name,
+)
 from ablate.reporting.wording import capitalized, counted, listed, percent, share, share_bounds
 from ablate.stats.results import LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
@@ -216,6 +223,10 @@ class Finding:
             yield "the original effect runs against the prediction, since its score is below chance"
         if differs(effect.before) and effect.within_margin:
             yield f"the original effect is detectable, but within the margin ({self.margin:g} from chance)"
+        funnel = main_funnel(self.report)
+        if funnel and funnel.cue_only and not effect.cue_only and effect in headline(self.report.effects):
+            pairs = counted(funnel.cue_only, "pair")
+            yield f"this leaves out {pairs} that differed only in cues, and so may overstate what remains"
         if self.gold_explains_fall:
             yield f"lost gold answers ({_in_items(self._lost_gold)}) could explain the fall"
         cancelled = min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0)
