@@ -160,5 +160,5 @@ def test_a_study_moves_offsets_and_leaves_out_what_needs_its_cue(tmp_path, quick
         assert value_at(nested, ("offsets", "0")) == start
     assert (report.funnel[0].ablated, report.funnel[0].needs_cue) == (1, 1)
     assert (report.effects[0].n, ablate.report(out).funnel) == (1, report.funnel)
-    assert "1 item whose gold answer rested on a cue" in (out / "report.html").read_text()
+    assert "1 item whose gold answer was judged to rest on a cue" in (out / "report.html").read_text()
     assert "| `needs_cue` | 1 |" in (out / "DATA_CARD.md").read_text()

@@ -9,7 +9,7 @@ _STATUSES = {
     "ablated": "rewritten, and passed the checks",
     "cue_only": "the sides of the pair are the same once the cues are gone",
     "no_cues": "nothing to remove",
-    "needs_cue": "the gold answer rested on a cue",
+    "needs_cue": "the gold answer was judged to rest on a cue",
     "rejected": "no rewrite passed",
     "error": "the rewriter or a check failed to answer",
 }

@@ -59,14 +59,14 @@ def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
         return f"No cue was found in the {counted(funnel.items, 'item')}{consequence}."
     if funnel.needs_cue == funnel.eligible:
         return (
-            f"The gold answer rested on a cue in every item that had one ({funnel.eligible:,}), so none can "
-            f"be ablated under its label{consequence}."
+            f"The gold answer was judged to rest on a cue in every item that had one ({funnel.eligible:,}), "
+            f"so none can be ablated under its label{consequence}."
         )
     if not funnel.kept:
         return f"No rewrite was accepted for the {counted(funnel.eligible, 'item')} with cues{consequence}."
     passed = f"{funnel.kept:,} got a rewrite that passed every check"
     if funnel.needs_cue:
-        passed += f"; in {funnel.needs_cue:,}, the gold answer rested on a cue"
+        passed += f"; in {funnel.needs_cue:,}, the gold answer was judged to rest on a cue"
     return f"Of {counted(funnel.items, 'item')}, {funnel.eligible:,} had cues, and {passed}."
 
 
@@ -143,7 +143,7 @@ def _basis(effect: Effect) -> str:
     rest = {
         "had no cues": effect.no_cues,
         "had no rewrite that was kept": effect.dropped - effect.needs_cue,
-        "had a gold answer that rested on a cue": effect.needs_cue,
+        "had a gold answer that was judged to rest on a cue": effect.needs_cue,
         "lacked a score": effect.eligible - effect.n - effect.dropped,
     }
     why = listed([f"{count:,} {fate}" for fate, count in rest.items() if count])

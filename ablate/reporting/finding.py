@@ -222,7 +222,8 @@ class Finding:
         if differs(effect.before) and effect.size < 0:
             yield "the original effect runs against the prediction, since its score is below chance"
         if differs(effect.before) and effect.within_margin:
-            yield f"the original effect is detectable, but within the margin ({self.margin:g} from chance)"
+            within = f"within the margin ({self.margin:g} from chance)"
+            yield f"in {score_name(self.report, effect)}, the original effect is detectable, but {within}"
         funnel = main_funnel(self.report)
         if funnel and funnel.cue_only and not effect.cue_only and effect in headline(self.report.effects):
             pairs = counted(funnel.cue_only, "pair")

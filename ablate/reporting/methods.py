@@ -133,7 +133,7 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
     detail = "; ".join(filter(None, [faults, f"using {listed(models)}" if models else ""]))
     fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
     if funnel.needs_cue:
-        fates.append(f"{funnel.needs_cue:,} left out because the gold answer rested on a cue")
+        fates.append(f"{funnel.needs_cue:,} left out because the gold answer was judged to rest on a cue")
     if funnel.errors:
         fates.append(f"{funnel.errors:,} lost to errors")
     sentence = (
@@ -206,7 +206,7 @@ def _scoring(report: Report) -> Iterator[str]:
     else:
         yield "The scores, from 0 to 1, were used as they were given."
     chances = listed(list(dict.fromkeys(f"{effect.chance:.3g}" for effect in effects)))
-    yield f"The effect is the distance of the mean score from chance ({chances})."
+    yield f"The effect is the mean score minus chance ({chances})."
 
 
 def _statistics(report: Report) -> Iterator[str]:

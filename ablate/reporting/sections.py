@@ -31,7 +31,7 @@ _FAULTS_SHOWN = 3
 _STATUSES = {
     "ablated": "kept",
     "cue_only": "kept as cue-only, since the sides are now the same",
-    "needs_cue": "left out, since its answer rested on a cue",
+    "needs_cue": "left out, since its answer was judged to rest on a cue",
     "rejected": "rejected",
     "error": "error",
 }
@@ -156,7 +156,8 @@ def _funnel(report: Report) -> Iterator[Block]:
             items = counted(funnel.needs_cue, "item")
             scores = "".join(_original_scores(report, funnel.arm))
             yield Note(
-                f"Left out ({funnel.arm}) as needs_cue: {items} whose gold answer rested on a cue.{scores}"
+                f"Left out ({funnel.arm}) as needs_cue: {items} whose gold answer was judged to rest on a "
+                f"cue.{scores}"
             )
         if funnel.arm == arm:
             yield from _main_funnel(funnel, f" ({arm})" if len(report.funnel) > 1 else "", report)

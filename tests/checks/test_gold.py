@@ -87,7 +87,7 @@ def test_without_a_verifier_the_check_is_skipped(run):
 
 def test_the_headline_when_every_item_needs_its_cue(run):
     report, _ = run(ScriptedVerifier(gold=lambda _: "B"))
-    assert report.headline[0].startswith("The gold answer rested on a cue in every item")
+    assert report.headline[0].startswith("The gold answer was judged to rest on a cue in every item")
 
 
 def test_a_verifier_that_also_judges_gets_a_caution(run):

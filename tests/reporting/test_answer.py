@@ -164,7 +164,7 @@ def test_items_that_need_their_cue_are_counted_apart():
     statuses = ["needs_cue", "needs_cue", "rejected", *["ablated"] * 7]
     report = study(by_arm(1, 1), status=lambda index: statuses[index % 10], task="label", noise=0).report
     said = prose(report)
-    assert "10 had no rewrite that was kept and 20 had a gold answer that rested on a cue" in said
+    assert "10 had no rewrite that was kept and 20 had a gold answer that was judged to rest on a cue" in said
     assert "kept needs_cue rejected errors" in said and "ablated 100 0 100 70 20 10 0" in said
 
 
