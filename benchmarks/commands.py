@@ -25,7 +25,6 @@ TWIN = "import ablate, time; f = ablate.{0}; t = time.perf_counter(); f({1}); pr
 # Name -> the command's arguments, and the twin's function and arguments. Later ones use earlier ones' files.
 COMMANDS = {
     "flag": ("flag pairs.csv", "flag", "'pairs.csv'"),
-    "check": ("check rewrites.csv", "check", "'rewrites.csv'"),
     "rewrite": (
         "rewrite pairs.csv --rewriter rules --out a",
         "rewrite",
@@ -55,7 +54,6 @@ def write_inputs(folder: Path, size: int) -> None:
     rows = random.Random(size).sample(ablate.generate(seed=7, per_illusion=max(size, 24)).rows, size)
     pairs = pd.DataFrame(rows)
     pairs.to_csv(folder / "pairs.csv", index=False)
-    pairs.rename(columns={"control": "original", "experimental": "rewrite"}).to_csv(folder / "rewrites.csv")
     pd.DataFrame({"text": [" ".join(pairs["control"])[:100_000]]}).to_csv(folder / "long.csv", index=False)
 
 

@@ -6,6 +6,8 @@ from ablate.stats.results import Ratio
 
 FAULTY_SENTENCES = 0.10
 """The share of accepted sentences taken to be faulty, as by keeping a cue."""
+MEASURED_FAULTY_SENTENCES = {"trusted": 0.05, "assisted": 0.15}
+"""The same by the verifier's standing, from docs/figures.md."""
 LOST_GOLD_ANSWERS = 0.10
 """The share of kept items taken to have lost their gold answer unnoticed."""
 MISSED_GOLD_ANSWERS = 0.25
@@ -26,7 +28,9 @@ def faulty(report: Report) -> Allowance:
         return Allowance(report.review.error_rate_by_arm[arm].high)
     funnel = main_funnel(report)
     sentences = max(sum(funnel.authors.values()) / funnel.kept, 1) if funnel and funnel.kept else 1
-    return Allowance(round(1 - (1 - FAULTY_SENTENCES) ** sentences, 12), FAULTY_SENTENCES)
+    marks = report.run and report.run.marks
+    rate = MEASURED_FAULTY_SENTENCES.get(marks.standing if marks else "", FAULTY_SENTENCES)
+    return Allowance(round(1 - (1 - rate) ** sentences, 12), rate)
 
 
 def lost_gold(report: Report) -> Allowance:
