@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pandas as pd
@@ -228,3 +230,9 @@ def test_compare_takes_spellings_of_a_group_as_one():
         for arm in ("original", "ablated")
     ]
     assert sorted(effect.n for effect in ablate.compare(rows, chance=0.5).effects) == [2, 2, 4]
+
+
+def test_the_api_loads_no_heavy_library_until_it_is_needed():
+    code = "import ablate, sys; ablate.run, ablate.compare, ablate.generate; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert ("ablate.api.studies" in loaded, {"torch", "spacy", "openai"} & set(loaded)) == (True, set())

@@ -59,11 +59,14 @@ def is_in(token: Token, choices: str) -> bool:
     return _choices(choices).accepts(_word(token))
 
 
+type _Span = Span  # a dataclass reads its annotations, which would import spaCy at once
+
+
 @dataclass(frozen=True)
 class Place:
     """A cue in its parse."""
 
-    span: Span
+    span: _Span
     in_cue: Container[int] = ()
     """The index of every token that belongs to a cue."""
 

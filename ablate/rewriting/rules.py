@@ -1,7 +1,6 @@
 """Rewrites without a model: surely right where that is possible, and otherwise as guesses to be verified."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
 
 lazy from spacy.tokens import Doc, Span, Token
@@ -85,9 +84,9 @@ def _reworded(cue: Cue, doc: Doc, rewordings: Sequence[Context]) -> Edit | None:
     return None
 
 
-@dataclass(frozen=True)
 class _Inflectable:
-    token: Token
+    def __init__(self, token: Token) -> None:
+        self.token = token
 
     def __format__(self, tag: str) -> str:
         return inflect(lemma(self.token), tag) if tag else self.token.text

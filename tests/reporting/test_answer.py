@@ -127,6 +127,9 @@ def test_some_is_left_only_beyond_what_faulty_rewrites_would_leave():
     assert longer.faulty.share == pytest.approx(0.271)
     assert [left(r) for r in (report, longer, reviewed(report, 0.3), reviewed(longer, 0.07))] == [1, 0, 0, 1]
     assert longer.effects == report.effects
+    for standing, share in (("trusted", 0.05), ("assisted", 0.15), ("ignored", 0.1)):
+        run = replace(report.run, marks=Marks("verifier", standing, 18, 20, 18, 20))
+        assert with_answer(replace(report, run=run)).faulty.share == pytest.approx(share)
     assert "27%, the share of items that may hold a fault if 10% of sentences do" in methods(longer)
 
 
