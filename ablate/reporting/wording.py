@@ -47,7 +47,9 @@ class Numbers:
 
     def move(self, figures: Effect | Variant) -> str:
         """With one more digit where rounding would show a change between equal scores, or the reverse."""
-        before, after, change = (e and e.estimate for e in (figures.before, figures.after, figures.change))
+        before, after, change = (
+            e.estimate if e else None for e in (figures.before, figures.after, figures.change)
+        )
         clash = (self.value(before) == self.value(after)) != (self.value(change or 0) == self.value(0))
         return " to ".join(map(Numbers(self.digits + clash).value, (before, after)))
 

@@ -25,14 +25,12 @@ def needed(
     would_differ = abs(change.estimate) > multiple * _errors(kept, kept.after - kept.before)
 
     shares = [margins.relative * np.sign(kept.effect)] if differs(before) else []
-    tests = [
-        (sample, limit)
-        for sample in filter(None, (kept, with_lost))
-        for limit in (margins.absolute, *(share * sample.before for share in shares))
-    ]
+    tests: list[tuple[Sample, float | Floats]] = []
+    for sample in filter(None, (kept, with_lost)):
+        tests += [(sample, margins.absolute), *((sample, share * sample.before) for share in shares)]
     # Equivalence fails if the test on either side does, so the two risks add up.
-    risk = sum(np.max([_risk(*test, sign, df) for test in tests], axis=0) for sign in (1, -1))
-    would_fit = np.asarray(risk) <= 1 - POWER
+    above, below = (np.max([_risk(*test, sign, df) for test in tests], axis=0) for sign in (1, -1))
+    would_fit = above + below <= 1 - POWER
     if would_fit[0] and not differs(before):
         return None  # the change is known to be small; it is the effect itself that is open
     enough = _GROWTH[would_differ | would_fit]

@@ -126,7 +126,7 @@ class Cell:
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         """A value for each unit. Items are given by their codes."""
-        return self._columns[column].take(self._units)
+        return np.asarray(self._columns[column][self._units])
 
 
 def cells(units: pd.DataFrame) -> Iterator[Cell]:
