@@ -1,13 +1,19 @@
 import importlib.util
+import os
 
 import pytest
+from huggingface_hub import constants
 from hypothesis import settings
 
 from ablate.checks.profile import load_profile
+from ablate.models.local.files import limit_hub_waits
 from ablate.places import cache_folder
 from ablate.progress import SILENT
 from ablate.text.parser import Parser
 from ablate.text.pipeline import load_pipeline
+
+limit_hub_waits()  # some tests, and servers that they start, download by themselves
+os.environ["HF_HUB_ETAG_TIMEOUT"] = str(constants.HF_HUB_ETAG_TIMEOUT)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

@@ -14,6 +14,7 @@ from ablate.errors import RunStopped
 from ablate.progress import Progress
 from ablate.stats.intervals import Floats
 from ablate.text.parser import Parser, sentence_spans
+lazy from ablate.models.local.files import limit_hub_waits
 
 _GPT2 = "openai-community/gpt2"
 _CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
@@ -110,7 +111,7 @@ def measure_texts(
 
 
 def gpt2_counter() -> Callable[[str], int]:
-
+    limit_hub_waits()
     try:
         path = hf_hub_download(_GPT2, "tokenizer.json")
     except Exception as error:

@@ -88,7 +88,6 @@ def cites_research(trace: str) -> bool:
 
 
 def _commonest(traces: Iterable[str]) -> tuple[WordCount, ...]:
-
     uses: Counter[str] = Counter()
     users: Counter[str] = Counter()
     for trace in traces:

@@ -16,7 +16,6 @@ class ViewableReport(Report):
         export(self, Path(path))
 
     def _repr_html_(self) -> str:
-
         return html_fragment(self)
 
     def __eq__(self, other: object) -> bool:

@@ -28,7 +28,6 @@ class _Commands(click.Group):
 
 
 def _fail(message: str, status: int) -> None:
-
     click.echo(visible(message), err=True)
     sys.exit(status)
 

@@ -64,7 +64,6 @@ def run(**given: Any) -> None:
 
 
 def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
-
     setup = set_up(command, file, options.given(given), terminal.TerminalProgress())
     if dry_run:
         planned = estimate(setup)
@@ -79,7 +78,6 @@ def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool
 
 
 def _finish(report: Report, out: Path | str | None, as_json: bool, full: bool, *, examples: bool) -> None:
-
     if out:
         TerminalProgress().note(f"Saved in {out}; report.html there shows every item.")
     show_report(report, as_json=as_json, full=full, examples=examples)

@@ -109,5 +109,4 @@ def _guess(words: Sequence[str]) -> _Guess:
 
 @cache
 def _identifier() -> Any:
-
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

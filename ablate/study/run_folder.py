@@ -108,7 +108,6 @@ class RunFolder:
             for_spreadsheet(trials).to_csv(path, index=False, lineterminator="\r\n")
 
     def write_report(self, report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> None:
-
         self.write_text("report.json", report.to_json() + "\n")
         self.write_text("report.html", html_page(report, outcomes, trials))
 

@@ -35,7 +35,6 @@ def prose_blocks(text: str) -> list[list[Span]]:
 
 @cache
 def _markdown() -> MarkdownIt:
-
     parser = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference", "inline"])
     parser.block.ruler.before("table", "indented_code", _indented_code)
     return parser

@@ -113,5 +113,4 @@ def _emphases(block: str, position: int) -> list[Pair]:
 
 @cache
 def _emphasis_parser() -> MarkdownIt:
-
     return MarkdownIt("zero").enable(["emphasis", "strikethrough"])

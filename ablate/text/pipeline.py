@@ -36,7 +36,6 @@ def load_pipeline(named: str | None, progress: Progress) -> Language:
 
 @cache
 def _load(source: str) -> Language:
-
     remedy = f"Give --spacy the folder or package name of a trained English pipeline, such as {_NAME}."
     try:
         pipeline = spacy.load(source)

@@ -65,7 +65,6 @@ class Metric(Check):
 
 @cache
 def _load(source: str) -> Any:
-
     try:
         return evaluate.load(source, keep_in_memory=True)
     except (OSError, ImportError, ValueError, TypeError) as error:

@@ -203,12 +203,16 @@ def _meter(advance: Callable[[int], None]) -> type[tqdm]:
     return Meter
 
 
+def limit_hub_waits() -> None:
+    """A wait that was set to mean "for ever" overflows the system's timer when a connection opens."""
+    hub.constants.HF_HUB_ETAG_TIMEOUT = min(hub.constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+
+
 @contextmanager
 def _asking_hub(name: str) -> Iterator[None]:
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     disable_progress_bars()
-    # A wait that was set to mean "for ever" overflows the system's timer when a connection opens.
-    hub.constants.HF_HUB_ETAG_TIMEOUT = min(hub.constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
+    limit_hub_waits()
     try:
         yield
     except InputError:
