@@ -2,25 +2,14 @@
 
 import codecs
 import io
-from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
 
 from ablate.errors import InputError
 
 
-@dataclass(frozen=True)
-class Encoded:
+def open_text(data: bytes, name: str, newline: str | None = None) -> io.TextIOWrapper[io.BytesIO]:
     """Decoded as it is read, since a large file takes up to four times the room as one string."""
-
-    data: bytes
-    encoding: str
-
-    def open(self, newline: str | None = "") -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline=newline)
-
-
-def encoded(data: bytes, name: str) -> Encoded:
     if data in (b"", codecs.BOM_UTF8):
         raise InputError(f"{name} is empty. Check that it was saved in full.")
     # A byte-order mark decides, then this order. Statistical detectors misread short English files.
@@ -37,4 +26,4 @@ def encoded(data: bytes, name: str) -> Encoded:
             f"{name}, line {line} is not UTF-8, and the file is not all in Windows-1252 either. "
             "Retype that line's accents and quotation marks, or save the whole file as UTF-8."
         )
-    return Encoded(found.markup, encoding)
+    return io.TextIOWrapper(io.BytesIO(found.markup), encoding, newline=newline)

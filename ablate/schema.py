@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from ablate.encoded import encoded
+from ablate.encoded import open_text
 from ablate.errors import InputError
 
 Ablation = Literal["remove", "replace", "reword"]
@@ -39,7 +39,7 @@ class Settings(BaseModel):
 def read_text(path: Path) -> str:
     """A settings, lexicon or prompt file."""
     try:
-        return encoded(path.read_bytes(), str(path)).open(newline=None).read()
+        return open_text(path.read_bytes(), str(path)).read()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
 

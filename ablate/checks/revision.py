@@ -11,8 +11,8 @@ from ablate.checks.result import Candidate
 from ablate.checks.vocabulary import FUNCTION
 from ablate.cues.cue import Cue
 from ablate.cues.finder import CueFinder
-from ablate.text.align import Alignment, Span, align
-from ablate.text.edits import Edit, apply_edits, words
+from ablate.text.align import Alignment, align
+from ablate.text.edits import Edit, Span, apply_edits, words
 from ablate.text.parser import sentence_spans
 
 _FARTHEST_MOVE = 3

@@ -1,7 +1,7 @@
 """Sums up the cues of a test set, and how they fall between the sides of its pairs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ablate.cues.cue import Cue
@@ -43,8 +43,7 @@ class Balance:
 def count_cues(texts: Sequence[Sequence[Cue]]) -> tuple[CategoryCount, ...]:
     """From each text's cues: a row for each category found, then one for `ALL`."""
     rows = []
-    for category in _categories(texts):
-        chosen = [_within(cues, category) for cues in texts]
+    for category, chosen in _by_category(texts):
         counts = Counter(" ".join(cue.text.lower().split()) for cues in chosen for cue in cues)
         commonest = tuple(counts.most_common(_EXAMPLES))
         rows.append(CategoryCount(category, counts.total(), sum(map(bool, chosen)), commonest))
@@ -54,24 +53,14 @@ def count_cues(texts: Sequence[Sequence[Cue]]) -> tuple[CategoryCount, ...]:
 def pair_balance(pairs: Sequence[tuple[Sequence[Cue], Sequence[Cue]]]) -> tuple[Balance, ...]:
     """From each pair's control and experimental cues: rows as in `count_cues`, or none without pairs."""
     rows = []
-    for category in _categories([side for pair in pairs for side in pair]) if pairs else ():
-        counts = [(len(_within(first, category)), len(_within(second, category))) for first, second in pairs]
-        rows.append(
-            Balance(
-                category,
-                control=sum(control for control, _ in counts),
-                experimental=sum(experimental for _, experimental in counts),
-                more_in_control=sum(control > experimental for control, experimental in counts),
-                more_in_experimental=sum(control < experimental for control, experimental in counts),
-                ties=sum(control == experimental for control, experimental in counts),
-            )
-        )
+    for category, sides in _by_category([side for pair in pairs for side in pair]) if pairs else ():
+        control, experimental = list(map(len, sides[::2])), list(map(len, sides[1::2]))
+        leads = [first - second for first, second in zip(control, experimental, strict=True)]
+        more, fewer = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+        rows.append(Balance(category, sum(control), sum(experimental), more, fewer, leads.count(0)))
     return tuple(rows)
 
 
-def _categories(texts: Sequence[Sequence[Cue]]) -> list[str]:
-    return [*sorted({cue.category for cues in texts for cue in cues} - {ALL}), ALL]
-
-
-def _within(cues: Sequence[Cue], category: str) -> list[Cue]:
-    return [cue for cue in cues if category in (ALL, cue.category)]
+def _by_category(texts: Sequence[Sequence[Cue]]) -> Iterator[tuple[str, list[list[Cue]]]]:
+    for category in [*sorted({cue.category for cues in texts for cue in cues} - {ALL}), ALL]:
+        yield category, [[cue for cue in cues if category in (ALL, cue.category)] for cues in texts]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -59,16 +58,12 @@ def is_in(token: Token, choices: str) -> bool:
     return _choices(choices).accepts(_word(token))
 
 
-type _Span = Span  # a dataclass reads its annotations, which would import spaCy at once
-
-
-@dataclass(frozen=True)
 class Place:
-    """A cue in its parse."""
+    """A cue in its parse. `in_cue` has the index of every token that belongs to a cue."""
 
-    span: _Span
-    in_cue: Container[int] = ()
-    """The index of every token that belongs to a cue."""
+    def __init__(self, span: Span, in_cue: Container[int] = ()) -> None:
+        self.span = span
+        self.in_cue = in_cue
 
     def is_any(self, contexts: Sequence[Context]) -> bool:
         return any(map(self._fit, contexts))
@@ -123,10 +118,8 @@ class Place:
             if governor.i >= self.span.end and any(is_in(word, "@definite") for word in governor.lefts):
                 break  # "did not like the very old box" still says that the box was very old
             near = (governor, *governor.children)
-            words = (
-                *near,
-                *(word for noun in near if noun.dep_ in ("nsubj", "dobj", "attr") for word in noun.lefts),
-            )
+            nouns = (word for word in near if word.dep_ in ("nsubj", "dobj", "attr"))
+            words = (*near, *(word for noun in nouns for word in noun.lefts))
             if any(word.i < self.span.start and is_in(word, "@denial") for word in words):
                 return True
             if is_in(governor, "VERB|AUX") and not is_in(governor, "@inner-clause"):

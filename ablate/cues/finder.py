@@ -67,14 +67,9 @@ class CueFinder:
     def _cues(self, text: str, doc: Doc, phrases: Sequence[str]) -> Iterator[Cue]:
         protected = _flags(doc, [*protected_spans(text, phrases), *fixed_spans(text)])
         named = _flags(doc, named_spans(doc))
-        matches = _resolve(
-            [
-                _with_graders(match, doc, protected)
-                for match in self._matcher.matches(doc, protected, named)
-                if match.category in self.categories
-            ]
-        )
-        in_cue = {index for match in matches if not match.rule.plain for index in match.tokens}
+        found = (m for m in self._matcher.matches(doc, protected, named) if m.category in self.categories)
+        matches = _resolve([_with_graders(match, doc, protected) for match in found])
+        in_cue = {index for m in matches if not m.rule.plain for index in range(m.first, m.last + 1)}
         plain_forms = {match.key: match.rule.plain for match in matches}
         for match in matches:
             place = Place(doc[match.first : match.last + 1], in_cue)

@@ -3,11 +3,10 @@
 import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
@@ -73,7 +72,8 @@ class Rule:
     pattern: Pattern
     category: str | None
     """None for an exception: no rule from the same file may have its key inside the match."""
-    source: int
+    source: str = ""
+    """The path of its file, if that can have exceptions."""
     plain: str | None = None
     participle: str | None = None
     """The plain form after "had" or "was", where it differs."""
@@ -88,43 +88,45 @@ class Rule:
     """Whether the entry is known to be a verb, so that its plain form is one too."""
 
 
-@dataclass(frozen=True)
+class _Source(NamedTuple):
+    name: str
+    """As reports give it: "default", another bundled lexicon's name, or a file's."""
+    rules: Sequence[Rule]
+    hashed: str
+    file: _File | None = None
+    """None for a word list."""
+
+    @property
+    def categories(self) -> list[str]:
+        return list(dict.fromkeys(rule.category for rule in self.rules if rule.category))
+
+
 class Lexicon:
-    rules: tuple[Rule, ...] = field(repr=False)
-    """Of two that match the same words, the earlier wins."""
-    digest: str
-    """SHA-256 of the files' contents."""
-    files: tuple[_File | None, ...] = field(default=(), repr=False)
-    """By a rule's `source`; None for a word list."""
-    names: tuple[str, ...] = ()
-    """By a rule's `source`: "default", another bundled lexicon's name, or a file's."""
+    def __init__(self, sources: Sequence[_Source]) -> None:
+        self._sources = sources
+        self.rules = tuple(rule for source in reversed(sources) for rule in source.rules)
+        """Of two that match the same words, the earlier wins."""
+        self.categories = tuple(sorted({category for source in sources for category in source.categories}))
+        self.digest = hashlib.sha256("".join(source.hashed for source in sources).encode()).hexdigest()
+        entailed = (s for s in sources if s.file and (s.file.entailed or s.file.ablation == "reword"))
+        self.entailing = frozenset(category for source in entailed for category in source.categories)
+        """The categories whose right rewrites follow from the original. Removing a hedge claims more."""
 
     def names_of(self, categories: Collection[str]) -> tuple[str, ...]:
-        used = sorted({rule.source for rule in self.rules if rule.category in categories})
-        return tuple(dict.fromkeys(self.names[source] for source in used))
+        return tuple(dict.fromkeys(s.name for s in self._sources if set(s.categories) & set(categories)))
 
     def kinds(self, categories: Collection[str]) -> tuple[CueKind, ...]:
         """A kind for each file that has some of the categories. Its description may be empty."""
         kinds = []
-        for source, file in enumerate(self.files):
-            if file is None and any(r.source == source and r.category in categories for r in self.rules):
-                kinds.append(CueKind(""))
-            own = dict.fromkeys(group.category for group in file.cues) if file else {}
-            if file and (chosen := [category for category in own if category in categories]):
-                parts = [file.descriptions.get(category, "") for category in chosen]
-                description = file.description if len(chosen) == len(own) else " ".join(filter(None, parts))
+        for source in self._sources:
+            chosen = [category for category in source.categories if category in categories]
+            if chosen and (file := source.file):
+                in_part = " ".join(filter(None, map(file.descriptions.get, chosen)))
+                description = file.description if chosen == source.categories else in_part
                 kinds.append(CueKind(description, file.ablation))
+            elif chosen:
+                kinds.append(CueKind(""))
         return tuple(dict.fromkeys(kinds))
-
-    @cached_property
-    def entailing(self) -> frozenset[str]:
-        """The categories whose right rewrites follow from the original. Removing a hedge claims more."""
-        files = (file for file in self.files if file and (file.entailed or file.ablation == "reword"))
-        return frozenset(group.category for file in files for group in file.cues)
-
-    @cached_property
-    def categories(self) -> tuple[str, ...]:
-        return tuple(sorted({rule.category for rule in self.rules if rule.category}))
 
     def select(self, prefixes: Sequence[str]) -> frozenset[str]:
         """The categories that the prefixes name; all of them where there are none."""
@@ -132,9 +134,7 @@ class Lexicon:
         for prefix in prefixes:
             named = {c for c in self.categories if f"{c}.".lower().startswith(f"{prefix.strip()}.".lower())}
             if not named:
-                known = sorted(
-                    {*self.categories, *(c.partition(".")[0] for c in self.categories), *_bundled()}
-                )
+                known = sorted({*self.categories, *map(_family, self.categories), *_bundled()})
                 raise InputError(f"There is no cue category '{prefix}'. Choose from: {', '.join(known)}.")
             chosen |= named
         return frozenset(chosen or self.categories)
@@ -160,41 +160,31 @@ def load_lexicon(
 
     A bundled lexicon is added for each of `categories` that the sources lack. `words` are a last word list.
     """
-    paths = [
-        path
+    read = [
+        _read_source(path)
         for source in dict.fromkeys(sources)
         for path in (map(_bundled().__getitem__, _default_names()) if source == DEFAULT else [Path(source)])
     ]
-    wanted = {name: path for name, path in _bundled().items() if name in map(_family, categories)}
-    if not (paths or wanted or words):
-        raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
-    rules: list[Rule] = []
-    files: list[_File | None] = []
-    names = []
-    known = {path: DEFAULT if name in _default_names() else name for name, path in _bundled().items()}
-    digest = hashlib.sha256()
-    for path in chain(paths, _lacking(wanted, rules)):
-        index, is_toml = len(files), path.suffix.lower() == ".toml"
-        file = _File.parse(read_toml(path), str(path)) if is_toml else None
-        files.append(file)
-        names.append(known.get(path, path.name))
-        rules[:0] = _toml_rules(file, path, index) if file else _word_list_rules(path, index)
-        digest.update(f"{'' if is_toml else path.stem}\0{read_text(path)}\0".encode())
+    lacking = set(map(_family, categories)) - {_family(c) for source in read for c in source.categories}
+    read += [_read_source(path) for name, path in _bundled().items() if name in lacking]
     if words:
-        rules[:0] = [Rule(literal(word.strip()), "words", len(files)) for word in words]
-        files.append(None)
-        names.append("custom")
-        digest.update("\0".join(words).encode())
-    return Lexicon(tuple(rules), digest.hexdigest(), tuple(files), tuple(names))
+        read.append(_Source("custom", [Rule(literal(w.strip()), "words") for w in words], "\0".join(words)))
+    if not read:
+        raise InputError("Without the default lexicon there are no cues. Give one with --lexicon FILE.")
+    return Lexicon(read)
 
 
-def _lacking(wanted: Mapping[str, Path], rules: Sequence[Rule]) -> Iterator[Path]:
-    """A generator, so that it sees the rules once the sources have been read."""
-    present = {_family(rule.category) for rule in rules if rule.category}
-    yield from (path for name, path in wanted.items() if name not in present)
+def _read_source(path: Path) -> _Source:
+    if path.suffix.lower() != ".toml":
+        return _Source(path.name, _word_list_rules(path), f"{path.stem}\0{read_text(path)}\0")
+    name = path.name
+    if path in _bundled().values():
+        name = DEFAULT if path.stem in _default_names() else path.stem
+    file = _File.parse(read_toml(path), str(path))
+    return _Source(name, list(_toml_rules(file, str(path))), f"\0{read_text(path)}\0", file)
 
 
-def _word_list_rules(path: Path, source: int) -> list[Rule]:
+def _word_list_rules(path: Path) -> list[Rule]:
     category = re.sub(r"[^\w.-]+", "_", path.stem)
     rules = []
     for number, line in enumerate(read_text(path).splitlines(), start=1):
@@ -206,7 +196,7 @@ def _word_list_rules(path: Path, source: int) -> list[Rule]:
         if "\0" in line:
             raise InputError(f"{path} is not UTF-8. Save it as UTF-8.")
         phrases = (_QUOTES.sub(r"\1", part.strip()).strip() for part in re.split(r"[;\t]|,(?!\d)", line))
-        rules += [Rule(literal(phrase), category, source) for phrase in phrases if phrase]
+        rules += [Rule(literal(phrase), category) for phrase in phrases if phrase]
     if not rules:
         raise InputError(f"{path} lists no cues. Write one word or phrase on each line.")
     return rules
@@ -222,25 +212,23 @@ def parse_sets(shapes: Mapping[str, re.Pattern[str]], listed: Mapping[str, Seque
     return sets
 
 
-def _toml_rules(file: _File, path: Path, source: int) -> Iterator[Rule]:
-    place = str(path)
+def _toml_rules(file: _File, path: str) -> Iterator[Rule]:
+    place = path
     try:
         sets = parse_sets(file.shapes, file.sets)
         place = f"{path}: exceptions"
         for entry in file.exceptions:
-            yield Rule(_pattern(entry, sets), None, source)
+            yield Rule(_pattern(entry, sets), None, path)
         for number, group in enumerate(file.cues, start=1):
             place = f"{path}: [[cues]] number {number} ({group.category})"
-            yield from _group_rules(group, sets, source, file)
+            yield from _group_rules(group, sets, path, file)
     except ValueError as error:
         raise InputError(f"{place}: {error}.") from None
 
 
-def _group_rules(group: _Group, sets: Sets, source: int, file: _File) -> Iterator[Rule]:
-    entries: list[tuple[str, str | None]] = [
-        (entry, plain) for plain, listed in group.plain.items() for entry in listed
-    ]
-    entries += [(entry, None) for entry in group.words]
+def _group_rules(group: _Group, sets: Sets, source: str, file: _File) -> Iterator[Rule]:
+    by_form: list[tuple[str | None, Entries]] = [*group.plain.items(), (None, group.words)]
+    entries = [(entry, plain) for plain, listed in by_form for entry in listed]
     if not entries:
         raise ValueError("it lists no cues; give it `words` or `plain`")
     of, not_of = (parse_choices(choices, sets) if choices else None for choices in (group.of, group.not_of))
@@ -259,22 +247,15 @@ def _group_rules(group: _Group, sets: Sets, source: int, file: _File) -> Iterato
         is_verb=group.inflect == "verb" or "VERB" in tags,
     )
     for entry, plain in entries:
-        for pattern, form, participle in _inflections(entry, plain, group.inflect, sets):
-            yield shared(pattern, plain=form, participle=participle)
-
-
-def _inflections(
-    entry: str, plain: str | None, kind: str | None, sets: Sets
-) -> Iterator[tuple[Pattern, str | None, str | None]]:
-    """The entry in each of its forms, with its plain form and that form's participle."""
-    if kind is None:
-        yield _pattern(entry, sets), plain, None
-        return
-    pattern = _pattern(entry, sets, key=0 if kind == "verb" else -1)
-    for tag in VERB_TAGS if kind == "verb" else ("NN", "NNS"):
-        key = replace(pattern.key, words=frozenset(inflect(word, tag) for word in pattern.key.words))
-        participle = inflect(plain, "VBN") if plain and tag == "VBD" else None
-        yield Pattern(pattern.left, key, pattern.right), plain and inflect(plain, tag), participle
+        if group.inflect is None:
+            yield shared(_pattern(entry, sets), plain=plain)
+            continue
+        pattern = _pattern(entry, sets, key=0 if group.inflect == "verb" else -1)
+        for tag in VERB_TAGS if group.inflect == "verb" else ("NN", "NNS"):
+            key = replace(pattern.key, words=frozenset(inflect(word, tag) for word in pattern.key.words))
+            participle = inflect(plain, "VBN") if plain and tag == "VBD" else None
+            form = plain and inflect(plain, tag)
+            yield shared(Pattern(pattern.left, key, pattern.right), plain=form, participle=participle)
 
 
 def _pattern(entry: str, sets: Sets, key: int | None = None) -> Pattern:

@@ -22,10 +22,6 @@ class Match:
     rule: Rule
     rank: int
 
-    @property
-    def tokens(self) -> range:
-        return range(self.first, self.last + 1)
-
 
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:
@@ -47,14 +43,13 @@ class Matcher:
         """The flags are by token. A word keeps its longest reading in each family of cues."""
         words, spans = _words(doc, protected)
         best: dict[tuple[int, str], Match] = {}
-        excepted: set[tuple[int, int]] = set()
+        excepted: set[tuple[str, int]] = set()
         for index, word in enumerate(words):
             if word.protected:
                 continue
             for rank, rule in self._rules_for(word.text):
-                if not (rule.tags.isdisjoint(word.tags) and rule.tags) and (
-                    found := rule.pattern.match(words, index)
-                ):
+                has_tag = not rule.tags or not rule.tags.isdisjoint(word.tags)
+                if has_tag and (found := rule.pattern.match(words, index)):
                     (first, _, starts, _), (_, last, _, ends) = spans[found[0]], spans[found[1]]
                     key = spans[index][0]
                     if rule.category is None:
@@ -102,11 +97,9 @@ def _is_joined(text: str, at: int, step: int) -> bool:
 def _applies(rule: Rule, key: Token) -> bool:
     if rule.roles and key.dep_.lower() not in rule.roles:
         return False
-    if rule.of or rule.not_of:
-        target = described(key)
-        forms = [Word(form.lower(), (target.pos_, target.tag_)) for form in (target.text, target.lemma_)]
-        if rule.of and not any(map(rule.of.accepts, forms)):
-            return False
-        if rule.not_of and any(map(rule.not_of.accepts, forms)):
-            return False
-    return True
+    if not (rule.of or rule.not_of):
+        return True
+    target = described(key)
+    forms = [Word(form.lower(), (target.pos_, target.tag_)) for form in (target.text, target.lemma_)]
+    is_excluded = rule.not_of and any(map(rule.not_of.accepts, forms))
+    return not is_excluded and (not rule.of or any(map(rule.of.accepts, forms)))

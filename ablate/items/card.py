@@ -19,11 +19,11 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
     """`counts` is arm -> status -> items."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
     made += [(f"set aside ({reason})", f"{count:,}") for reason, count in info.set_aside.items()]
-    made.append(("lexicon", _code(_joined(info.lexicon_names))))
+    made.append(("lexicon", _code(info.lexicon_names)))
     if info.fields:
-        made.append(("fields rewritten", _code(_joined(info.fields))))
+        made.append(("fields rewritten", _code(info.fields)))
     made += [
-        (name, _code(_joined(info.settings[name])))
+        (name, _code(info.settings[name]))
         for name in ("cues", "protect", "checks", "sample", "seed")
         if info.settings.get(name) not in (None, "", [], ())
     ]
@@ -38,25 +38,19 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
     cautions = [
         "The rewrites were written by rules or by a model, unless `items.jsonl` gives `review` as their "
         "author. They passed automatic checks, which miss faults; `cue-ablate review` measures how many.",
+        labelled
+        and f"Labels are copied from the source. {info.gold_check_in_words(_code)} "
+        "`cue-ablate review` asks people whether they still hold.",
         "The items that survive are no random sample of the source. Compare them with the matching originals "
         "in this folder, not with the whole source.",
+        any(arm.get("cue_only") for arm in counts.values())
+        and "`cue_only` pairs are not in the test set, since neither side is right. The cues carried their "
+        "whole effect: count each at chance, or the effect will seem to survive better than it does.",
         "Columns that were derived from the texts, such as tokens or a parse, are copied from the source and "
         "still describe the originals. Derive them again before you use them.",
         "The source's licence and credit apply to this copy, and the rewriting model's terms may too. Check "
         "both before you share it.",
     ]
-    if any(arm.get("cue_only") for arm in counts.values()):
-        cautions.insert(
-            2,
-            "`cue_only` pairs are not in the test set, since neither side is right. The cues carried their "
-            "whole effect: count each at chance, or the effect will seem to survive better than it does.",
-        )
-    if labelled:
-        cautions.insert(
-            1,
-            f"Labels are copied from the source. {info.gold_check_in_words(_code)} "
-            "`cue-ablate review` asks people whether they still hold.",
-        )
     sections = [
         f"# Ablated copy of {_code(info.source)}",
         f"Made with cue-ablate {info.version}, which rewrites a test set without its give-away words.",
@@ -66,17 +60,14 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
         _table(("status", *map(_code, counts), "meaning"), tally),
         "The test set holds the `ablated` items. `items.jsonl` has every item, with its reasons.",
         "## Before you use it",
-        "\n".join(f"- {caution}" for caution in cautions),
+        "\n".join(f"- {caution}" for caution in cautions if caution),
     ]
     return "\n\n".join(sections) + "\n"
 
 
-def _joined(value: object) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-
-def _code(text: str) -> str:
-    """Users' text as a code span, in which Markdown and HTML mean nothing."""
+def _code(value: object) -> str:
+    """Users' text, or a list of it, as a code span, in which Markdown and HTML mean nothing."""
+    text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if "`" in text else ""
     return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"

@@ -9,8 +9,10 @@ from ablate.errors import InputError
 from ablate.items.columns import LabelAs
 from ablate.items.formats.stored import as_text
 from ablate.items.names import listed, value_key
-from ablate.items.nested import unpacked
+from ablate.items.nested import members, unpacked
 from ablate.items.table import Table
+
+NO_LABEL = frozenset({"-", "-1"})  # as SNLI and Hugging Face datasets mark such a row
 
 
 class AnswerChoices(NamedTuple):
@@ -30,7 +32,7 @@ class AnswerChoices(NamedTuple):
 def read_choices(table: Table, names: Sequence[str], *, named: bool) -> list[AnswerChoices]:
     columns = [table.keys(name).tolist() for name in names]
     if len(columns) == 1:
-        values = [unpacked(cell) for cell in columns[0]]
+        values = [unpacked(cell)[0] for cell in columns[0]]
         rows = list(map(_from_scores if all(map(_holds_scores, values)) else _from_value, values))
     else:
         # The numbers of a file's unnamed columns are not what its labels count.
@@ -97,14 +99,17 @@ _READINGS: Mapping[str, tuple[str, Callable[[str, AnswerChoices], int | None]]] 
 }
 
 
-def right_answers(
-    table: Table,
-    column: str,
-    labels: Mapping[int, str],
-    rows: Sequence[AnswerChoices],
-    label_as: LabelAs | None,
-) -> dict[int, str]:
-    """Row -> label gives row -> answer. One reading must fit all: row by row, a 1 could mean two answers."""
+def read_answers(
+    table: Table, column: str, rows: Sequence[AnswerChoices], label_as: LabelAs | None
+) -> list[str]:
+    """Each row's right answer, or "" for none. One reading must fit all: a lone 1 may mean two answers."""
+    labels = {}
+    for row, label in enumerate(table.filled(column)):
+        if label in rows[row].texts:
+            labels[row] = label
+        elif value_key(label) not in NO_LABEL:
+            inside = members(label)
+            labels[row] = str(inside["0"]) if list(inside) == ["0"] else label  # a list of one
     only = label_as or ("from-0" if column in table.class_names else None)
     readings = {
         key: {row: _answer(rows[row], read(label, rows[row])) for row, label in labels.items()}
@@ -128,7 +133,7 @@ def right_answers(
                 f"{_READINGS[key][0]}, which give different answers. "
                 f"Say which with --label-as {first} or --label-as {key}."
             )
-    return answers
+    return [answers.get(row, "") for row in range(len(rows))]
 
 
 def _answer(choices: AnswerChoices, index: int | None) -> str:

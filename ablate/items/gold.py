@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from ablate.errors import InputError
-from ablate.items.choices import AnswerChoices, read_choices
+from ablate.items.choices import NO_LABEL, AnswerChoices, read_answers, read_choices
 from ablate.items.columns import Columns
 from ablate.items.item import Item
 from ablate.items.names import listed, value_key
 from ablate.items.nested import members, replaced, respelled
-from ablate.items.roles import column_for, read_answers, read_classes
 from ablate.items.table import Table
+
+_RARE = 0.05
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,7 @@ class Gold:
             return type(value)(own.names[place])  # type: ignore[call-arg]
         if isinstance(value, int | float):
             return value + place - was
-        if (
-            found := re.fullmatch(r"(\W*)(?:([A-Za-z])|(\d+))(\W*)", str(value))
-            if isinstance(value, str)
-            else None
-        ):
+        if isinstance(value, str) and (found := re.fullmatch(r"(\W*)(?:([A-Za-z])|(\d+))(\W*)", value)):
             moved = chr(ord(found[2]) + place - was) if found[2] else int(found[3]) + place - was
             return f"{found[1]}{moved}{found[4]}"
         raise InputError(
@@ -73,14 +70,32 @@ class Gold:
 
 def read_gold(table: Table, columns: Columns, is_pairs: bool, classes: Collection[str]) -> Gold:
     """The whole file decides how choices and labels are read, whichever items are picked."""
-    names = columns.choices or (("choices",) if not is_pairs and column_for(table, None, "choices") else ())
+    names = columns.choices or (("choices",) if not is_pairs and table.find(None, "choices") else ())
     choices = read_choices(table, names, named=not columns.no_header) if names else []
     choice_columns = [table.require(name) for name in names]
-    column = column_for(table, columns.label, *(() if is_pairs else ("label",)))
+    column = table.find(columns.label, *(() if is_pairs else ("label",)))
     if not choices:
-        labels = read_classes(table, column, classes) if column else []
+        labels = _read_classes(table, column, classes) if column else []
     elif column and [column] != choice_columns:
         labels = read_answers(table, column, choices, columns.label_as)
     else:
         column, labels = None, [row.best for row in choices]
     return Gold(table, choices, labels if any(labels) else (), choice_columns, column)
+
+
+def _read_classes(table: Table, column: str, named: Collection[str]) -> list[str]:
+    """Each row's class, or "" if it has no gold label. The `named` ones are classes for certain."""
+    labels = table.classes(column)
+    keys = [value_key(label) for label in labels]
+    found = set(keys)
+    unlabelled = set(NO_LABEL) - set(map(value_key, named))
+    if "+" in found:
+        unlabelled.discard("-")
+    # Beside 0 and 1, a rare -1 is a missing label, and a common one is the negative end of a scale.
+    numbers = {key for key in found if key.removeprefix("-").isdigit()}
+    is_scale = numbers == {"-1", "1"} or (
+        numbers == {"-1", "0", "1"} and keys.count("-1") > _RARE * len(keys)
+    )
+    if column not in table.class_names and (is_scale or "-2" in found):
+        unlabelled.discard("-1")
+    return ["" if key in unlabelled else label for label, key in zip(labels, keys, strict=True)]

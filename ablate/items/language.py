@@ -34,34 +34,25 @@ class _Guess(NamedTuple):
     """Against English."""
 
 
-class Foreign(NamedTuple):
-    plain: list[int]
-    """The texts that are plainly not English, by index."""
-    doubts: tuple[str, ...]
-    """A note for each text that may not be."""
-
-
 def require_english(text: str, place: str) -> None:
     find_foreign([text], place, lambda _: place)
 
 
-def find_foreign(texts: Sequence[str], name: str, place: Callable[[int], str]) -> Foreign:
-    """Refuses a set that is foreign as a whole."""
+def find_foreign(texts: Sequence[str], name: str, place: Callable[[int], str]) -> tuple[list[int], list[str]]:
+    """The index of each plainly foreign text, and a note for each doubtful one. Refuses a foreign set."""
     unsure = {index: words for index, text in enumerate(texts) if (words := _unless_english(text))}
     if len(unsure) > 0.9 * len(texts):
         _refuse_foreign_set(list(unsure.values())[:: 1 + len(unsure) // _SAMPLED_TEXTS], name)
     # A false alarm costs an item, and each further text is a further chance of one.
     plain_odds = _PLAIN_ODDS * max(1, len(texts) / 20)
     guesses = {index: _guess(words) for index, words in unsure.items()}
-    return Foreign(
-        [index for index, guess in guesses.items() if guess.odds > plain_odds],
-        tuple(
-            f"{place(index)}: {listed([texts[index]])} may not be English (its language looks like "
-            f"{language!r}). {_ENGLISH_ONLY}"
-            for index, (language, odds) in guesses.items()
-            if _DOUBTFUL_ODDS < odds <= plain_odds
-        ),
-    )
+    doubts = [
+        f"{place(index)}: {listed([texts[index]])} may not be English (its language looks like "
+        f"{language!r}). {_ENGLISH_ONLY}"
+        for index, (language, odds) in guesses.items()
+        if _DOUBTFUL_ODDS < odds <= plain_odds
+    ]
+    return [index for index, guess in guesses.items() if guess.odds > plain_odds], doubts
 
 
 def _refuse_foreign_set(texts: Sequence[Sequence[str]], name: str) -> None:

@@ -16,13 +16,8 @@ type Keys = tuple[str, ...]
 _LISTS = (list, tuple, np.ndarray)
 
 
-def unpacked(value: object) -> Any:
-    """The list or object that a text spells out, as cells of a CSV do. Anything else stays as it is."""
-    return _unpacked(value)[0]
-
-
 def members(value: object) -> dict[str, Any]:
-    value = unpacked(value)
+    value, _ = unpacked(value)
     if isinstance(value, Mapping):
         return {str(key): member for key, member in value.items()}
     return {str(index): member for index, member in enumerate(value)} if isinstance(value, _LISTS) else {}
@@ -49,7 +44,7 @@ def replaced(value: object, keys: Keys, new: object) -> object:
     """A copy with `new` at `keys`. What was spelt out as text still is."""
     if not keys:
         return str(new) if isinstance(value, str) else new
-    old, spell = _unpacked(value)
+    old, spell = unpacked(value)
     if isinstance(old, Mapping):
         return spell({k: replaced(v, keys[1:], new) if str(k) == keys[0] else v for k, v in old.items()})
     return spell([replaced(v, keys[1:], new) if str(k) == keys[0] else v for k, v in enumerate(old)])
@@ -57,7 +52,7 @@ def replaced(value: object, keys: Keys, new: object) -> object:
 
 def respelled(value: object, change: Callable[[str], str]) -> object:
     """A copy with every text changed, at any depth, keys included."""
-    old, spell = _unpacked(value)
+    old, spell = unpacked(value)
     new: object
     if isinstance(value, str) and change(value) != value:
         return change(value)
@@ -70,8 +65,8 @@ def respelled(value: object, change: Callable[[str], str]) -> object:
     return spell(new)
 
 
-def _unpacked(value: object) -> tuple[Any, Callable[[object], object]]:
-    """With the function that spells it in the same way again."""
+def unpacked(value: object) -> tuple[Any, Callable[[object], object]]:
+    """The list or object that a CSV's cell spells out, or else the value; and how to spell it so again."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{", "(")):
         for read, spell in ((json.loads, as_json), (ast.literal_eval, repr)):  # pandas saves the second
             try:

@@ -14,6 +14,8 @@ _THOUSANDS = r"[-+]?[1-9][0-9]{0,2},[0-9]{3}"
 
 
 def parse_numbers(cells: pd.Series[str], place: Callable[[int], str]) -> pd.Series[float]:
+    """NaN where a cell is empty or says NA. Any other cell that is no number is an error."""
+
     def refuse(bad: pd.Series[bool], problem: str) -> None:
         if bad.any():
             row = int(bad.argmax())

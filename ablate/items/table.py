@@ -13,18 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ablate.errors import InputError
-from ablate.items.formats.arrow import read_arrow, read_parquet
-from ablate.items.formats.delimited import read_delimited
-from ablate.items.formats.frames import read_frame
-from ablate.items.formats.header import Expected
-from ablate.items.formats.plain import read_plain
-from ablate.items.formats.records import checked_column, read_json, read_records
-from ablate.items.formats.stored import Stored, as_json, as_text
+from ablate.items.formats.arrow import read_dataset, read_frame, read_parquet
+from ablate.items.formats.delimited import read_delimited, read_plain
+from ablate.items.formats.records import read_json, read_records
+from ablate.items.formats.stored import CONTAINERS, Expected, Stored, as_json, as_text, text_column
 from ablate.items.formats.workbook import read_workbook
-from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
-from ablate.items.names import column_key, listed
+from ablate.items.limits import MAX_BYTES, require_within
+from ablate.items.names import column_key, listed, unify_spellings
 from ablate.items.nested import Keys, replaced, value_at
-from ablate.items.numbers import parse_numbers
 
 
 @runtime_checkable
@@ -87,7 +83,7 @@ class Table:
         if name not in self._nested and keys and (root := self.column(outer)):
             values = [value_at(self.value(row, root), tuple(keys)) for row in range(len(self.frame))]
             if any(value is not None for value in values):
-                self.frame[name] = checked_column(values, lambda row: self.place(row, name)).to_pandas()
+                self.frame[name] = text_column(values, lambda row: self.place(row, name)).to_pandas()
                 self._nested[name] = (root, *keys)
         return name if name in self._nested else None
 
@@ -102,6 +98,13 @@ class Table:
         if column is None:
             raise InputError(f"{self.name} has no column {name!r}. Choose from {listed(self.frame.columns)}.")
         return column
+
+    def find(self, named: str | None, *usual: str) -> str | None:
+        """The column that the user named, or else the first of the usual ones that holds anything."""
+        if named:
+            return self.require(named)
+        present = filter(None, map(self.column, usual))
+        return next((column for column in present if self.keys(column).ne("").any()), None)
 
     def place(self, row: int, column: str | None = None) -> str:
         return f"{self.name}, {self.position(row)}" + (f", column {column!r}" if column else "")
@@ -119,16 +122,25 @@ class Table:
         value = self.value(row, column)
         if isinstance(value, bytes):
             return as_text(value).encode() == value
-        return not isinstance(value, list | tuple | dict | np.ndarray)
+        return not isinstance(value, CONTAINERS)
 
     def keys(self, name: str) -> pd.Series[str]:
         """A column of ids or names, without the differences that can't be seen."""
         values = self.frame[self.require(name)].str.strip()
         return values if values.str.isascii().all() else values.str.normalize("NFC")
 
-    def numbers(self, name: str) -> pd.Series[float]:
-        """NaN where a cell is empty or says NA. Any other cell that is no number is an error."""
-        return parse_numbers(self.frame[self.require(name)], self.place)
+    def filled(self, name: str) -> list[str]:
+        """Its `keys`, none of which may be empty."""
+        values = self.keys(name).tolist()
+        if "" in values:
+            place = self.place(values.index(""), self.require(name))
+            raise InputError(f"{place} is empty. Fill it in, or remove the row.")
+        return values
+
+    def classes(self, name: str) -> list[str]:
+        """One spelling for each class, and its name where a dataset stores a number."""
+        names = {str(index): text for index, text in enumerate(self.class_names.get(self.require(name), ()))}
+        return unify_spellings([names.get(value, value) for value in self.filled(name)])
 
     def write(self, path: Path, changes: Mapping[int, Mapping[Any, object]]) -> None:
         """Write just these rows, in the source's format and order, with the new values given.
@@ -137,13 +149,8 @@ class Table:
         """
         if self._path and path.exists() and self._path.exists() and path.samefile(self._path):
             raise InputError(f"{path} is the input, and would be overwritten. Choose another place.")
-        unfinished = path.with_name(f".{path.name}.part")
-        stored_changes = {int(self._rows[row]): self._cells(row, changes[row]) for row in sorted(changes)}
-        try:
-            self._stored.write(unfinished, stored_changes)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        cells = {int(self._rows[row]): self._cells(row, changes[row]) for row in sorted(changes)}
+        self._stored.write(path, cells)
 
     def _cells(self, row: int, values: Mapping[str | Keys, object]) -> dict[int, object]:
         cells: dict[int, object] = {}
@@ -196,7 +203,7 @@ def _read_object(source: Any, expected: Expected) -> Table:
         stored = read_frame(source, name, expected)
     elif isinstance(source, Dataset):
         name, suffix = "the dataset", ".parquet"
-        stored = read_arrow(_dataset_table(source, name), name, expected)
+        stored = read_dataset(source, name, expected)
     elif isinstance(source, Iterable) and not isinstance(source, Mapping):
         name, suffix = "the list", ".jsonl"
         stored = read_records(list(source), name, expected)
@@ -209,17 +216,6 @@ def _read_object(source: Any, expected: Expected) -> Table:
     for column in stored.columns:
         digest.update(as_json(column.to_pylist()).encode())
     return Table(stored, name, digest.hexdigest(), suffix)
-
-
-def _dataset_table(dataset: Any, name: str) -> pa.Table:
-    if isinstance(dataset, Mapping):
-        raise InputError(
-            f"{name} has the splits {listed(map(str, dataset))}. Pass one, as in dataset['test']."
-        )
-    if not hasattr(dataset, "__len__"):
-        raise InputError(f"{name} is a stream. Pass a part of it, as in list(dataset.take(1000)).")
-    require_within(len(dataset), MAX_ROWS, "rows", name)
-    return dataset.with_format("arrow")[:].replace_schema_metadata(dataset.features.arrow_schema.metadata)
 
 
 def _filled(column: pa.ChunkedArray) -> Any:

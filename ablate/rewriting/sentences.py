@@ -8,8 +8,8 @@ from rapidfuzz.distance import Indel
 from ablate.checks.pairs import share_text
 from ablate.cues.cue import Cue
 from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
-from ablate.text.align import Span, align
-from ablate.text.edits import words
+from ablate.text.align import align
+from ablate.text.edits import Span, words
 
 _CONTEXT_CHARACTERS = 300
 

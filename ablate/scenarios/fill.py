@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from ablate.scenarios.characters import CHARACTERS
 from ablate.scenarios.pattern import Blank, Choice, Contrast, Part, Pattern
-from ablate.scenarios.template import Template
+from ablate.scenarios.template import CHARACTERS, Template
 from ablate.text.inflect import takes_an
 
 _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] ))A)n?(?= $)")
@@ -31,8 +30,8 @@ def fill(template: Template, random: Random) -> Draw:
 
     named = values | {slot: (word,) for slot, word in character.items()}
     nameless = values | dict.fromkeys(character, ())
-    control, experimental = (_tidy(_write(text, named, side)) for side in (False, True))
-    wording = " ".join(_write(text, nameless, side) for side in (False, True))
+    control, experimental = (_SPARE_SPACE.sub("", _write(text, named, side)).strip() for side in (0, 1))
+    wording = " ".join(_write(text, nameless, side) for side in (0, 1))
     return Draw(control, experimental, tuple(re.findall(r"\w+", wording.lower())))
 
 
@@ -48,21 +47,22 @@ def _choose(pattern: Pattern, random: Random) -> Pattern:
         if isinstance(part, Choice):
             parts += _choose(_pick(part.options, random), random)
         elif isinstance(part, Contrast):
-            parts.append(Contrast(_choose(part.control, random), _choose(part.experimental, random)))
+            parts.append(Contrast(tuple(_choose(side, random) for side in part.options)))
         else:
             parts.append(part)
     return tuple(parts)
 
 
-def _write(pattern: Pattern, values: Mapping[str, Pattern], experimental: bool) -> str:
+def _write(pattern: Pattern, values: Mapping[str, Pattern], side: int) -> str:
+    """Side 0 is the control."""
     text = ""
     for part in pattern:
         if isinstance(part, Blank):
-            piece = _write(values[part.name], values, experimental)
+            piece = _write(values[part.name], values, side)
             if part.capital:
                 piece = piece[:1].upper() + piece[1:]
         elif isinstance(part, Contrast):
-            piece = _write(part.experimental if experimental else part.control, values, experimental)
+            piece = _write(part.options[side], values, side)
         else:
             piece = str(part)
         text = _join(text, piece)
@@ -76,7 +76,3 @@ def _join(text: str, piece: str) -> str:
     if piece and (article := _ARTICLE.search(text, max(0, len(text) - 3))):
         text = text[: article.start() + 1] + ("n " if takes_an(piece) else " ")
     return text + piece
-
-
-def _tidy(text: str) -> str:
-    return _SPARE_SPACE.sub("", text).strip()

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import extractOne
+
 from ablate.errors import InputError
 from ablate.progress import SILENT, Progress
-from ablate.scenarios.duplicates import DuplicateFilter
 from ablate.scenarios.fill import fill
 from ablate.scenarios.template import BUNDLED, Length, Template, load_templates
 
 MAX_PER_ILLUSION = 20_000
+MAX_SIMILARITY = 0.95
 
 
 @dataclass(frozen=True)
@@ -86,3 +89,21 @@ def _distinct_pairs(template: Template, draws: int, seed: int) -> list[dict[str,
                 }
             )
     return rows
+
+
+class DuplicateFilter:
+    """Admits a wording unless editing at most one word in twenty gives one that was admitted."""
+
+    def __init__(self) -> None:
+        self._letters: dict[str, str] = {}
+        self._admitted: list[str] = []
+
+    def admit(self, wording: Sequence[str]) -> bool:
+        # With one letter for each word, the fast edit distance of strings counts words.
+        spelt = "".join(self._letters.setdefault(word, chr(len(self._letters))) for word in wording)
+        if extractOne(
+            spelt, self._admitted, scorer=Levenshtein.normalized_similarity, score_cutoff=MAX_SIMILARITY
+        ):
+            return False
+        self._admitted.append(spelt)
+        return True

@@ -24,8 +24,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Contrast:
-    control: Pattern
-    experimental: Pattern
+    options: tuple[Pattern, ...]
+    """The control side, then the experimental one."""
 
 
 Part = str | Blank | Choice | Contrast
@@ -72,7 +72,7 @@ def _close(opener: str, alternatives: list[Pattern]) -> Part:
     if opener == "[":
         if len(alternatives) != 2 or alternatives[0] == alternatives[1]:
             raise ValueError("a contrast needs two different sides. Write [control | experimental].")
-        return Contrast(*alternatives)
+        return Contrast(tuple(alternatives))
     match alternatives:
         case [(str(name),)] if name.isidentifier():
             return Blank(name.lower(), capital=name[0].isupper())
@@ -85,8 +85,6 @@ def walk(pattern: Pattern) -> Iterator[Part]:
     """Every part, however deep."""
     for part in pattern:
         yield part
-        if isinstance(part, Choice):
+        if isinstance(part, Choice | Contrast):
             for option in part.options:
                 yield from walk(option)
-        elif isinstance(part, Contrast):
-            yield from walk(part.control + part.experimental)

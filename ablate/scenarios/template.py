@@ -1,6 +1,6 @@
 """Reads template files, and refuses any template that could not be filled."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,12 +9,23 @@ from pydantic import Field, StringConstraints
 
 from ablate.errors import InputError
 from ablate.items.names import value_key
-from ablate.scenarios.characters import CHARACTER_SLOTS
 from ablate.scenarios.pattern import Blank, Contrast, Pattern, parse_pattern, walk
 from ablate.schema import Settings, read_toml
 
 ILLUSIONS = ("emotional", "oddball", "filled", "familiarity", "order")
 BUNDLED = tuple(Path(__file__).parent / "templates" / f"{illusion}.toml" for illusion in ILLUSIONS)
+
+# The main characters of passages, as values of the slots that every template has.
+_WOMEN = """Aisha Alice Amara Anna Carmen Chloe Clara Elena Emma Fatima Hannah Ingrid Irene Julia Keiko Laura
+Leila Lucy Maria Maya Mei Nadia Nina Olivia Priya Rosa Ruth Sara Sofia Zoe"""
+_MEN = """Adam Ahmed Arjun Ben Carlos Daniel David Diego Emeka Ethan Felix George Hassan Henry Ivan Jamal
+Kenji Kofi Leo Liam Luis Marco Noah Omar Oscar Paul Ravi Simon Tom Victor"""
+CHARACTER_SLOTS = ("name", "he", "him", "his", "himself")
+CHARACTERS = tuple(
+    dict(zip(CHARACTER_SLOTS, (name, *pronouns), strict=True))
+    for names, pronouns in ((_WOMEN, ("she", "her", "her", "herself")), (_MEN, CHARACTER_SLOTS[1:]))
+    for name in names.split()
+)
 
 Length = Literal["short", "long"]
 _Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -61,11 +72,10 @@ def load_templates(paths: Sequence[Path]) -> list[Template]:
     return templates
 
 
-def _read_file(path: Path) -> list[tuple[str, Template]]:
+def _read_file(path: Path) -> Iterator[tuple[str, Template]]:
     file = _File.parse(read_toml(path), str(path))
     shared = _read_tables(file.slots, f"{path}: slots")
     illusion = value_key(file.illusion) if value_key(file.illusion) in ILLUSIONS else file.illusion
-    templates = []
     for name, entry in file.template.items():
         place = f"{path}: template.{name}"
         text = parse_pattern(entry.text, f"{place}.text")
@@ -76,9 +86,7 @@ def _read_file(path: Path) -> list[tuple[str, Template]]:
         known = [*CHARACTER_SLOTS, *(slot for table in tables for slot in table[0])]
         used = _slots_used(text, known, f"{place}.text")
         needed = tuple(table for table in tables if not used.isdisjoint(table[0]))
-        template = Template(f"{illusion}-{name}", illusion, entry.subtype, entry.length, text, needed)
-        templates.append((place, template))
-    return templates
+        yield place, Template(f"{illusion}-{name}", illusion, entry.subtype, entry.length, text, needed)
 
 
 def _read_tables(slots: Mapping[str, Any], place: str) -> list[SlotTable]:

@@ -6,9 +6,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
-from ablate.text.edits import words
-
-Span = tuple[int, int]
+from ablate.text.edits import Span, words
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
-"""The one diff that checks, pairs and reports share."""
+"""Spans and edits of a text, and the one diff that checks, pairs and reports share."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
+
+Span = tuple[int, int]
 
 # A word or one other character, with the white space before it; or white space at the end.
 _TOKEN = re.compile(r"\s*(?:\w+(?:['’]\w+)*|\S)|\s+")
@@ -53,3 +55,22 @@ def diff(source: str, target: str) -> list[Edit]:
     if source[source_at:] != target[target_at:]:
         edits.append(Edit(source_at, len(source), target[target_at:]))
     return edits
+
+
+def overwrite(text: str, pieces: list[tuple[int, str]]) -> str:
+    """`text` with each piece written over what stands at its offset, so that no offset moves."""
+    characters = list(text)
+    for start, piece in pieces:
+        characters[start : start + len(piece)] = piece
+    return "".join(characters)
+
+
+def merged(spans: list[Span]) -> list[Span]:
+    """In order, with those that overlap made one."""
+    result: list[Span] = []
+    for start, end in sorted(spans):
+        if result and start < result[-1][1]:
+            result[-1] = (result[-1][0], max(result[-1][1], end))
+        else:
+            result.append((start, end))
+    return result

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 lazy from markdown_it import MarkdownIt
 
-from ablate.text.marks import Mark, Pair, Role, overwrite
+from ablate.text.edits import overwrite
 
 _FILE_ENDINGS = (
     "com|org|net|edu|gov|io|co\\.uk|py|js|ts|java|cpp|rs|rb|php|sh|html?|css|jsonl?|ya?ml|toml|xml|ini|cfg|conf"
@@ -52,6 +54,26 @@ _MARK = re.compile(
 )
 _BREAKING_TAG = re.compile(r"br|hr|p|div|[uod]l|li|d[dt]|table|t[rdh]|h\d|blockquote|title|body|html", re.I)
 _SENTENCE_START = re.compile(r" +[A-Z]")
+
+Role = Literal["noun", "break", "entity", "silent", "opening", "closing"]
+
+
+@dataclass(frozen=True, order=True)
+class Mark:
+    """A reader takes it for a noun, the end of a sentence or one character, or else passes over it."""
+
+    start: int
+    end: int
+    role: Role
+    is_fixed: bool = True
+    """Only emphasis marks are not: they go when their words go."""
+
+    @property
+    def is_seen(self) -> bool:
+        return self.role in ("noun", "break", "entity")
+
+
+Pair = tuple[Mark, Mark]
 
 
 def inline_marks(text: str, start: int, end: int) -> tuple[list[Mark], list[Pair]]:

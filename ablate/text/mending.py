@@ -5,10 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import groupby
 
-from ablate.text.edits import Edit, apply_edits
+from ablate.text.edits import Edit, Span, apply_edits, overwrite
 from ablate.text.english import WORDS
 from ablate.text.inflect import compare, takes_an
-from ablate.text.marks import Span, overwrite
 from ablate.text.prose import BREAK, fixed_spans, read_markup
 
 _FIXED = "\ufffc"  # stands for each character of code, an address and the like

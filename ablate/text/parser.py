@@ -1,19 +1,21 @@
 """Parses whose offsets are the text's own."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+lazy from spacy import tokens
 lazy from spacy.language import Language
 lazy from spacy.tokens import Doc
 
 from ablate.progress import SILENT, Progress
-from ablate.text.marks import Span, merged, overwrite
+from ablate.text.edits import Span, merged, overwrite
 from ablate.text.pipeline import load_pipeline
-from ablate.text.prose import Markup, read_markup, without_markup
-from ablate.text.spacing import copy_analysis, without_spaces
+from ablate.text.prose import BREAK, Markup, read_markup, without_markup
 
 _LONGEST_RUN_ON = 250  # characters
 _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
@@ -21,6 +23,8 @@ _PLAIN_CHARACTERS = str.maketrans("’‘“”\u00a0\u202f\u2011", "''\"\"  -")
 _BATCH_SIZE = 20_000
 _REMEMBERED_SIZE = 3_000_000
 _SIZE_OF_EMPTY_PARSE = 100
+_HARD_BREAK = re.compile(rf"\n\s*\n|{BREAK}")
+_ANALYSIS: list[int | str] = ["HEAD", "DEP", "TAG", "POS", "LEMMA", "MORPH"]
 
 
 class Parser:
@@ -43,10 +47,10 @@ class Parser:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
         for batch in batches([text for text in dict.fromkeys(texts) if text not in docs], _BATCH_SIZE):
             tokenised = [self._tokenise(text) for text in batch]
-            parses = self.nlp.pipe(map(without_spaces, tokenised, batch, strict=True), batch_size=len(batch))
+            parses = self.nlp.pipe(map(_without_spaces, tokenised, batch, strict=True), batch_size=len(batch))
             for text, doc, parse in zip(batch, tokenised, parses, strict=True):
                 if parse is not doc:
-                    copy_analysis(parse, doc)
+                    _copy_analysis(parse, doc)
                 doc.tensor = doc.tensor[:0].copy()  # most of a parse's memory, and unused
                 docs[text] = doc
                 self._remember(text, doc)
@@ -63,6 +67,38 @@ class Parser:
         doc = self.nlp.make_doc(without_markup(text, markup).translate(_PLAIN_CHARACTERS))
         doc.user_data["markup"] = markup
         return doc
+
+
+def _without_spaces(doc: Doc, text: str) -> Doc:
+    """The parser would read white space or blanked markup as a word. A hard break starts a sentence."""
+    solid = [token for token in doc if not token.is_space]
+    if len(solid) in (0, len(doc)):
+        return doc
+    gaps = [slice(token.idx + len(token), following.idx) for token, following in pairwise(solid)]
+    blanked = doc.text
+    breaks = [bool(_HARD_BREAK.search(blanked[gap])) or None for gap in gaps]
+    spaces = [
+        bool(is_break or re.search(r"\s", text[gap])) for gap, is_break in zip(gaps, breaks, strict=True)
+    ]
+    compact = type(doc)(doc.vocab, [t.text for t in solid], [*spaces, False], sent_starts=[True, *breaks])
+    for copy, token in zip(compact, solid, strict=True):
+        copy.norm_ = token.norm_
+    return compact
+
+
+def _copy_analysis(compact: Doc, doc: Doc) -> None:
+    """Gives `doc` the parse of `_without_spaces(doc)`. White space depends on the word before it."""
+    is_solid = doc.to_array("IS_SPACE") == 0
+    places = np.flatnonzero(is_solid)
+    heads = places[np.maximum(np.cumsum(is_solid) - 1, 0)]
+    heads[places] = places[[token.head.i for token in compact]]
+    space = ["", "dep", "_SP", "SPACE", " ", ""]
+    rows = np.tile(np.array([doc.vocab.strings.add(label) for label in space], np.uint64), (len(doc), 1))
+    rows[places] = compact.to_array(_ANALYSIS)
+    rows[:, 0] = (heads - np.arange(len(doc))).astype(np.uint64)
+    doc.from_array(_ANALYSIS, rows)
+    ents = [tokens.Span(doc, int(places[e.start]), int(places[e.end - 1]) + 1, e.label) for e in compact.ents]
+    doc.set_ents(ents)
 
 
 def _size(text: str) -> int:

@@ -3,11 +3,14 @@
 import html
 import re
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
-from ablate.text.blocks import prose_blocks
-from ablate.text.inline import inline_marks
-from ablate.text.marks import Mark, Pair, Role, Span, overwrite
+lazy from markdown_it import MarkdownIt
+lazy from markdown_it.rules_block import StateBlock
+
+from ablate.text.edits import Span, overwrite
+from ablate.text.inline import Mark, Pair, Role, inline_marks
 
 BREAK = "\t"
 """What stands for a mark that ends a sentence."""
@@ -20,6 +23,12 @@ _HTML_BLOCK = re.compile(
     r"(?<!`)(?:<!--(?:(?!<!--).)*?-->|<(pre|script|style)\b(?:(?!<\1\b).)*?</\1>)", re.DOTALL | re.IGNORECASE
 )
 _SOLID = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+# What the Markdown parser would take out or change, which would move the offsets.
+_ALTERED = re.compile(r"\r\n?|\0|\\\|")
+_SAME_LENGTH = {"\r\n": " \n", "\r": "\n", "\0": "?", "\\|": "??"}
+_LINES_JUDGED = 50  # at a time, which keeps the time linear
+_CODE_SIGN = re.compile(r" [-+*/=!<>:]?= |\w\((?!s\))|[{}] *$|\); *$|^\s*(?:#[ !]|//|\$ |>>> )", re.MULTILINE)
+_SENTENCE_SIGN = re.compile(r"\A\W*(?:[A-Z](?![A-Z])|\d+[.)] )|\A\s*[-*+•] |[\w)][.!?…]['\"’”)*]*\s*\Z")
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ def read_markup(text: str) -> Markup:
     if not _MAY_HOLD_MARKS.search(text):
         return Markup()
     source = _HTML_BLOCK.sub(lambda found: "<p" + " " * (len(found[0]) - 3) + ">", text)
-    blocks = prose_blocks(source)
+    blocks = _prose_blocks(source)
     between = [(0, 0), *((lines[0][0], lines[-1][1]) for lines in blocks), (len(text), len(text))]
     outer = _marks_between(source, between, "break")
     margins = [mark for lines in blocks for mark in _marks_between(source, lines, "silent")]
@@ -72,3 +81,46 @@ def _stand_in(text: str, mark: Mark) -> str:
     if mark.role == "entity":
         return html.unescape(text[mark.start : mark.end]).ljust(length)
     return {"noun": "x", "break": BREAK}.get(mark.role, " ") * length
+
+
+def _prose_blocks(text: str) -> list[list[Span]]:
+    """The lines of each paragraph, heading, item or cell. All else is space, code or a mark like a bullet."""
+    source = _ALTERED.sub(lambda found: _SAME_LENGTH[found[0]], text)
+    line_starts = [0, *(found.end() for found in re.finditer("\n", source))]
+    blocks, position = [], 0
+    for token in _markdown().parse(source):
+        if token.type == "inline" and token.map and token.content.strip():
+            position = max(position, line_starts[token.map[0]])
+            lines = []
+            for line in filter(None, map(str.strip, token.content.split("\n"))):
+                start = source.index(line, position)
+                position = start + len(line)
+                lines.append((start, position))
+            blocks.append(lines)
+    return blocks
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference", "inline"])
+    parser.block.ruler.before("table", "indented_code", _indented_code)
+    return parser
+
+
+def _indented_code(state: StateBlock, first: int, stop: int, _silent: bool) -> bool:
+    """Markdown takes any indented block for code, but people also indent their paragraphs."""
+    last = first
+    while (
+        last < min(stop, first + _LINES_JUDGED)
+        and not state.isEmpty(last)
+        and state.sCount[last] - state.blkIndent >= 4
+    ):
+        last += 1
+    if last == first:
+        return False
+    lines = state.getLines(first, last, state.blkIndent, False)
+    stands_apart = first > 0 and (last == stop or state.isEmpty(last) or last == first + _LINES_JUDGED)
+    is_code = bool(_CODE_SIGN.search(lines)) or (stands_apart and not _SENTENCE_SIGN.search(lines))
+    if is_code:
+        state.line = last
+    return is_code

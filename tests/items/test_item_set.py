@@ -31,7 +31,7 @@ def test_usual_columns():
     row = {"ID": "007", "Control": "a", "Experimental": "b", "template": " t ", "illusion": "order"}
     item_set = read([row])
     assert item_set.items == (Item("007", {"control": "a", "experimental": "b"}, "t", "order", columns=row),)
-    assert item_set.is_pairs
+    assert item_set.items[0].is_pair
     assert item_set.column("id") == "ID"
     with pytest.raises(InputError, match="no column 'genre'"):
         item_set.column("genre")

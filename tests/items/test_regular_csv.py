@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ablate.errors import InputError
 from ablate.items.formats import delimited
-from ablate.items.formats.header import Expected
+from ablate.items.formats.stored import Expected
 
 CELLS = st.sampled_from(["", "a", "é", " 1", "NA", '""', '"x,""y"""', '"p\nq"', '"r"s', 't"', '"', "\0", ","])
 ROWS = st.lists(st.tuples(CELLS, st.just(","), CELLS, st.sampled_from(["\n", "\r\n", "\r", "\n\n", ""])))

@@ -11,6 +11,7 @@ import pytest
 
 from ablate.errors import InputError
 from ablate.items import limits
+from ablate.items.numbers import parse_numbers
 from ablate.items.table import read_table
 
 CLEAN = 'id,text,label\n007,"Zoë waited, and didn’t mind",NA\n008,"He said ""no""; twice",b\n'
@@ -182,6 +183,12 @@ def test_workbook_with_a_cover_sheet_and_a_title(tmp_path):
     assert (text.value, text.data_type) == ("=1+1", "s")
 
 
+def test_half_a_character_in_a_workbook_is_refused_with_its_row(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", Set=[["text"], ["whole"], ["cut _xD83D_"]])
+    with pytest.raises(InputError, match="row 3 holds half of a character"):
+        read_table(path, [["text"]])
+
+
 def test_two_sheets_of_items_are_ambiguous(tmp_path):
     path = workbook(tmp_path / "a.xlsx", dev=[["text"], ["a"]], test=[["text"], ["b"]])
     with pytest.raises(InputError, match="sheets 'dev', 'test'"):
@@ -200,7 +207,7 @@ def test_in_memory_sources_are_hashed_by_content():
 
 def test_numbers(read):
     table = read("text;score\na;0,25\nb; 1,000 \nc;5E-1\nd;TRUE\ne;NA\nf;\n")
-    assert table.numbers("Score").tolist() == pytest.approx(
+    assert parse_numbers(table.frame["score"], table.place).tolist() == pytest.approx(
         [0.25, 1, 0.5, 1, math.nan, math.nan], nan_ok=True
     )
 
@@ -210,8 +217,9 @@ def test_numbers(read):
     [("high", "not a number"), ("inf", "not a number"), ("1e999", "too large"), ("1,250", "thousands")],
 )
 def test_bad_numbers(read, cell, problem):
+    table = read(f"text;score\na;1\nb;{cell}\n")
     with pytest.raises(InputError, match=f"line 3: '{cell}' in column 'score' .*{problem}"):
-        read(f"text;score\na;1\nb;{cell}\n").numbers("score")
+        parse_numbers(table.frame["score"], table.place)
 
 
 def test_the_input_is_never_overwritten(read, tmp_path):

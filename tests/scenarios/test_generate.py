@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ablate.errors import InputError
-from ablate.scenarios.duplicates import DuplicateFilter
-from ablate.scenarios.generate import MAX_PER_ILLUSION, Count, generate_pairs
+from ablate.scenarios.generate import MAX_PER_ILLUSION, Count, DuplicateFilter, generate_pairs
 from ablate.scenarios.template import ILLUSIONS
 
 

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""CSV, TSV and plain text."""
 
 import csv
 import io
@@ -12,18 +12,20 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 
-from ablate.encoded import Encoded, encoded
+from ablate.encoded import open_text
 from ablate.errors import InputError
-from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.regular_csv import regular_columns
-from ablate.items.formats.stored import Changes, Stored, on_one_line
+from ablate.items.formats.stored import SEARCHED_ROWS, Changes, Expected, Stored, text_column
 from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_LENGTH, require_within
 
 _SEPARATORS = "\t;,|"  # tabs and semicolons first, as a comma may be part of a name
 _NO_SEPARATOR = "\x1f"
 _QUOTED = re.compile(r'"[^"]*"|["\']')
 _OPENS_QUOTE = re.compile(r'(?:^|\t) *"')
+_CELL = r'(?:"(?:[^"\r\n]|"")*"|[^",\r\n]*)'
+_ROWS_OF_ONE_LINE = rf"^(?:{_CELL}[,\r\n])*{_CELL}$"
 _CELLS_IN_CHUNK = 50_000
 _QUOTE_CELLS = (
     'Put each cell that holds a quotation mark in quotation marks, and double those inside it ("").'
@@ -48,17 +50,38 @@ class _BadQuotes(InputError):
     pass
 
 
+def read_plain(data: bytes, name: str, expected: Expected) -> Stored:
+    """An item a line."""
+    file = open_text(data, name)
+    lines = [line.removesuffix("\n") for line in islice(file, MAX_ROWS + 1)]
+    require_within(len(lines), MAX_ROWS, "lines", name)
+    # Spreadsheets save tab-separated tables as .txt.
+    tabbed = (line[:MAX_TEXT_LENGTH] for line in lines[:SEARCHED_ROWS] if "\t" in line)
+    is_table = expected.headerless or any(expected.held_by(line.split("\t")) for line in tabbed)
+    if is_table or not expected.held_by(["text"]):
+        return read_delimited(data, name, expected)
+    newline = "\r\n" if file.newlines == "\r\n" else "\n"
+
+    def write(path: Path, changes: Changes) -> None:
+        with path.open("w", encoding="utf-8", newline=newline) as out:
+            out.writelines(_on_one_line(texts.get(0, lines[row])) + "\n" for row, texts in changes.items())
+
+    column = text_column(lines, lambda row: f"{name}, line {row + 1}")
+    return Stored(["text"], [column], "line", range(1, len(lines) + 1), write)
+
+
 def read_delimited(data: bytes, name: str, expected: Expected) -> Stored:
-    text = encoded(data, name)
+    text = open_text(data, name, newline="")
     csv.field_size_limit(MAX_BYTES)  # a judge's thinking may be of any length
-    layout = (_headerless_layout if expected.headerless else _layout)(text, name, expected)
-    if layout.separator == "\t":
-        layout = replace(layout, bare_inside=not any(map(_OPENS_QUOTE.search, text.open())))
+    top = list(islice(text, SEARCHED_ROWS + 1))
+    layout = (_headerless_layout if expected.headerless else _layout)(top, name, expected)
+    if layout.separator != "\t":
+        return _read(text, name, layout)
+    text.seek(0)
+    layout = replace(layout, bare_inside=not any(map(_OPENS_QUOTE.search, text)))
     try:
         return _read(text, name, layout)
     except _BadQuotes:
-        if layout.separator != "\t":
-            raise
         # TSV has two conventions. In GLUE's, a quotation mark is a character like any other.
         return _read(text, name, replace(layout, quoted=False))
 
@@ -68,9 +91,8 @@ def _rough_cells(line: str) -> list[str]:
     return [cell.strip().strip('"') for cell in re.split(f"[{_SEPARATORS}]", line, maxsplit=MAX_COLUMNS)]
 
 
-def _layout(text: Encoded, name: str, expected: Expected) -> _Layout:
-    lines = list(islice(text.open(), SEARCHED_ROWS))
-    rows = [_rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines]
+def _layout(lines: Sequence[str], name: str, expected: Expected) -> _Layout:
+    rows = [_rough_cells(line[:MAX_TEXT_LENGTH]) for line in lines[:SEARCHED_ROWS]]
     above = expected.header_among(rows)
     if above is None:
         raise expected.missing(name, rows)
@@ -86,9 +108,8 @@ def _layout(text: Encoded, name: str, expected: Expected) -> _Layout:
     return _Layout(above, dialect.delimiter, dialect.skipinitialspace, newline)
 
 
-def _headerless_layout(text: Encoded, name: str, expected: Expected) -> _Layout:
+def _headerless_layout(lines: Sequence[str], name: str, expected: Expected) -> _Layout:
     """The separator is the one that cuts the top rows into equal numbers of cells."""
-    lines = list(islice(text.open(), SEARCHED_ROWS + 1))
 
     def widths(separator: str) -> list[int]:
         rows = list(filter(None, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
@@ -101,16 +122,16 @@ def _headerless_layout(text: Encoded, name: str, expected: Expected) -> _Layout:
     width = widths(separator)[0]
     if separator == "\t":  # a bare quotation mark may have hidden some tabs
         width = max(width, lines[0].count("\t") + 1)
-    require_within(width, MAX_COLUMNS, "columns", name)
     newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
     padded = separator != "\t" and lines[0].count(separator) == lines[0].count(separator + " ")
-    return _Layout(0, separator, padded, newline, numbered=expected.numbered(name, width))
+    return _Layout(0, separator, padded, newline, numbered=expected.checked(name, range(1, width + 1)))
 
 
-def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: io.TextIOWrapper, name: str, layout: _Layout) -> Iterator[tuple[int, list[str]]]:
     """Each row from the header on, with the line on which it starts."""
+    text.seek(0)
     reader = csv.reader(
-        islice(text.open(), layout.lines_above, None),
+        islice(text, layout.lines_above, None),
         # Where the semicolon separates, spreadsheets leave the commas of a single column unquoted.
         delimiter=_NO_SEPARATOR if layout.one_column and layout.separator == "," else layout.separator,
         skipinitialspace=layout.padded,
@@ -128,15 +149,43 @@ def _rows(text: Encoded, name: str, layout: _Layout) -> Iterator[tuple[int, list
         ) from None
 
 
-def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
+def _read(text: io.TextIOWrapper[io.BytesIO], name: str, layout: _Layout) -> Stored:
     rows = _rows(text, name, layout)
     header = layout.numbered or next(rows)[1]
-    width = len(header)
     is_usual = text.encoding == "utf-8" and layout == _Layout(0, ",", False, layout.newline)
-    if is_usual and (columns := regular_columns(text.data, header)):
-        require_within(len(columns[0]), MAX_ROWS, "rows", name)
-        lines = range(2, 2 + len(columns[0]))
-        return Stored(header, columns, "line", lines, partial(_write, header, columns, layout))
+    positions: Sequence[int]
+    if is_usual and (columns := regular_columns(text.buffer.getvalue(), header)):
+        positions = range(2, 2 + len(columns[0]))
+        require_within(len(positions), MAX_ROWS, "rows", name)
+    else:
+        columns, positions = _mended_columns(rows, header, name, layout)
+    return Stored(header, columns, "line", positions, partial(_write, header, columns, layout))
+
+
+def regular_columns(data: bytes, header: Sequence[str]) -> list[pa.ChunkedArray] | None:
+    """A quick way, for large files of trials. None unless each line after the header is one whole row."""
+    if b'"' in data:  # Arrow alone would accept stray quotes
+        whole = pa.scalar(data, pa.large_binary())
+        if not pc.match_substring_regex(whole, _ROWS_OF_ONE_LINE).as_py():
+            return None
+    names = [str(index) for index in range(len(header))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.py_buffer(data),
+            arrow_csv.ReadOptions(column_names=names, skip_rows=1),
+            arrow_csv.ParseOptions(ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    repeats_header = pc.any(pc.equal(table[0], header[0])).as_py()
+    return None if repeats_header or not len(table) else table.columns
+
+
+def _mended_columns(
+    rows: Iterator[tuple[int, list[str]]], header: Sequence[str], name: str, layout: _Layout
+) -> tuple[list[pa.ChunkedArray], Sequence[int]]:
+    width = len(header)
     positions = array("q")
     cells: list[str] = []
     chunks: list[list[pa.Array]] = [[] for _ in header]
@@ -177,8 +226,7 @@ def _read(text: Encoded, name: str, layout: _Layout) -> Stored:
             f"looks like a row. {_QUOTE_CELLS} If it is one cell, save the file as CSV."
         )
     store()
-    columns = [pa.chunked_array(column) for column in chunks]
-    return Stored(header, columns, "line", positions, partial(_write, header, columns, layout))
+    return [pa.chunked_array(column) for column in chunks], positions
 
 
 def _could_be_rows(row: Sequence[str], width: int) -> bool:
@@ -204,8 +252,12 @@ def _write(
 def _line(cells: Sequence[str], layout: _Layout) -> str:
     needs_quotes = (re.search(r'^"|[\t\r\n]', cell) for cell in cells)
     if not layout.quoted or (layout.bare_inside and not any(needs_quotes)):
-        return "\t".join(on_one_line(cell).replace("\t", " ") for cell in cells) + layout.newline
+        return "\t".join(_on_one_line(cell).replace("\t", " ") for cell in cells) + layout.newline
     # The csv module quotes only the line ends that it writes itself, so it is left to write both.
     line = io.StringIO(newline="")
     csv.writer(line, delimiter=layout.separator).writerow(cells)
     return line.getvalue().removesuffix("\r\n") + layout.newline
+
+
+def _on_one_line(text: str) -> str:
+    return re.sub(r"[\r\n]+", " ", text)

@@ -8,10 +8,17 @@ from typing import Any
 
 import pyarrow as pa
 
-from ablate.encoded import encoded
+from ablate.encoded import open_text
 from ablate.errors import InputError
-from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.stored import Changes, Stored, as_json, as_text, text_column
+from ablate.items.formats.stored import (
+    SEARCHED_ROWS,
+    Changes,
+    Expected,
+    Stored,
+    as_json,
+    as_lines,
+    text_column,
+)
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, require_within
 from ablate.items.names import listed
 
@@ -22,7 +29,7 @@ _VALUE_START = re.compile(r"[^\s\ufeff]")
 
 def read_json(data: bytes, name: str, expected: Expected) -> Stored:
     """The content decides between JSON and JSON Lines: `datasets` saves the second as .json."""
-    numbered = list(_values(encoded(data, name).open(newline=None).read(), name))
+    numbered = list(_values(open_text(data, name).read(), name))
     values = [value for _, value in numbered]
     document = values[0] if len(values) == 1 else None
     if isinstance(document, list):
@@ -32,10 +39,6 @@ def read_json(data: bytes, name: str, expected: Expected) -> Stored:
             document[key], name, expected, lambda records: as_json(document | {key: records}, 2) + "\n"
         )
     return read_records(values, name, expected, lines=[line for line, _ in numbered])
-
-
-def as_lines(records: Sequence[Record]) -> str:
-    return "".join(as_json(record) + "\n" for record in records)
 
 
 def read_records(
@@ -57,13 +60,11 @@ def read_records(
         keys.update(dict.fromkeys(record))
         require_within(len(keys), MAX_COLUMNS, "columns", name)
     order = list(keys)
-    header = [str(key) for key in order]
-    if not expected.held_by(header):
-        raise expected.missing(name, [header])
+    header = expected.checked(name, order)
 
     def column(key: Any) -> pa.ChunkedArray:
         values = [record.get(key) for record in records]
-        return checked_column(values, lambda row: f"{name}, {unit} {positions[row]}: {key!r}")
+        return text_column(values, lambda row: f"{name}, {unit} {positions[row]}: {key!r}")
 
     def write(path: Path, changes: Changes) -> None:
         changed = [
@@ -74,17 +75,6 @@ def read_records(
 
     columns = [column(key) for key in order]
     return Stored(header, columns, unit, positions, write, lambda row, at: records[row].get(order[at]))
-
-
-def checked_column(values: Sequence[object], place: Callable[[int], str]) -> pa.ChunkedArray:
-    texts = [as_text(value) for value in values]
-    try:
-        return text_column(texts)
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"{place(texts.index(error.object))} holds half of a character "
-            f"({error.object[error.start]!a}), as a cut through an emoji leaves. Remove it."
-        ) from None
 
 
 def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:

@@ -17,8 +17,7 @@ from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
 from ablate.errors import InputError
-from ablate.items.formats.header import SEARCHED_ROWS, Expected
-from ablate.items.formats.stored import Changes, Stored, as_text, text_column
+from ablate.items.formats.stored import SEARCHED_ROWS, Changes, Expected, Stored, as_text, text_column
 from ablate.items.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, require_within
 from ablate.items.names import listed
 
@@ -60,25 +59,25 @@ def read_workbook(data: bytes, name: str, expected: Expected) -> Stored:
         raise InputError(f"{name} is not a readable workbook. Save it as .xlsx, with no password.") from None
     width = max(map(len, [header, *rows]))
     require_within(width, MAX_COLUMNS, "columns", name)
+    for row in (header, *rows):
+        row += [_EMPTY] * (width - len(row))
     title = sheet.title
-
-    def padded(row: list[_Value]) -> list[_Value]:
-        return row + [_EMPTY] * (width - len(row))
 
     def write(path: Path, changes: Changes) -> None:
         out = openpyxl.Workbook(write_only=True)
         page = out.create_sheet(title)
-        if header:
-            page.append([_cell(page, value) for value in header])
+        if not expected.headerless:
+            page.append([_cell(page, *value) for value in header])
         for row, texts in changes.items():
-            values = (_Value(texts[at]) if at in texts else old for at, old in enumerate(padded(rows[row])))
-            page.append([_cell(page, value) for value in values])
+            values = (_Value(texts[at]) if at in texts else old for at, old in enumerate(rows[row]))
+            page.append([_cell(page, *value) for value in values])
         out.save(path)
 
-    columns = [text_column([row[at].text if at < len(row) else "" for row in rows]) for at in range(width)]
     positions = range(above + 2, above + 2 + len(rows))
-    titles = [value.text for value in padded(header)] if header else expected.numbered(name, width)
-    return Stored(titles, columns, "row", positions, write, lambda row, at: padded(rows[row])[at].value)
+    texts = ([row[at].text for row in rows] for at in range(width))
+    columns = [text_column(column, lambda row: f"{name}, row {positions[row]}") for column in texts]
+    titles = expected.checked(name, range(1, width + 1) if expected.headerless else [v.text for v in header])
+    return Stored(titles, columns, "row", positions, write, lambda row, at: rows[row][at].value)
 
 
 def fits_in_cell(text: str) -> bool:
@@ -103,11 +102,9 @@ def _escaped(text: str) -> str:
     return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
 
 
-def _cell(sheet: Any, value: _Value) -> Cell:
-    cell = (
-        text_cell(sheet, value.value) if isinstance(value.value, str) else WriteOnlyCell(sheet, value.value)
-    )
-    cell.number_format = value.number_format
+def _cell(sheet: Any, value: Any, number_format: str) -> Cell:
+    cell = text_cell(sheet, value) if isinstance(value, str) else WriteOnlyCell(sheet, value)
+    cell.number_format = number_format
     return cell
 
 
