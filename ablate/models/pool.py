@@ -7,6 +7,7 @@ from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import SILENT, Progress
 lazy from ablate.models.hosted.backend import HostedModel
+lazy from ablate.models.local.open import open_local
 
 
 class ModelPool:
@@ -48,10 +49,7 @@ class ModelPool:
 
     def _backend(self, settings: ModelSettings) -> Backend:
         if settings.model.startswith("hf:"):
-            from ablate.models.local.open import open_local
-
             return open_local(settings, self._progress)
-
         return HostedModel(settings, self._spending, self._budget, self._cache, self._progress)
 
 

@@ -11,6 +11,9 @@ from ablate.schema import Settings
 DEFAULT_MODEL = "hf:HuggingFaceTB/SmolLM3-3B"
 """It writes and verifies."""
 DEFAULT_JUDGE = "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+# In tokens, where `max_tokens` is not set.
+CHOICE_ROOM = 256
+THINKING_ROOM = 16_000
 
 
 class ModelSettings(Settings):

@@ -8,11 +8,11 @@ from functools import partial
 from ablate.errors import InputError, RunStopped
 from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
-from ablate.models.hosted.endpoint import OPENROUTER, find_endpoint
+from ablate.models.hosted.endpoint import OPENROUTER, Endpoint
 from ablate.models.hosted.exchange import Exchange, Job
-from ablate.models.hosted.limits import lost_its_start, stopped_early
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import Budget
+from ablate.models.hosted.replies import lost_its_start, stopped_early
 from ablate.models.protocols import Answer, Answers, ChoiceRequest, GenerateRequest
 from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import Progress
@@ -25,7 +25,7 @@ class HostedModel:
         self, settings: ModelSettings, spending: Spending, budget: Budget, cache: Cache, progress: Progress
     ) -> None:
         """Makes no call and needs no key. A run's models share its `budget` and `cache`."""
-        endpoint = find_endpoint(settings)
+        endpoint = Endpoint(settings)
         dialect = Dialect(settings, endpoint)
         self.identity = {
             "model": endpoint.model,

@@ -5,9 +5,9 @@ import os
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from functools import cache
 from typing import Final
 
 import openai
@@ -16,7 +16,7 @@ from openai.types import Batch
 from ablate.errors import RunStopped
 from ablate.models.cache import Cache
 from ablate.models.hosted.exchange import Again, Exchange, Job
-from ablate.models.hosted.failures import NO_REPLY, Response, diagnose, parse_body
+from ablate.models.hosted.failures import NO_REPLY, Failure, Response, parse_body
 from ablate.models.hosted.transport import error_response
 from ablate.models.protocols import Answer, Answers
 
@@ -29,15 +29,8 @@ LONGEST_POLL = 60.0
 ENDED = ("completed", "expired", "cancelled", "failed")
 ABANDON = "CUE_ABLATE_ABANDON_BATCH"
 
-
-@dataclass(frozen=True)
-class Ticket:
-    """What the cache holds for each request in a batch."""
-
-    file: str
-    batch: str | None
-    """None if the process ended before the provider had confirmed it."""
-    adaptations: tuple[str, ...]
+Batches = dict[str, list[str]]
+"""Each batch's id, and the keys of its requests."""
 
 
 class BatchRun:
@@ -45,8 +38,11 @@ class BatchRun:
         """`jobs` are by cache key, which is also their id in a batch. Each is removed once answered."""
         self._unanswered = jobs
         self._exchange = exchange
+        self._name = exchange.name
         self._cache = cache
         self._size = MOST_REQUESTS
+        self._was_too_large = False
+        """Whether a batch was turned away as more than the provider's queue takes."""
         self._client = openai.OpenAI(**exchange.endpoint.client_options(), max_retries=4)
 
     def collect(self) -> Answers:
@@ -57,26 +53,23 @@ class BatchRun:
     def submit(self) -> Answers:
         with self._client, self._stopping_on_errors():
             while self._unanswered:
-                left = len(self._unanswered)
-                was_too_large = yield from self._await(self._submit())
-                if was_too_large and len(self._unanswered) == left:
+                left, self._was_too_large = len(self._unanswered), False
+                yield from self._await(self._submit())
+                if self._was_too_large and len(self._unanswered) == left:
                     self._size = min(self._size, left) // 2
-                    if not self._size:
-                        raise RunStopped(
-                            f"The batch queue of {self._exchange.name} is full. Run it again later."
-                        )
+                if not self._size:
+                    raise RunStopped(f"The batch queue of {self._name} is full. Run it again later.")
 
-    def _earlier_batches(self) -> dict[Ticket, list[str]]:
-        keys: dict[Ticket, list[str]] = defaultdict(list)
-        for key, fields in self._cache.recall(self._unanswered).items():
-            keys[Ticket(fields["file"], fields["batch"], tuple(fields["adaptations"]))].append(key)
-        batches = {}
-        for ticket, its_keys in keys.items():
-            batch_id = ticket.batch or self._batch_made_from(ticket.file)
+    def _earlier_batches(self) -> Batches:
+        batches: Batches = defaultdict(list)
+        made_from = cache(self._batch_made_from)
+        for key, ticket in self._cache.recall(self._unanswered).items():
+            batch_id = ticket["batch"] or made_from(ticket["file"])
             if batch_id and batch_id != os.environ.get(ABANDON):
-                batches[replace(ticket, batch=batch_id)] = its_keys
+                batches[batch_id].append(key)
+                self._unanswered[key].adaptations |= set(ticket["adaptations"])
             else:
-                self._cache.forget(its_keys)
+                self._cache.forget([key])
         return batches
 
     def _batch_made_from(self, file: str) -> str | None:
@@ -87,16 +80,15 @@ class BatchRun:
                 self._client.files.retrieve(file)
         return found
 
-    def _submit(self) -> dict[Ticket, list[str]]:
+    def _submit(self) -> Batches:
         batches = {}
         for lines in self._files():
-            keys = list(lines)
-            upload = self._client.files.create(
-                file=("requests.jsonl", b"".join(lines.values())), purpose="batch"
-            )
+            keys, content = list(lines), b"".join(lines.values())
+            upload = self._client.files.create(file=("requests.jsonl", content), purpose="batch")
             shared = frozenset.intersection(*(self._unanswered[key].adaptations for key in keys))
-            ticket = Ticket(upload.id, None, tuple(sorted(shared)))
-            self._cache.remember(keys, asdict(ticket))
+            # Noted now, in case the process ends before the provider has confirmed the batch.
+            ticket = {"file": upload.id, "batch": None, "adaptations": sorted(shared)}
+            self._cache.remember(keys, ticket)
             try:
                 # Never retried: if only the reply was lost, that would buy a second batch.
                 batch = self._client.with_options(max_retries=0).batches.create(
@@ -106,9 +98,8 @@ class BatchRun:
                 if error.status_code < 500:
                     self._cache.forget(keys)
                 raise
-            ticket = replace(ticket, batch=batch.id)
-            self._cache.remember(keys, asdict(ticket))
-            batches[ticket] = keys
+            self._cache.remember(keys, ticket | {"batch": batch.id})
+            batches[batch.id] = keys
         if not batches:
             raise self._exchange.out_of_money(next(iter(self._unanswered.values())))
         return batches
@@ -121,9 +112,8 @@ class BatchRun:
             body = self._exchange.prepare(job, in_batch=True)
             if body is None:
                 break
-            line = (
-                json.dumps({"custom_id": key, "method": "POST", "url": PATH, "body": body}).encode() + b"\n"
-            )
+            row = {"custom_id": key, "method": "POST", "url": PATH, "body": body}
+            line = json.dumps(row).encode() + b"\n"
             if lines and (len(lines) == self._size or size + len(line) > MOST_BYTES):
                 yield lines
                 lines, size = {}, 0
@@ -132,16 +122,14 @@ class BatchRun:
         if lines:
             yield lines
 
-    def _await(self, batches: dict[Ticket, list[str]]) -> Generator[tuple[int, Answer], None, bool]:
-        """Returns whether any batch was turned away as more than the provider's queue takes."""
-        was_too_large = False
+    def _await(self, batches: Batches) -> Answers:
         pause = FIRST_POLL
         while batches:
-            for ticket in list(batches):
-                with self._stopping_if_missing(str(ticket.batch)):
-                    batch = self._client.batches.retrieve(str(ticket.batch))
+            for batch_id in list(batches):
+                with self._stopping_if_missing(batch_id):
+                    batch = self._client.batches.retrieve(batch_id)
                 if batch.status in ENDED:
-                    was_too_large |= yield from self._collect(ticket, batches.pop(ticket), batch)
+                    yield from self._collect(batch, batches.pop(batch_id))
                 else:
                     self._exchange.notes.tell_once(
                         batch.id,
@@ -151,19 +139,16 @@ class BatchRun:
             if batches:
                 time.sleep(pause)
                 pause = min(pause * 1.5, LONGEST_POLL)
-        return was_too_large
 
-    def _collect(
-        self, ticket: Ticket, keys: list[str], batch: Batch
-    ) -> Generator[tuple[int, Answer], None, bool]:
+    def _collect(self, batch: Batch, keys: list[str]) -> Answers:
         jobs = {key: self._unanswered[key] for key in keys}
         for job in jobs.values():
             job.in_batch = True
-            job.adaptations |= set(ticket.adaptations)
             self._exchange.release(job)
         if batch.status == "failed":
             self._cache.forget(keys)
-            return self._is_too_large(batch)
+            self._rejected(batch)
+            return
         stop = None
         for key, response in self._results(batch):
             if key in jobs:
@@ -175,14 +160,11 @@ class BatchRun:
         if stop:
             raise stop
         if batch.status == "cancelled" and jobs:
-            raise RunStopped(
-                f"A batch for {self._exchange.name} was cancelled. Run it again to send the rest."
-            )
+            raise RunStopped(f"A batch for {self._name} was cancelled. Run it again to send the rest.")
         for key, job in jobs.items():
             if batch.status == "expired" and len(jobs) < len(keys):
                 job.failures = 0  # the queue is slow, but it moves
             yield from self._settle(key, Again("failed", "the batch ended without an answer"))
-        return False
 
     def _settle(self, key: str, outcome: Answer | Again) -> Answers:
         job = self._unanswered[key]
@@ -208,15 +190,16 @@ class BatchRun:
                         status = response.get("status_code", NO_REPLY)
                         yield str(row.get("custom_id")), Response(status, response.get("body"))
 
-    def _is_too_large(self, batch: Batch) -> bool:
-        """True, or else the run stops with the provider's reason."""
+    def _rejected(self, batch: Batch) -> None:
+        """Unless it was only too large, the run stops with the provider's reason."""
         errors = (batch.errors.data if batch.errors else None) or []
         if any(error.code == "token_limit_exceeded" for error in errors):
-            return True
-        failure = diagnose(Response(400, errors[0].to_dict() if errors else {"message": "no reason given"}))
+            self._was_too_large = True
+            return
+        failure = Failure(Response(400, errors[0].to_dict() if errors else {"message": "no reason given"}))
         self._exchange.stop_if_fatal(failure)
         raise RunStopped(
-            f"{self._exchange.name} rejected a batch ({self._exchange.endpoint.quote(failure.message)}). "
+            f"{self._name} rejected a batch ({self._exchange.endpoint.quote(failure.message)}). "
             "Correct that, or run without --batch."
         )
 
@@ -227,7 +210,7 @@ class BatchRun:
             yield
         except openai.NotFoundError:
             raise RunStopped(
-                f"{self._exchange.name} doesn't know {name!r}, which holds requests of this run. Run it with "
+                f"{self._name} doesn't know {name!r}, which holds requests of this run. Run it with "
                 f"the key that submitted them, or set {ABANDON} to that name to pay for them again."
             ) from None
 
@@ -236,12 +219,11 @@ class BatchRun:
         try:
             yield
         except openai.APIError as error:
-            response = error_response(error) if isinstance(error, openai.APIStatusError) else None
-            failure = diagnose(response or Response(NO_REPLY, str(error)))
+            failure = Failure(error_response(error))
             if failure.status in (404, 405):
-                raise RunStopped(f"{self._exchange.name} has no batch API. Run without --batch.") from None
+                raise RunStopped(f"{self._name} has no batch API. Run without --batch.") from None
             self._exchange.stop_if_fatal(failure)
             raise RunStopped(
-                f"The batch API of {self._exchange.name} failed ({self._exchange.describe(failure)}). "
+                f"The batch API of {self._name} failed ({self._exchange.describe(failure)}). "
                 "Run it again; batches already submitted will be collected."
             ) from None

@@ -9,10 +9,7 @@ from ablate.errors import InputError
 from ablate.models.hosted.endpoint import KEY_REMEDY, SECRET_NAME, Endpoint
 from ablate.models.hosted.failures import Failure
 from ablate.models.protocols import ChoiceRequest, GenerateRequest
-from ablate.models.settings import ModelSettings
-
-CHOICE_ROOM = 256
-THINKING_ROOM = 16_000
+from ablate.models.settings import CHOICE_ROOM, THINKING_ROOM, ModelSettings
 
 ADAPTATIONS = {
     "top_logprobs": "The server refused 20 top logprobs, so 5 were asked for.",
@@ -25,17 +22,8 @@ ADAPTATIONS = {
     "sampling": "Thinking at temperature 0 can loop, so the model then sampled at its own default.",
 }
 
-_REFUSES = re.compile(
-    r"support|unknown|unrecogni[sz]ed|unexpected|invalid|not (?:allowed|permitted|available|enabled)"
-    r"|only|must|cannot|less than|greater than|deprecated|instead"
-)
 _NO_SYSTEM = re.compile(r"\bsystem\b|developer instruction|must alternate")
-_OWN_SETTINGS = {
-    "temperature": "temperature",
-    "seed": "seed",
-    "max_tokens": "max_tokens",
-    "max_completion_tokens": "max_tokens",
-}
+_OWN_SETTINGS = ("temperature", "seed", "max_tokens")
 # Otherwise OpenRouter drops parameters and switches providers, which could pass for a change between arms.
 _OPENROUTER_ROUTING = {"require_parameters": True, "allow_fallbacks": False}
 
@@ -69,46 +57,32 @@ class Dialect:
             body[name] = self.token_limit(request, adaptations)
         if adaptations.isdisjoint({"temperature", "sampling"}):
             body["temperature"] = self.settings.temperature or 0.0
-        is_choice = isinstance(request, ChoiceRequest)
         if self.settings.seed is not None and "seed" not in adaptations:
             body["seed"] = self.settings.seed + getattr(request, "repeat", 0)
-        extra = {
-            name: value for name, value in self.extra.items() if name not in ("logprobs", "top_logprobs")
-        }
-        if (
-            is_choice
-            and self.extra.get("logprobs", True)
-            and adaptations.isdisjoint({"logprobs", "thinking"})
-        ):
-            top = 5 if "top_logprobs" in adaptations else self.extra.get("top_logprobs", 20)
-            body |= {"logprobs": True, "top_logprobs": top}
+        extra = dict(self.extra)
+        wants_logprobs, top = extra.pop("logprobs", True), extra.pop("top_logprobs", 20)
+        is_scored = isinstance(request, ChoiceRequest) and adaptations.isdisjoint({"logprobs", "thinking"})
+        if wants_logprobs and is_scored:
+            body |= {"logprobs": True, "top_logprobs": 5 if "top_logprobs" in adaptations else top}
         return body | extra
 
     def adaptation_for(self, failure: Failure, sent: Mapping[str, Any]) -> str | None:
         """What to change in the body that met this failure."""
         if "no endpoints found that" in failure.clues and "param" in failure.clues:  # it doesn't say which
             return next((name for name in ("logprobs", "seed", "temperature") if name in sent), None)
-        if failure.kind not in ("rejected", "key") or not _is_about_a_parameter(failure):
+        if failure.kind not in ("rejected", "key") or not failure.blames_a_parameter:
             return None
         if "logprobs" in sent and re.search(r"log[_ ]?prob", failure.clues):
             too_many = re.search(r"less than|greater than|at most|between|range|<=|max", failure.clues)
             return "top_logprobs" if too_many and sent["top_logprobs"] > 5 else "logprobs"
         if sent["messages"][0]["role"] == "system" and _NO_SYSTEM.search(failure.clues):
             return "system" if len(sent["messages"]) > 1 else None
-        named = set(re.findall(r"\w+", failure.clues))
-        return next(
-            (name for name in ("temperature", "seed", "max_tokens") if name in named & set(sent)), None
-        )
+        return next((name for name in _OWN_SETTINGS if name in failure.words and name in sent), None)
 
     def refused_extra(self, failure: Failure) -> str | None:
-        if failure.kind != "rejected" or not _is_about_a_parameter(failure):
+        if failure.kind != "rejected" or not failure.blames_a_parameter:
             return None
-        named = set(re.findall(r"\w+", failure.clues))
-        return next((name for name in self.extra if name.lower() in named - {"provider"}), None)
-
-
-def _is_about_a_parameter(failure: Failure) -> bool:
-    return bool(failure.parameter or _REFUSES.search(failure.clues))
+        return next((name for name in self.extra if name.lower() in failure.words - {"provider"}), None)
 
 
 def _check_extra(extra: Mapping[str, Any], model: str) -> None:
@@ -123,8 +97,8 @@ def _check_extra(extra: Mapping[str, Any], model: str) -> None:
             f"extra of {model} holds a credential, and settings are published with the results. {KEY_REMEDY}"
         )
     for name in extra:
-        if name in _OWN_SETTINGS:
-            raise InputError(f"extra of {model} sets {name}. Use the model's {_OWN_SETTINGS[name]} setting.")
+        if (setting := "max_tokens" if name == "max_completion_tokens" else name) in _OWN_SETTINGS:
+            raise InputError(f"extra of {model} sets {name}. Use the model's {setting} setting.")
         if name in ("model", "messages", "n", "stream"):
             raise InputError(f"extra of {model} sets {name}, which cue-ablate decides. Remove it.")
 
@@ -135,7 +109,4 @@ def _holds_secret(value: Any) -> bool:
         return named or _holds_secret(list(value.values()))
     if isinstance(value, list):
         return any(map(_holds_secret, value))
-    return (
-        isinstance(value, str)
-        and re.match(r"sk-[\w-]{16}|Bearer \S|\w+://[^/\s]+:[^/\s]+@", value) is not None
-    )
+    return isinstance(value, str) and bool(re.match(r"sk-[\w-]{16}|Bearer \S|\w+://[^/\s]+:[^/\s]+@", value))

@@ -4,7 +4,7 @@ import base64
 import html
 import os
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
@@ -28,31 +28,38 @@ _LIKE_AN_ADDRESS = re.compile(
 )
 
 
-@dataclass(frozen=True)
 class Endpoint:
-    model: str
-    url: str
-    """With no credentials and no query."""
-    query: tuple[tuple[str, str], ...] = field(repr=False)
-    login: str = field(repr=False)
-    """`user:password`, if OPENAI_BASE_URL has one."""
-    key_variable: str | None
-    stands_for_openai: bool
-    """Whether the OPENAI_* variables are meant for this address."""
-
-    @property
-    def cache_address(self) -> str:
+    def __init__(self, settings: ModelSettings) -> None:
+        """No message here repeats the address as written, which may hold a password."""
+        written = settings.model.removeprefix("openai:").strip()
+        model, *given = re.split(r"\s*@\s*(?=https?://)", written, maxsplit=1, flags=re.IGNORECASE)
+        if not model or "://" in model or _LIKE_AN_ADDRESS.search(model):
+            raise InputError(
+                "A served model is written openai:NAME@BASE_URL, with http:// or https://, "
+                "such as openai:my-model@http://localhost:8000/v1."
+            )
+        ambient = os.environ.get("OPENAI_BASE_URL", "").strip()
+        place = f"The address of {model}" if given else "OPENAI_BASE_URL"
+        parts = _split(given[0] if given else ambient or OPENAI_URL, place)
+        login, _, host = parts.netloc.rpartition("@")
+        if given and login:
+            raise InputError(
+                f"{place} holds a credential, and model names are published with the results. {KEY_REMEDY} "
+                "For a user name and password, put the address in OPENAI_BASE_URL."
+            )
+        self.model = model
+        path = parts.path.rstrip("/").removesuffix("/chat/completions")
+        self.url = f"{parts.scheme}://{host.lower()}{path}"
+        self.host = parts.hostname
+        self.is_openrouter = f".{self.host}".endswith(f".{OPENROUTER}")
+        self._is_openai = bool(re.match(r"https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)", self.url))
+        self.stands_for_openai = not given or self._is_openai or given[0].rstrip("/") == ambient.rstrip("/")
+        """Whether the OPENAI_* variables are meant for this address."""
+        self.key_variable = _key_variable(settings.api_key_env, model, self.stands_for_openai)
+        self._login, self._query = unquote(login), parse_qsl(parts.query)
+        query = urlencode([(name, value) for name, value in self._query if not SECRET_NAME.fullmatch(name)])
+        self.cache_address = f"{self.url}?{query}" if query else self.url
         """Stored only inside hashes. It leaves out what is plainly a key, so that a key can be renewed."""
-        query = urlencode([(name, value) for name, value in self.query if not SECRET_NAME.fullmatch(name)])
-        return f"{self.url}?{query}" if query else self.url
-
-    @property
-    def host(self) -> str:
-        return urlsplit(self.url).hostname or ""
-
-    @property
-    def is_openrouter(self) -> bool:
-        return f".{self.host}".endswith(f".{OPENROUTER}")
 
     @property
     def _key(self) -> str:
@@ -61,7 +68,7 @@ class Endpoint:
     def client_options(self) -> dict[str, Any]:
         """Arguments for a client of the openai package."""
         key = self._key
-        is_optional = self.key_variable in (None, OPENAI_KEY) and not _is_openai(self.url)
+        is_optional = self.key_variable in (None, OPENAI_KEY) and not self._is_openai
         if not key and not is_optional:
             raise RunStopped(f"{self.model} at {self.url} needs a key. Set {self.key_variable}.")
         if not (key.isascii() and key.isprintable()):
@@ -73,20 +80,20 @@ class Endpoint:
             names = [*_custom_headers(), "OpenAI-Organization", "OpenAI-Project"]
             headers = {name: omit for name in names if name.lower() != "authorization"}
             headers["Authorization"] = f"Bearer {key}"
-        if self.login:
-            headers["Authorization"] = f"Basic {base64.b64encode(self.login.encode()).decode()}"
+        if self._login:
+            headers["Authorization"] = f"Basic {base64.b64encode(self._login.encode()).decode()}"
         return {
             "base_url": self.url,
             "api_key": key,
             "admin_api_key": "",
             "default_headers": headers,
-            "default_query": dict(self.query),
+            "default_query": dict(self._query),
         }
 
     def quote(self, message: str) -> str:
         """A server's words as one short line, without the credentials that some servers echo."""
-        secrets = [self._key, *self.login.split(":", 1), base64.b64encode(self.login.encode()).decode()]
-        secrets += [*_custom_headers().values(), *(value for _, value in self.query)]
+        secrets = [self._key, *self._login.split(":", 1), base64.b64encode(self._login.encode()).decode()]
+        secrets += [*_custom_headers().values(), *(value for _, value in self._query)]
         message = _unescaped(hide_queries(message))
         for secret in sorted(secrets, key=len, reverse=True):
             # Its punctuation may be escaped in yet other ways.
@@ -105,43 +112,12 @@ def _custom_headers() -> dict[str, str]:
     return {name.strip(): value.strip() for name, colon, value in lines if colon}
 
 
-def find_endpoint(settings: ModelSettings) -> Endpoint:
-    """No message here repeats the address as written, which may hold a password."""
-    written = settings.model.removeprefix("openai:").strip()
-    model, *given = re.split(r"\s*@\s*(?=https?://)", written, maxsplit=1, flags=re.IGNORECASE)
-    if not model or "://" in model or _LIKE_AN_ADDRESS.search(model):
-        raise InputError(
-            "A served model is written openai:NAME@BASE_URL, with http:// or https://, "
-            "such as openai:my-model@http://localhost:8000/v1."
-        )
-    ambient = os.environ.get("OPENAI_BASE_URL", "").strip()
-    place = f"The address of {model}" if given else "OPENAI_BASE_URL"
-    parts = _split(given[0] if given else ambient or OPENAI_URL, place)
-    login, _, host = parts.netloc.rpartition("@")
-    query = tuple(parse_qsl(parts.query))
-    if given and login:
-        raise InputError(
-            f"{place} holds a credential, and model names are published with the results. {KEY_REMEDY} "
-            "For a user name and password, put the address in OPENAI_BASE_URL."
-        )
-    url = f"{parts.scheme}://{host.lower()}{parts.path.rstrip('/').removesuffix('/chat/completions')}"
-    stands_for_openai = not given or _is_openai(url) or given[0].rstrip("/") == ambient.rstrip("/")
-    variable = _key_variable(settings.api_key_env, model, stands_for_openai)
-    return Endpoint(model, url, query, unquote(login), variable, stands_for_openai)
-
-
 def _split(address: str, place: str) -> SplitResult:
-    try:
+    with suppress(ValueError):
         parts = urlsplit(address)
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and " " not in address:
             return parts
-    except ValueError:
-        pass
     raise InputError(f"{place} is not a web address. Write one such as http://localhost:8000/v1.")
-
-
-def _is_openai(url: str) -> bool:
-    return re.match(r"https://(?:[a-z]+\.)?api\.openai\.com(?::443)?(?:/|$)", url) is not None
 
 
 def _key_variable(named: str | None, model: str, stands_for_openai: bool) -> str | None:

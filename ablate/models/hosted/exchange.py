@@ -5,14 +5,22 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ablate.errors import RunStopped
-from ablate.models.hosted.dialect import ADAPTATIONS, THINKING_ROOM, Dialect
+from ablate.models.hosted.dialect import ADAPTATIONS, Dialect
 from ablate.models.hosted.endpoint import OPENAI_URL, Endpoint
-from ablate.models.hosted.failures import NO_REPLY, Failure, Response, diagnose
-from ablate.models.hosted.limits import lost_its_start, stopped_early
+from ablate.models.hosted.failures import NO_REPLY, Failure, Response
 from ablate.models.hosted.notes import Notes
 from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, list_price, rough_tokens
-from ablate.models.hosted.replies import Reply, TokenCounts, parse_reply, parse_usage, read_answer
+from ablate.models.hosted.replies import (
+    Reply,
+    TokenCounts,
+    lost_its_start,
+    parse_reply,
+    parse_usage,
+    stopped_early,
+)
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest
+from ablate.models.reading import read_choice
+from ablate.models.settings import THINKING_ROOM
 
 # Text with few spaces can have three times the tokens that its length suggests.
 INPUT_MARGIN = 3
@@ -83,8 +91,9 @@ class Exchange:
         job.adaptations = self._adaptations | job.adaptations if job.adaptations else self._adaptations
         if self._budget.limit is not None:
             most = self._most(job)
-            if not self._budget.reserve(most):
+            if self._budget.spent + self._budget.reserved + most > self._budget.limit:
                 return None
+            self._budget.reserved += most
             job.reserved = most
         return self.dialect.body(job.request, job.adaptations)
 
@@ -109,7 +118,7 @@ class Exchange:
                 self._bill(job, response.body, usage)
             elif response.status == NO_REPLY:  # the server may have done the work, and billed it
                 self._budget.spent += self._dearest or 0.0
-            return self._settle_failure(job, diagnose(response))
+            return self._settle_failure(job, Failure(response))
         is_ollama = response.body.get("system_fingerprint") == "fp_ollama"
         is_cut = usage is not None and lost_its_start(job.request, usage.read, is_ollama)
         usage = usage or self._estimate_usage(job, reply)
@@ -119,7 +128,7 @@ class Exchange:
         if self.endpoint.is_openrouter and (provider := response.body.get("provider")):
             self.notes.add(f"OpenRouter's provider {self.endpoint.quote(str(provider))} gave answers.")
         if is_cut:
-            return self._too_long(job, f"the server read only {usage.read} tokens of the prompt")
+            return self.give_up(job, f"the server read only {usage.read} tokens of the prompt", "too_long")
         return self._settle_reply(job, reply, usage)
 
     def _settle_reply(self, job: Job, reply: Reply, usage: TokenCounts) -> Answer | Again:
@@ -127,18 +136,20 @@ class Exchange:
             self._adapt("thinking")
             if self.dialect.settings.temperature is None and "temperature" not in self._adaptations:
                 self._adapt("sampling")
-        if reply.problem == "cut_off":
+        if reply.answer.problem == "cut_off":
             is_early = stopped_early(usage.written, self.dialect.token_limit(job.request, job.adaptations))
-            may_have_thought = reply.thought or is_early or _DELIBERATES.match(reply.text)
+            may_have_thought = reply.thought or is_early or _DELIBERATES.match(reply.answer.text)
             had_room = self.dialect.settings.max_tokens or self.dialect.adds_room(job.adaptations)
             if may_have_thought and not had_room:
                 job.adaptations |= {"room"}
-                if not reply.text:  # all its room went on something hidden, as the next one's will
+                if not reply.answer.text:  # all its room went on something hidden, as the next one's will
                     self._adaptations |= {"room"}
                 return Again("adapted")
             remedy = "A longer context on the server" if is_early else "A higher max_tokens"
             self.notes.add(f"Some replies were cut off. {remedy} gives them more room.")
-        return job.finish(read_answer(reply, job.request))
+        if reply.answer.problem or isinstance(job.request, GenerateRequest):
+            return job.finish(reply.answer)
+        return job.finish(read_choice(reply.answer, job.request, () if reply.thought else reply.logprobs))
 
     def describe(self, failure: Failure) -> str:
         said = self.endpoint.quote(failure.message)
@@ -160,9 +171,8 @@ class Exchange:
 
     def _settle_failure(self, job: Job, failure: Failure) -> Answer | Again:
         cause = self.describe(failure)
-        if adaptation := self.dialect.adaptation_for(
-            failure, self.dialect.body(job.request, job.adaptations)
-        ):
+        sent = self.dialect.body(job.request, job.adaptations)
+        if adaptation := self.dialect.adaptation_for(failure, sent):
             self._adapt(adaptation)
             return Again("adapted")
         self.stop_if_fatal(failure)
@@ -177,18 +187,15 @@ class Exchange:
             job.adaptations |= {"whole_context"}  # the room for thinking may be what doesn't fit
             return Again("adapted")
         if failure.kind == "too_long":
-            return self._too_long(job, cause)
+            return self.give_up(job, cause, "too_long")
         if failure.kind == "filtered":
             return job.finish(Answer(cause, method="text", problem="refusal"))
         return self.give_up(job, cause)
 
-    def give_up(self, job: Job, cause: str) -> Answer:
-        self.notes.tell_once("failed", f"A request failed ({cause}).")
-        return job.finish(Answer(cause, method="text", problem="error"))
-
-    def _too_long(self, job: Job, cause: str) -> Answer:
-        self.notes.tell_once("too_long", f"A request needs a longer context ({cause}).")
-        return job.finish(Answer(cause, method="text", problem="too_long"))
+    def give_up(self, job: Job, cause: str, problem: Literal["error", "too_long"] = "error") -> Answer:
+        fault = "failed" if problem == "error" else "needs a longer context"
+        self.notes.tell_once(problem, f"A request {fault} ({cause}).")
+        return job.finish(Answer(cause, method="text", problem=problem))
 
     def _adapt(self, adaptation: str) -> None:
         if adaptation not in self._adaptations:
@@ -202,10 +209,10 @@ class Exchange:
 
     def _estimate_usage(self, job: Job, reply: Reply) -> TokenCounts:
         self.notes.add("The server gave no token counts, so they are estimated from the texts' lengths.")
-        written = rough_tokens([reply.thinking + reply.text])
-        if reply.problem == "cut_off":
+        written = rough_tokens([reply.answer.thinking + reply.answer.text])
+        if reply.answer.problem == "cut_off":
             written = self.dialect.token_limit(job.request, job.adaptations)
-        return TokenCounts(rough_tokens(message.content for message in job.request.messages), written, 0, 0)
+        return TokenCounts(rough_tokens(message.content for message in job.request.messages), written)
 
     def _bill(self, job: Job, body: dict[str, Any], usage: TokenCounts) -> None:
         cost = (body.get("usage") or {}).get("cost") if self.endpoint.is_openrouter else None

@@ -17,6 +17,10 @@ _FILTERED = re.compile(r"content[_ ](?:filter|policy|management)|flagged|moderat
 _BAD_KEY = re.compile(r"(?:invalid|incorrect)[_ ]api[_ ]key|api key not valid|valid api key")
 _TOO_LONG = re.compile(r"context[_ ](?:length|size|window)|too (?:long|large)|max(?:imum|_)[ _]?model[_ ]len")
 _TOO_MANY_TOKENS = re.compile(r"request too large|max_(?:completion_)?tokens\W* must be (?:less|at most)")
+_REFUSES = re.compile(
+    r"support|unknown|unrecogni[sz]ed|unexpected|invalid|not (?:allowed|permitted|available|enabled)"
+    r"|only|must|cannot|less than|greater than|deprecated|instead"
+)
 _NO_MODEL = re.compile(
     r"model_not_found|(?:unknown|invalid|no such|not a valid(?: \w+)?) model|is pinned to"
     r"|model\b.{0,120}(?:not found|does not exist)"
@@ -31,17 +35,6 @@ class Response:
     retry_after: float | None = None
 
 
-@dataclass(frozen=True)
-class Failure:
-    kind: Kind
-    status: int
-    message: str
-    clues: str
-    """The message and the error's codes, in lower case."""
-    parameter: str
-    """The one at fault, if the server says."""
-
-
 def parse_body(content: bytes) -> Any:
     try:
         return json.loads(content)
@@ -49,23 +42,28 @@ def parse_body(content: bytes) -> Any:
         return content.decode(errors="replace")
 
 
-def diagnose(response: Response) -> Failure:
-    error = response.body
-    if isinstance(error, list) and error:
-        error = error[0]
+class Failure:
+    def __init__(self, response: Response) -> None:
+        error = _error_fields(response.body)
+        self.message = str(error.get("message") or "the reply holds no answer")
+        if isinstance(relayed := error.get("metadata"), dict) and relayed.get("raw"):  # a router's provider
+            self.message += f": {relayed['raw']}"
+        codes = [str(error.get(name) or "") for name in ("type", "code", "param")]
+        self.clues = " ".join([self.message, *codes]).lower()
+        self.words = set(re.findall(r"\w+", self.clues))
+        self.blames_a_parameter = bool(error.get("param") or _REFUSES.search(self.clues))
+        holds_status = response.status == 200 and re.fullmatch(r"[45]\d\d", str(error.get("code")))
+        self.status = int(error["code"]) if holds_status else response.status
+        self.kind = _kind(self.status, self.clues)
+
+
+def _error_fields(body: Any) -> dict[str, Any]:
+    error = body[0] if isinstance(body, list) and body else body
     if isinstance(error, dict):
         error = error.get("error") or error.get("detail") or error
     if isinstance(error, list):  # validation errors, which also echo the request
         error = "; ".join(f"{e.get('loc')} {e.get('msg')}" if isinstance(e, dict) else str(e) for e in error)
-    fields = error if isinstance(error, dict) else {"message": error}
-    message = str(fields.get("message") or "the reply holds no answer")
-    if isinstance(relayed := fields.get("metadata"), dict) and relayed.get("raw"):  # a router's provider
-        message += f": {relayed['raw']}"
-    clues = " ".join([message, *(str(fields.get(name) or "") for name in ("type", "code", "param"))]).lower()
-    status = response.status
-    if status == 200 and re.fullmatch(r"[45]\d\d", str(fields.get("code"))):
-        status = int(fields["code"])
-    return Failure(_kind(status, clues), status, message, clues, str(fields.get("param") or ""))
+    return error if isinstance(error, dict) else {"message": error}
 
 
 def _kind(status: int, clues: str) -> Kind:

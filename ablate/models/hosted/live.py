@@ -64,7 +64,7 @@ class LiveRun:
 
     def _launch(self) -> None:
         now = time.monotonic()
-        window = 1 if self._exchange.awaits_first_bill else self._pace.window
+        window = 1 if self._exchange.awaits_first_bill else int(self._pace.window)
         while now >= self._pace.resume_at and len(self._flying) < window:
             is_retry = bool(self._waiting) and self._waiting[0][0] <= now
             if not is_retry and (not self._fresh or len(self._waiting) >= MOST_WAITING):
@@ -139,7 +139,7 @@ class LiveRun:
         if self._pulse.is_dead(now):
             raise self._dead()
         if self._pulse.take_probe(now):
-            self._transport.probe()
+            self._transport.send()
 
     def _dead(self) -> RunStopped:
         return RunStopped(

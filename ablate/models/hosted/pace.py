@@ -20,17 +20,13 @@ class Pace:
 
     def __init__(self, concurrency: int) -> None:
         self._concurrency = concurrency
-        self._window = float(concurrency)
+        self.window = float(concurrency)
         self._pause = FIRST_BACKOFF
         self._limited_since: float | None = None
         self.resume_at = 0.0
 
-    @property
-    def window(self) -> int:
-        return int(self._window)
-
     def answered(self) -> None:
-        self._window = min(self._window + 0.5, self._concurrency)
+        self.window = min(self.window + 0.5, self._concurrency)
         self._pause = FIRST_BACKOFF
         self._limited_since = None
 
@@ -38,7 +34,7 @@ class Pace:
         if self._limited_since is None:
             self._limited_since = now
         if now >= self.resume_at:  # the refusals of one burst count once
-            self._window = max(self._window / 2, 1)
+            self.window = max(self.window / 2, 1)
             self.resume_at = now + (self._pause if retry_after is None else self._pause / 10)
             self._pause = min(self._pause * 2, LONGEST_PAUSE)
         self.resume_at = max(self.resume_at, now + (retry_after or 0))

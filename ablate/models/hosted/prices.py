@@ -44,9 +44,3 @@ class Budget:
     limit: float | None = None
     spent: float = 0.0
     reserved: float = 0.0
-
-    def reserve(self, most: float) -> bool:
-        if self.limit is not None and self.spent + self.reserved + most > self.limit:
-            return False
-        self.reserved += most
-        return True

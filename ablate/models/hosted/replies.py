@@ -1,14 +1,15 @@
-"""A chat completion, as the many servers write it, turned into an answer."""
+"""A chat completion, as the many servers write it, and what its token counts give away."""
 
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from ablate.models.hosted.logprobs import letter_probabilities
+from ablate.models.hosted.prices import rough_tokens
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest, Problem
-from ablate.models.reading import read_text
 from ablate.models.thinking import split_thinking
 
+SMALLEST_CONTEXT = 1024
 _FILTERED = re.compile(r"content_filter|safety|prohibited|recitation|blocklist|refusal")
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
@@ -18,20 +19,17 @@ class TokenCounts:
     read: int
     written: int
     """With the thinking, wherever the server counts it."""
-    hidden: int
+    hidden: int = 0
     """Tokens of thinking, which the server may not show."""
-    reused: int
+    reused: int = 0
 
 
 @dataclass(frozen=True)
 class Reply:
-    text: str
-    thinking: str
+    answer: Answer
     thought: bool
     """Also true where the server hides the thinking."""
-    problem: Problem | None
-    tokens: list[dict[str, Any]]
-    """With their logprobs."""
+    logprobs: list[dict[str, Any]]
 
 
 def parse_usage(body: Any) -> TokenCounts | None:
@@ -62,25 +60,26 @@ def parse_reply(body: Any, usage: TokenCounts | None) -> Reply | None:
             text, problem = _plain(message.get("refusal")) or text, "refusal"
         elif finish in ("length", "model_length", "max_tokens") or is_unfinished:
             problem = "cut_off"
-        tokens = [dict(token) for token in (choice.get("logprobs") or {}).get("content") or ()]
+        logprobs = [dict(token) for token in (choice.get("logprobs") or {}).get("content") or ()]
     except AttributeError, LookupError, TypeError, ValueError:
         return None
-    return Reply(text, thinking, bool(thinking or is_unfinished or (usage and usage.hidden)), problem, tokens)
+    thought = bool(thinking or is_unfinished or (usage and usage.hidden))
+    return Reply(Answer(text, method="text", thinking=thinking, problem=problem), thought, logprobs)
 
 
-def read_answer(reply: Reply, request: GenerateRequest | ChoiceRequest) -> Answer:
-    answer = Answer(reply.text, method="text", thinking=reply.thinking, problem=reply.problem)
-    if reply.problem or isinstance(request, GenerateRequest):
-        return answer
-    answer = read_text(answer, request)
-    # After thinking, a letter's probability only says that the model has made up its mind.
-    if answer.probabilities and not reply.thought:
-        letter = max(answer.probabilities, key=answer.probabilities.__getitem__)
-        if shares := letter_probabilities(
-            reply.tokens, letter, request.choices, request.messages[-1].content
-        ):
-            return Answer(reply.text, shares)
-    return answer
+def lost_its_start(request: GenerateRequest | ChoiceRequest, read: int, is_ollama: bool = False) -> bool:
+    """Ollama cuts a long prompt to its context, or to half of it, and answers. Only the count shows it."""
+    if read < SMALLEST_CONTEXT:
+        return False
+    texts = [message.content for message in request.messages]
+    words, expected = len(re.findall(r"\w\S*", " ".join(texts))), rough_tokens(texts)
+    fills_a_context = abs(read - 2 ** round(math.log2(read))) <= 2
+    return read < min(words, expected) or (fills_a_context and (is_ollama or expected > 1.25 * read))
+
+
+def stopped_early(written: int, limit: int) -> bool:
+    """Of a cut-off reply. Servers' counts can fall a few tokens short of a limit that was reached."""
+    return written < 0.9 * limit
 
 
 def _plain(content: Any) -> str:

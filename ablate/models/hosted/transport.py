@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -26,18 +27,16 @@ class Transport:
         http = openai.DefaultAioHttpClient()
         self._client = openai.AsyncOpenAI(**options, http_client=http, max_retries=0, timeout=TIMEOUT)
         self._arrivals: SimpleQueue[tuple[Job | None, Response]] = SimpleQueue()
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._outbox: asyncio.Queue[tuple[Job | None, dict[str, Any] | None] | None] = asyncio.Queue()
         self._loop = asyncio.new_event_loop()
-        self._closing = asyncio.Event()
-        self._thread = threading.Thread(target=self._run, name="cue-ablate requests", daemon=True)
+        self._is_open = True
+        serve = partial(asyncio.run, self._serve(), loop_factory=lambda: self._loop)
+        self._thread = threading.Thread(target=serve, name="cue-ablate requests", daemon=True)
         self._thread.start()
 
-    def send(self, job: Job, body: dict[str, Any]) -> None:
-        self._loop.call_soon_threadsafe(self._start, job, body)
-
-    def probe(self) -> None:
-        """Asks for the list of models, only to see whether anything replies. It arrives with no job."""
-        self._loop.call_soon_threadsafe(self._start, None, None)
+    def send(self, job: Job | None = None, body: dict[str, Any] | None = None) -> None:
+        """With no job, it asks for the list of models, only to see whether anything replies."""
+        self._loop.call_soon_threadsafe(self._outbox.put_nowait, (job, body))
 
     def receive(self, wait: float) -> tuple[Job | None, Response] | None:
         try:
@@ -47,28 +46,16 @@ class Transport:
 
     def close(self) -> None:
         """Abandons what is in flight. What has arrived can still be received."""
-        if not self._closing.is_set():
-            self._loop.call_soon_threadsafe(self._closing.set)
+        if self._is_open:
+            self._is_open = False
+            self._loop.call_soon_threadsafe(self._outbox.put_nowait, None)
             self._thread.join(timeout=2)
 
-    def _run(self) -> None:
-        try:
-            self._loop.run_until_complete(self._serve())
-        finally:
-            self._loop.run_until_complete(self._loop.shutdown_asyncgens())
-            self._loop.close()
-
     async def _serve(self) -> None:
-        async with self._client:
-            await self._closing.wait()
-            for task in self._tasks:
-                task.cancel()
-            await asyncio.gather(*self._tasks, return_exceptions=True)
-
-    def _start(self, job: Job | None, body: dict[str, Any] | None) -> None:
-        task = self._loop.create_task(self._call(job, body))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        async with self._client, asyncio.TaskGroup() as calls:
+            while request := await self._outbox.get():
+                calls.create_task(self._call(*request))
+            calls.cancel()
 
     async def _call(self, job: Job | None, body: dict[str, Any] | None) -> None:
         # Plain JSON both ways: the typed interface spends more time on its models than on the request.
@@ -78,14 +65,14 @@ class Transport:
             else:
                 content = await self._client.post("/chat/completions", cast_to=bytes, body=body)
             response = Response(200, parse_body(content))
-        except openai.APIStatusError as error:
-            response = error_response(error)
         except Exception as error:  # whatever it is, the waiting thread must hear of it
-            response = Response(NO_REPLY, str(error.__cause__ or "") or str(error))
+            response = error_response(error)
         self._arrivals.put((job, response))
 
 
-def error_response(error: openai.APIStatusError) -> Response:
+def error_response(error: Exception) -> Response:
+    if not isinstance(error, openai.APIStatusError):
+        return Response(NO_REPLY, str(error.__cause__ or "") or str(error))
     headers = error.response.headers
     seconds = None
     with suppress(KeyError, ValueError):

@@ -12,8 +12,8 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
-    """A token to compute."""
+class NewToken:
+    """A token to compute: one of attention's queries."""
 
     row: int
     position: int
@@ -24,7 +24,7 @@ class Query:
 class Block:
     """Neighbouring queries and the slots that any of them sees, which keeps attention's cost down."""
 
-    def __init__(self, queries: Sequence[Query], slots: Sequence[np.ndarray], device: torch.device) -> None:
+    def __init__(self, queries: Sequence[NewToken], slots: list[np.ndarray], device: torch.device) -> None:
         self.places = slice(queries[0].place, queries[-1].place + 1)
         runs = [(row, np.array([q.position for q in run])) for row, run in groupby(queries, lambda q: q.row)]
         seen = [slots[row][: positions[-1] + 1] for row, positions in runs]

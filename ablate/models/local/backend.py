@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import torch
 lazy import transformers
 lazy from safetensors import SafetensorError
+lazy from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import ModelFiles
@@ -32,21 +33,10 @@ class LocalBackend:
         self._files = files
         self._settings = settings
         self._progress = progress
-        preferred = self._quick_formats if settings.precision == "fastest" else self._scoring_formats
-        self._precision = pick_precision(settings, *preferred)
+        self._precision = pick_precision(settings, files)
         self._held: dict[Precision, Any] = {}
         if files.missing:
             require_room(files, self._precision)
-
-    @property
-    def _quick_formats(self) -> tuple[Precision, ...]:
-        """The formats smaller than fp32 that are safe for this model, quickest first."""
-        return ("bf16",)
-
-    @property
-    def _scoring_formats(self) -> tuple[Precision, ...]:
-        """Those of them in which it scores by default."""
-        return ()
 
     @property
     def identity(self) -> Mapping[str, Any]:
@@ -87,15 +77,11 @@ class LocalBackend:
         except torch.OutOfMemoryError:
             raise RunStopped(f"{self._settings.model} ran out of GPU memory. {REMEDY}") from None
 
-    def _auto_class(self) -> Any:
-        """The class in transformers that loads this kind of model."""
-        raise NotImplementedError
-
     def _prepare(self, network: Any, precision: Precision) -> Any:
         return network
 
     def _load(self, folder: str, precision: Precision) -> Any:
-        network, report = self._auto_class().from_pretrained(
+        network, report = _auto_class(self._files).from_pretrained(
             folder,
             dtype="bfloat16" if precision == "bf16" and not self._files.quantization else "auto",
             device_map=device_map(self._files, precision),
@@ -114,7 +100,6 @@ class LocalBackend:
     @contextmanager
     def _loading(self) -> Iterator[str]:
         folder = self._files.fetch(self._progress)
-
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
@@ -128,3 +113,15 @@ class LocalBackend:
                 f"{'' if isinstance(error, ImportError) else damage}"
                 "If it needs code of its own, serve it and use openai:NAME@BASE_URL."
             ) from error
+
+
+def _auto_class(files: ModelFiles) -> Any:
+    """The class in transformers that loads this kind of model."""
+    if files.kind == "classifier":
+        return transformers.AutoModelForSequenceClassification
+    if files.kind == "encoder-decoder":
+        return transformers.AutoModelForSeq2SeqLM
+    config = files.config
+    if "vision_config" in config and config.get("model_type") not in MODEL_FOR_CAUSAL_LM_MAPPING_NAMES:
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM

@@ -5,7 +5,6 @@ import json
 import logging
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -28,34 +27,19 @@ _TEMPLATES = ("chat_template.jinja", "tokenizer_config.json", "chat_template.jso
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
 
 
-@dataclass
 class ModelFiles:
-    name: str
-    revision: str
-    folder: Path
-    missing: Mapping[str, int] = field(default_factory=dict)
-    """The size of each file that is still on the hub."""
-
-    @property
-    def config(self) -> dict[str, Any]:
-        return dict(read_json(self.folder / "config.json", dict))
-
-    @property
-    def architecture(self) -> str:
-        return str((self.config.get("architectures") or ["model of no stated architecture"])[0])
-
-    @property
-    def dtype(self) -> str:
+    def __init__(self, name: str, revision: str, folder: Path, missing: Mapping[str, int] = {}) -> None:
+        self.name, self.revision, self.folder = name, revision, folder
+        self.missing = missing
+        """The size of each file that is still on the hub."""
+        self.config = config = read_json(folder / "config.json", dict)
+        self.architecture = str((config.get("architectures") or ["model of no stated architecture"])[0])
+        parts = (config, config.get("text_config") or {})
+        dtypes = (part.get(key) for part in parts for key in ("dtype", "torch_dtype"))
+        self.dtype = str(next(filter(None, dtypes), "float32"))
         """The number format that it was published in."""
-        for config in (self.config, self.config.get("text_config") or {}):
-            if dtype := config.get("dtype") or config.get("torch_dtype"):
-                return str(dtype)
-        return "float32"
-
-    @property
-    def quantization(self) -> str | None:
-        settings = self.config.get("quantization_config")
-        return str(settings.get("quant_method", "unnamed")) if settings else None
+        quantization = config.get("quantization_config")
+        self.quantization = str(quantization.get("quant_method", "unnamed")) if quantization else None
 
     @property
     def weights_size(self) -> int:

@@ -16,7 +16,7 @@ lazy from transformers.pytorch_utils import Conv1D
 
 from ablate.models.local.hardware import Precision, best_device, has_onednn
 from ablate.models.local.int8 import Int8Linear
-from ablate.models.local.memory import page_out, release_memory
+from ablate.models.local.memory import release_memory
 
 _WIDENED_AT_ONCE = 2**21  # weights: few enough that their memory is reused, and not asked of the system anew
 
@@ -26,7 +26,7 @@ def set_format(network: Any, precision: Precision) -> None:
         return  # its layers know their own format, and a cast would drop their scales
     blocks = [block for stack in network.modules() if isinstance(stack, nn.ModuleList) for block in stack]
     if precision == "int8":
-        _swap_layers(blocks, _int8_linear)
+        _swap_layers(blocks, Int8Linear)
         network.float()
         release_memory()
         return
@@ -78,12 +78,6 @@ class OneDnnLinear(nn.Module):  # type: ignore[misc]
         return outputs if self.bias is None else outputs.add_(self.bias)
 
 
-def _int8_linear(weight: Tensor, bias: Tensor | None) -> nn.Module:
-    layer = Int8Linear(weight, bias)
-    page_out(weight)
-    return layer
-
-
 def _swap_layers(blocks: list[Any], replacement: Callable[[Tensor, Tensor | None], nn.Module]) -> None:
     for parent in [module for block in blocks for module in block.modules() if any(module.children())]:
         for name in [name for name, layer in parent.named_children() if type(layer) in (nn.Linear, Conv1D)]:
@@ -96,9 +90,8 @@ def _restore_buffers(network: Any) -> None:
     """Constants such as Gemma's embedding scale were rounded to the format that the weights loaded in."""
     stored = network.state_dict().keys()
     halves = (torch.bfloat16, torch.float16)
-    if rounded := {
-        n: each for n, each in network.named_buffers() if each.dtype in halves and n not in stored
-    }:
+    rounded = {n: each for n, each in network.named_buffers() if each.dtype in halves and n not in stored}
+    if rounded:
         with init_empty_weights(include_buffers=False):
             exact = type(network)(network.config)
         for name, buffer in rounded.items():

@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from ablate.models.local.memory import page_out
+
 _ROTATION_SIZE = 64
 _ROWS_AT_ONCE = 128  # few enough to stay in the processor's cache
 _ZERO = 128  # among unsigned bytes
@@ -37,6 +39,7 @@ class Int8Linear(nn.Module):  # type: ignore[misc]
         self.weight = torch.empty(0)  # T5 casts its activations to the type of this attribute
         self._scales = scales
         self._zeros = torch.zeros(len(scales), dtype=torch.long)
+        page_out(weight)
 
     def forward(self, inputs: Tensor) -> Tensor:
         rotated = _rotate(inputs)

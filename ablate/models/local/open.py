@@ -5,9 +5,8 @@ from ablate.models.local.files import locate
 from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
-lazy from ablate.models.local.classifier import LocalClassifier
-lazy from ablate.models.local.embedder import LocalEmbedder
-lazy from ablate.models.local.language_model import CausalModel, EncoderDecoderModel
+lazy from ablate.models.local.encoders import LocalClassifier, LocalEmbedder
+lazy from ablate.models.local.language_model import CausalModel, LanguageModel
 
 
 def open_local(settings: ModelSettings, progress: Progress) -> Backend:
@@ -21,10 +20,9 @@ def open_local(settings: ModelSettings, progress: Progress) -> Backend:
             f"{settings.model} is a {files.architecture}, which can't judge, rewrite or check. "
             "Name a language model, a text classifier or a sentence-transformers model."
         )
-
     backends = {
         "causal": CausalModel,
-        "encoder-decoder": EncoderDecoderModel,
+        "encoder-decoder": LanguageModel,
         "classifier": LocalClassifier,
         "embedder": LocalEmbedder,
     }

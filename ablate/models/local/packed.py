@@ -14,10 +14,10 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 lazy from transformers import AttentionInterface
 
-from ablate.models.local.attention import Block, Pack, Query, attend
+from ablate.models.local.attention import Block, NewToken, Pack, attend
 from ablate.models.local.hardware import Precision, tokens_per_pass
 from ablate.models.local.prefixes import Node, PrefixTree, shared_length
-from ablate.models.local.readers import PlainReader, Reader, Reading
+from ablate.models.local.readers import Reader, Reading
 from ablate.models.local.tokens import Tokenizer, Tokens
 
 _ATTENTION = "cue_ablate_packed"
@@ -28,6 +28,7 @@ _PROBES = ("The cat sat by the door, and would not move.", "The cat was born in 
 _ROUNDING = {"fp32": 1e-3, "bf16": 0.05, "int8": 0.2}  # the most that a format alone moves logits, relatively
 
 
+@torch.inference_mode()  # type: ignore[untyped-decorator]
 def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> Reader:
     """The packed reader if this model gives the same logits with it as alone; otherwise the plain one."""
     config = network.config.get_text_config()
@@ -35,15 +36,15 @@ def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> R
     rope = str(getattr(config, "rope_parameters", ""))
     kinds = set(getattr(config, "layer_types", None) or ())
     if "dynamic" in rope or "longrope" in rope or kinds - {"full_attention", "sliding_attention"}:
-        return PlainReader(network)
+        return Reader(network, tokenizer)
     window = getattr(config, "sliding_window", None) if hasattr(type(config), "sliding_window") else None
     slides = bool(window) and kinds != {"full_attention"}
 
     probes = [Reading((tokenizer.start, *tokenizer.text(text)), count=5) for text in _PROBES]
-    (expected,) = PlainReader(network).read(probes[-1:])
+    (expected,) = Reader(network, tokenizer).read(probes[-1:])
     usual_attention = network.config._attn_implementation
     AttentionInterface.register(_ATTENTION, attend)
-    trial = PackedReader(network)
+    trial = PackedReader(network, tokenizer)
     try:
         network.set_attn_implementation(_ATTENTION)
         error = trial.read(probes)[-1] - expected
@@ -56,28 +57,24 @@ def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> R
         and len(trial.windows) == config.num_hidden_layers
         and any(trial.windows.values()) == slides
     ):
-        return PackedReader(network)
+        return PackedReader(network, tokenizer)
     network.set_attn_implementation(usual_attention)
-    return PlainReader(network)
+    return Reader(network, tokenizer)
 
 
-class PackedReader:
+class PackedReader(Reader):
     checks_guesses = True
 
-    def __init__(self, network: Any) -> None:
-        self.network = network
+    def __init__(self, network: Any, tokenizer: Tokenizer) -> None:
+        super().__init__(network, tokenizer)
         self._budget = tokens_per_pass()
         self.rows = self._budget // 16
         self.windows: dict[Any, int | None] = {}
         """How far back each attention layer has looked."""
         self._tree = PrefixTree(2 * self._budget)
         self._store: dict[Any, Tensor] = {}
-        self._kept: Tokens = ()
 
-    def keep(self, prefix: Tokens) -> None:
-        self._kept = prefix
-
-    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+    def _passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
         group: list[int] = []
         size = 0
         previous: Tokens = ()
@@ -93,15 +90,15 @@ class PackedReader:
             yield group
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
-        _, *paths = self._tree.paths([self._kept, *(reading.tokens for reading in readings)])
-        queries: dict[Node, Query] = {}
+        _, *paths = self._tree.paths([self.kept, *(reading.tokens for reading in readings)])
+        queries: dict[Node, NewToken] = {}
         for row, (reading, path) in enumerate(zip(readings, paths, strict=True)):
             first = len(path) - reading.count
             while first and not path[first - 1].computed:
                 first -= 1
             for position, node in enumerate(path[first:], start=first):
                 if node not in queries:
-                    queries[node] = Query(row, position, len(queries))
+                    queries[node] = NewToken(row, position, len(queries))
         device = self.network.device
         slots = [np.array([node.slot for node in path]) for path in paths]
         ordered = list(queries.values())

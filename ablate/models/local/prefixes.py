@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, compress, count, pairwise
+from itertools import compress, count, pairwise
 from operator import ne
 
 from ablate.models.local.tokens import Tokens
@@ -29,15 +29,17 @@ class PrefixTree:
     def paths(self, sequences: Sequence[Tokens]) -> list[list[Node]]:
         """Each sequence's nodes, all with slots. The capacity grows if they need it to."""
         paths: list[list[Node]] = []
-        own_parts = []
+        needed: dict[Node, None] = {}
         for previous, tokens in pairwise([(), *sequences]):
-            shared = paths[-1][: shared_length(previous, tokens)] if paths else []
-            own_parts.append(
-                self._grow(shared[-1].children if shared else self._roots, tokens[len(shared) :])
-            )
-            paths.append(shared + own_parts[-1])
+            path = paths[-1][: shared_length(previous, tokens)] if paths else []
+            siblings = path[-1].children if path else self._roots
+            for token in tokens[len(path) :]:
+                node = siblings.get(token) or siblings.setdefault(token, Node(token, siblings))
+                path.append(node)
+                needed[node] = None
+                siblings = node.children
+            paths.append(path)
         slots_given = len(self._by_last_use)
-        needed = dict.fromkeys(chain.from_iterable(own_parts))
         # A node is used later than its children, so the one to give way is always a leaf.
         for node in reversed(needed):
             self._by_last_use[node] = None
@@ -53,16 +55,6 @@ class PrefixTree:
                 del oldest.siblings[oldest.token]
                 node.slot = oldest.slot
         return paths
-
-    def _grow(self, siblings: dict[int, Node], tokens: Tokens) -> list[Node]:
-        path = []
-        for token in tokens:
-            node = siblings.get(token)
-            if node is None:
-                node = siblings[token] = Node(token, siblings)
-            path.append(node)
-            siblings = node.children
-        return path
 
 
 def shared_length(first: Tokens, second: Tokens) -> int:

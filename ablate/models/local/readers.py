@@ -1,17 +1,17 @@
-"""A reader turns tokens into a language model's predictions. These two are the plain ones."""
+"""A reader turns tokens into a language model's predictions."""
 
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from ablate.models.local.batches import similar_lengths
-from ablate.models.local.hardware import tokens_per_pass
-from ablate.models.local.tokens import Tokens
+from ablate.models.local.hardware import similar_lengths, tokens_per_pass
+from ablate.models.local.tokens import Tokenizer, Tokens
+from ablate.models.protocols import Message
 
 
 @dataclass(frozen=True)
@@ -26,41 +26,43 @@ class Reading:
         return self.prompt + self.reply
 
 
-class Reader(Protocol):
-    network: Any
-    rows: int
-    """How many replies to write side by side."""
-    checks_guesses: bool
-    """Whether reading a wrong guess at the reply costs no more than its own tokens."""
-
-    def keep(self, prefix: Tokens) -> None:
-        """Tells of a prefix that later calls will want again, whatever is read in between."""
-
-    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
-        """The readings' indices, in groups that are best read together."""
-
-    def read(self, readings: Sequence[Reading]) -> list[Tensor]:
-        """For each reading, the logits of its wanted predictions, in fp32."""
-
-
-class PlainReader:
+class Reader:
     """One text at a time through the model's own forward pass, which is right for any causal model."""
 
     rows = 1
+    """How many replies to write side by side."""
     checks_guesses = False
+    """Whether reading a wrong guess at the reply costs no more than its own tokens."""
 
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, tokenizer: Tokenizer) -> None:
         self.network = network
+        self.tokenizer = tokenizer
+        self.limit = tokenizer.limit(network.config)
+        self.kept: Tokens = ()
+        """A prefix that later calls will want again, whatever is read in between."""
         self._can_skip_logits = "logits_to_keep" in inspect.signature(network.forward).parameters
         self._last: tuple[Tokens, Any] = ((), None)
 
-    def keep(self, prefix: Tokens) -> None:
-        pass
+    def prompt(self, messages: Sequence[Message]) -> Tokens:
+        return self.tokenizer.chat(messages)
 
-    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+    def room(self, prompt: Tokens) -> int:
+        """How long a reply can be; negative if the prompt itself is too long."""
+        return self.limit - len(prompt)
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def read_all[Key](self, readings: Mapping[Key, Reading]) -> Iterator[tuple[Key, Tensor]]:
+        keys = list(readings)
+        for group in self._passes(list(readings.values())):
+            batch = [keys[place] for place in group]
+            yield from zip(batch, self.read([readings[key] for key in batch]), strict=True)
+
+    def _passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+        """The readings' indices, in groups that are best read together."""
         return ([index] for index in range(len(readings)))
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
+        """For each reading, the logits of its wanted predictions, in fp32."""
         return [self._read(reading) for reading in readings]
 
     def _read(self, reading: Reading) -> Tensor:
@@ -75,20 +77,23 @@ class PlainReader:
         return output.logits[0, -reading.count :].float()
 
 
-class EncoderDecoderReader:
+class EncoderDecoderReader(Reader):
     """An encoder sees its whole prompt at once, so prompts share no work; each is encoded once a reply."""
 
     rows = 8
     checks_guesses = True
 
-    def __init__(self, network: Any) -> None:
-        self.network = network
+    def __init__(self, network: Any, tokenizer: Tokenizer) -> None:
+        super().__init__(network, tokenizer)
         self._encoded: dict[Tokens, Tensor] = {}
 
-    def keep(self, prefix: Tokens) -> None:
-        pass
+    def prompt(self, messages: Sequence[Message]) -> Tokens:
+        return self.tokenizer.encoder_input(messages)
 
-    def passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
+    def room(self, prompt: Tokens) -> int:
+        return self.limit - 2 if len(prompt) <= self.limit else -1
+
+    def _passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
         lengths = {index: len(reading.prompt) for index, reading in enumerate(readings)}
         return similar_lengths(lengths, 2 * tokens_per_pass())
 

@@ -94,15 +94,9 @@ class Tokenizer:
         return tuple(sorted(found - {None, self.inner.unk_token_id}))
 
     def _render(self, turns: list[dict[str, str]]) -> str:
-        return str(
-            self.inner.apply_chat_template(
-                turns,
-                tokenize=False,
-                add_generation_prompt=True,
-                enable_thinking=False,
-                chat_template=_FIXED_DAY + self.inner.get_chat_template(),
-            )
-        )
+        options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
+        template = _FIXED_DAY + self.inner.get_chat_template()
+        return str(self.inner.apply_chat_template(turns, chat_template=template, **options))
 
     def _encode(self, text: str) -> Tokens:
         pieces = (self.inner.encode(piece, add_special_tokens=False) for piece in text.split(_SEAM))

@@ -10,8 +10,7 @@ import torch
 from torch import Tensor
 
 from ablate.models.local.bans import Bans
-from ablate.models.local.confinement import Confinement
-from ablate.models.local.drafts import guess
+from ablate.models.local.drafts import Confinement, guess
 from ablate.models.local.hardware import tokens_per_pass
 from ablate.models.local.prefixes import shared_length
 from ablate.models.local.readers import Reader, Reading
@@ -58,10 +57,7 @@ class GrowingReply:
         self._draft = decoding.tokenizer.text(self._bans.remove(request.draft))
         self._confinement = None
         if request.vocabulary:
-            source, stops = decoding.tokenizer.text(request.draft), decoding.stops
-            self._confinement = Confinement(
-                request.vocabulary, source, self._draft, stops, decoding.tokenizer
-            )
+            self._confinement = Confinement(request, self._draft, decoding.stops, decoding.tokenizer)
         self._retreats_left = _CANDIDATES + room
         self._candidates: list[Candidates] = []
         """For each place after the thinking."""
@@ -99,11 +95,12 @@ class GrowingReply:
                 self._candidates.append(list(zip(scores, map(int, tokens), strict=True)))
                 self._settle()
 
-    def logprobs(self) -> list[dict[str, Any]]:
+    def logprobs(self) -> Iterator[dict[str, Any]]:
         """Of a greedy answer, in the form that servers send."""
         spell = self._decoding.tokenizer.spell
-        tops = [[{"token": spell([t]), "logprob": score} for score, t in each] for each in self._candidates]
-        return [{**top[0], "top_logprobs": top} for top in tops]
+        for candidates in self._candidates:
+            top = [{"token": spell([token]), "logprob": score} for score, token in candidates]
+            yield {**top[0], "top_logprobs": top}
 
     def _noisy(self, logits: Tensor, temperature: float) -> Tensor:
         """The best token after Gumbel noise is a sample. Seeded by the text so far, it ignores batching."""

@@ -8,7 +8,7 @@ import pytest
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.cache import Cache, answer_key
-from ablate.models.hosted.endpoint import find_endpoint
+from ablate.models.hosted.endpoint import Endpoint
 from ablate.models.protocols import Answer
 from ablate.models.settings import ModelSettings
 from tests.models.hosted.asking import choose, letters, open_model, questions
@@ -18,7 +18,7 @@ SECRET = "sk-not-a-real-key-0123456789"
 
 
 def endpoint(model, **settings):
-    return find_endpoint(ModelSettings(model=model, **settings))
+    return Endpoint(ModelSettings(model=model, **settings))
 
 
 def test_nothing_meant_for_openai_goes_to_a_named_address(server, monkeypatch):

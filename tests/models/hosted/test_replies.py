@@ -5,8 +5,8 @@ import pytest
 from ablate.errors import InputError, RunStopped
 from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
-from ablate.models.hosted.endpoint import find_endpoint
-from ablate.models.hosted.failures import Response, diagnose
+from ablate.models.hosted.endpoint import Endpoint
+from ablate.models.hosted.failures import Failure, Response
 from ablate.models.protocols import Answer
 from ablate.models.reading import one_method
 from ablate.models.settings import ModelSettings
@@ -170,18 +170,18 @@ def test_openrouter_is_held_to_one_provider_and_to_our_parameters():
     settings = ModelSettings(
         model="openai:a/b@https://openrouter.ai/api/v1", extra={"provider": {"order": ["x"]}}
     )
-    body = Dialect(settings, find_endpoint(settings)).body(questions(1)[0], set())
+    body = Dialect(settings, Endpoint(settings)).body(questions(1)[0], set())
     assert body["provider"] == {"order": ["x"], "require_parameters": True, "allow_fallbacks": False}
 
 
 def test_a_providers_error_is_read_through_a_router():
     relayed = {"message": "Provider returned error", "metadata": {"raw": "The prompt is too long"}}
-    assert diagnose(Response(400, {"error": relayed})).kind == "too_long"
+    assert Failure(Response(400, {"error": relayed})).kind == "too_long"
 
 
 def test_a_rate_limit_that_links_to_billing_is_no_exhausted_quota():
     message = "Rate limit reached. Add a payment method on the billing page to raise it."
-    assert diagnose(Response(429, {"error": {"message": message}})).kind == "limited"
+    assert Failure(Response(429, {"error": {"message": message}})).kind == "limited"
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from ablate.models.cache import Cache, answer_key
 from ablate.models.hosted.dialect import Dialect
-from ablate.models.hosted.endpoint import find_endpoint
+from ablate.models.hosted.endpoint import Endpoint
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest, Message
 from ablate.models.reading import one_method
 from ablate.models.settings import ModelSettings
@@ -114,9 +114,7 @@ def test_a_model_that_thinks_is_not_held_to_greedy_decoding_unless_the_user_asks
 )
 def test_openrouters_regional_hosts_are_held_to_one_provider(host, is_guarded):
     settings = ModelSettings(model=f"openai:a/b@https://{host}/api/v1")
-    assert (
-        "provider" in Dialect(settings, find_endpoint(settings)).body(questions(1)[0], set())
-    ) is is_guarded
+    assert ("provider" in Dialect(settings, Endpoint(settings)).body(questions(1)[0], set())) is is_guarded
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,16 @@ def test_a_classifier_equals_its_plain_forward_pass(saved, precision, tolerance)
         assert list(answer.probabilities.values()) == pytest.approx(expected.tolist(), abs=tolerance)
 
 
+def test_a_classifier_with_no_padding_token_reads_one_text_at_a_time(tmp_path):
+    tokenizer = tiny.tokenizer()
+    tokenizer.pad_token = None
+    model = tiny.save("bert", tmp_path, vocabulary=tokenizer)
+    answers = in_order(open_folder(tmp_path).classify([*map(TextRequest, SENTENCES)]))
+    for text, answer in zip(SENTENCES, answers, strict=True):
+        expected = model(**tokenizer(text, return_tensors="pt")).logits[0].softmax(0)
+        assert list(answer.probabilities.values()) == pytest.approx(expected.tolist(), abs=1e-4)
+
+
 def test_a_classifier_refuses_what_it_would_have_to_cut(saved):
     half = " dog" * (LIMIT // 2)
     answers = open_folder(saved("bert")[0]).classify([TextRequest(half), TextRequest(half, half)])

@@ -202,7 +202,7 @@ def test_sampling_follows_the_seed_and_not_the_batch(saved):
 @pytest.mark.parametrize(
     ("family", "precision", "tolerance"),
     [(family, "bf16", 0.03) for family in [*CAUSAL, "t5"]]
-    + [(family, "int8", 0.08) for family in [*language_model.INT8_FAMILIES, "t5"]],
+    + [(family, "int8", 0.08) for family in [*hardware.INT8_FAMILIES, "t5"]],
 )
 def test_smaller_formats_come_close(saved, family, precision, tolerance):
     if precision == "int8" and not has_int8():

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from ablate.models.hosted.logprobs import letter_probabilities
+from ablate.models.reading import letter_probabilities
 
 
 def token(text, **top):
