@@ -28,7 +28,7 @@ Prompts = list[tuple[str, list[str]]]  # each with its answer letters
 def trials(pairs: int) -> tuple[Any, list[tuple[Any, Any]]]:
     """The paper's protocol: two questions, two answer formats and two orders."""
     from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-    from ablate.judging.pair_choice import PairChoice
+    from ablate.judging.pairs import PairChoice
     from ablate.prompts import load_prompts
     from ablate.scenarios.gold import gold_pairs
 

@@ -18,9 +18,9 @@ JudgeFunction = Callable[..., Any]
 def call_judge(function: JudgeFunction, query: Query) -> Answer:
     """Gives it the texts as shown, `choices=` for multiple choice, and `context=` if it takes that."""
     is_pair = query.order is not None
-    extra: dict[str, Any] = (
-        {} if is_pair or query.label is not None else {"choices": list(query.options.values())}
-    )
+    extra: dict[str, Any] = {}
+    if not is_pair and query.label is None:
+        extra["choices"] = list(query.options.values())
     if query.context and any(
         parameter.name == "context" or parameter.kind is parameter.VAR_KEYWORD
         for parameter in inspect.signature(function).parameters.values()

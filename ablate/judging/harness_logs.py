@@ -100,25 +100,18 @@ def _from_inspect(log: Mapping[str, Any], name: str, metric: str | None) -> Log:
 
 def _from_lm_eval(table: Table, metric: str | None, model: str | None) -> Log:
     """There is a row for each document and filter. With several filters, a metric is called METRIC,FILTER."""
-    rows = range(len(table.frame))
-    filters = table.keys("filter").tolist() if table.column("filter") else ["none"] * len(rows)
-    suffixes = [f",{own}" * (len(set(filters)) > 1) for own in filters]
-    names = [[name + suffixes[row] for name in _texts(table.value(row, "metrics"))] for row in rows]
+    filters = table.keys("filter").tolist() if table.column("filter") else ["none"] * len(table.frame)
+    suffixes = [f",{own}" for own in filters] if len(set(filters)) > 1 else [""] * len(filters)
+    names = [[name + end for name in _texts(table.value(row, "metrics"))] for row, end in enumerate(suffixes)]
     if metric and not suffixes[0]:
         metric = metric.removesuffix(f",{filters[0]}")
     metric = _chosen(metric, (name for own in names for name in own), table.name)
-    positions = _positions(table)
-    results = [
-        Result(
-            table.place(row),
-            None,
-            positions[row],
-            _texts(table.value(row, "doc")),
-            _score(table.value(row, table.require(metric.removesuffix(suffixes[row]))), table.place(row)),
-        )
-        for row in rows
-        if metric in names[row]
-    ]
+    results = []
+    for row, position in enumerate(_positions(table)):
+        if metric in names[row]:
+            place, column = table.place(row), table.require(metric.removesuffix(suffixes[row]))
+            score = _score(table.value(row, column), place)
+            results.append(Result(place, None, position, _texts(table.value(row, "doc")), score))
     return Log(table.name, "lm-eval", model, metric, results)
 
 
@@ -143,17 +136,11 @@ def _from_table(table: Table, metric: str, id_column: str, text_columns: Sequenc
             f"{table.place(row)} follows an empty row, and with no ids each score goes by its place. "
             "Write NA there if an item has no score, or else remove the empty row."
         )
-    results = [
-        Result(
-            table.place(row),
-            ids[row],
-            positions[row],
-            _texts(table.frame.iloc[row].tolist()) if has_texts else (),
-            _score(score, table.place(row, metric)),
-            repeats[row] or "",
-        )
-        for row, score in enumerate(table.keys(metric))
-    ]
+    results = []
+    for row, value in enumerate(table.keys(metric)):
+        texts = _texts(table.frame.iloc[row].tolist()) if has_texts else ()
+        score = _score(value, table.place(row, metric))
+        results.append(Result(table.place(row), ids[row], positions[row], texts, score, repeats[row] or ""))
     return Log(table.name, None, None, metric, results)
 
 

@@ -20,20 +20,14 @@ def match_items(log: Log, arm: str, own: Texts, other: Texts, exported: Sequence
     remedy = f"Give --{arm} the results on all of the run's {arm}.* file, in its order or with its ids."
     results = log.results
 
-    def by_position(order: Sequence[str]) -> list[str | None]:
-        at = dict[int | None, str](enumerate(order))
-        return [at.get(result.position) for result in results]
-
     def fits(ids: Sequence[str | None], texts: Texts, rivals: Texts) -> list[int]:
         return [
             _fit(r, texts.get(i or ""), rivals.get(i or "", {})) for r, i in zip(results, ids, strict=True)
         ]
 
-    readings = [
-        [r.id if r.id in own else None for r in results],
-        by_position(exported),
-        by_position(list(own)),
-    ]
+    numberings = (dict[int | None, str](enumerate(order)) for order in (exported, own))
+    by_id = [r.id if r.id in own else None for r in results]
+    readings = [by_id, *([at.get(r.position) for r in results] for at in numberings)]
     ids = max(readings, key=lambda ids: sum(fits(ids, own, other)))
     if results[0].texts and sum(fits(ids, own, other)) < max(sum(fits(way, other, own)) for way in readings):
         raise InputError(
@@ -64,10 +58,8 @@ def _fit(result: Result, texts: Mapping[str, str] | None, rival: Mapping[str, st
     """2 if the result holds a text that tells this version from its `rival`, and 1 if inside a longer one."""
     if not (texts and result.texts):
         return int(bool(texts))
-    telling = _plain(text for field, text in texts.items() if text != rival.get(field)) or _plain(
-        texts.values()
-    )
-    shown = _plain(result.texts)
+    differing = _plain(text for field, text in texts.items() if text != rival.get(field))
+    telling, shown = differing or _plain(texts.values()), _plain(result.texts)
     return 2 if telling & shown else int(any(text in whole for text in telling for whole in shown))
 
 

@@ -1,14 +1,13 @@
 """Items with a gold label: classes, or multiple choice."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from ablate.items.item import Item
 from ablate.items.names import value_key
-from ablate.judging.task import Query, TrialScore, choice_request, lettered
-from ablate.models.model import Ability
-from ablate.models.protocols import Answer, TextRequest
+from ablate.judging.task import Query, Task, choice_request, lettered
+from ablate.models.protocols import TextRequest
 from ablate.prompts import JudgePrompts
 
 
@@ -19,7 +18,7 @@ def class_of(item: Item, names: Mapping[str, str]) -> str:
 
 
 @dataclass(frozen=True)
-class Labelled:
+class Labelled(Task):
     """Asks an LLM for the right option's letter."""
 
     prompts: JudgePrompts
@@ -27,7 +26,6 @@ class Labelled:
     classes: Sequence[str]
     label_names: Mapping[str, str]
     repeats: int
-    ability: Ability = "choose"
 
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         item = item.version(texts)
@@ -37,51 +35,26 @@ class Labelled:
         right = next(letter for letter, option in options.items() if option == (label or item.label))
         shown = tuple(texts.values())
         text = shown[0] if len(shown) == 1 else "\n\n".join(f"{name}: {t}" for name, t in texts.items())
-        return [
-            Query(
-                name,
-                list(options.values()).count(options[right]) / len(options),
-                shown,
-                (choice_request(self.prompts.label, options, repeat, text=text, question=wording),),
-                options,
-                right,
-                label=label,
-                repeat=repeat,
-            )
-            for name, wording in self.questions.items()
-            for repeat in range(self.repeats)
-        ]
-
-    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
-        return _read_top(query, answers[0])
+        chance = list(options.values()).count(options[right]) / len(options)
+        queries = []
+        for (name, wording), repeat in product(self.questions.items(), range(self.repeats)):
+            request = choice_request(self.prompts.label, options, repeat, text=text, question=wording)
+            queries.append(Query(name, chance, shown, (request,), options, right, label=label, repeat=repeat))
+        return queries
 
 
 @dataclass(frozen=True)
-class Classified:
+class Classified(Task):
     """Gives the texts to a classifier. It hears no question, but its trials stand beside the LLMs'."""
 
     questions: Sequence[str]
     model_labels: Mapping[str, str]
     """Class -> the classifier's name for it."""
     label_names: Mapping[str, str]
-    ability: Ability = "classify"
+    ability = "classify"
 
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         label, shown = class_of(item, self.label_names), tuple(texts.values())
         chance, right = 1 / len(self.model_labels), self.model_labels[label]
-        return [
-            Query(name, chance, shown, (TextRequest(*shown),), right=right, label=label)
-            for name in self.questions
-        ]
-
-    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
-        return _read_top(query, answers[0])
-
-
-def _read_top(query: Query, answer: Answer) -> TrialScore:
-    """A tie is shared, so that the order of the options decides nothing. Equal options are one answer."""
-    shares: dict[str, float] = defaultdict(float)
-    for key, probability in (answer.probabilities or {}).items():
-        shares[query.options.get(key, key)] += probability
-    top = [option for option, share in shares.items() if share == max(shares.values())]
-    return TrialScore((query.options.get(query.right, query.right) in top) / len(top))
+        requests = (TextRequest(*shown),)
+        return [Query(name, chance, shown, requests, right=right, label=label) for name in self.questions]

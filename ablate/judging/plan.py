@@ -10,8 +10,7 @@ from ablate.items.item import Item
 from ablate.items.names import column_key
 from ablate.judging.function import JudgeFunction
 from ablate.judging.labelled import Classified, Labelled, class_of
-from ablate.judging.likelihood import Likelihood
-from ablate.judging.pair_choice import PairChoice
+from ablate.judging.pairs import Likelihood, PairChoice
 from ablate.judging.task import Task
 from ablate.models.model import Model
 from ablate.models.protocols import Classifier
@@ -74,9 +73,6 @@ class JudgingPlan:
             for perspective, wording in self.prompts.questions[illusion].items()
         }
 
-    def questions(self, item: Item) -> Mapping[str, str]:
-        return self.wordings if self.own_questions else self.prompts.questions[self._illusion(item)]
-
     def task_for(self, judge: Model | JudgeFunction) -> Task:
         task: Task
         if self.kind == "likelihood":
@@ -86,7 +82,8 @@ class JudgingPlan:
                 )
             task = Likelihood()
         elif self.kind == "choice":
-            questions = {item.id: self.questions(item) for item in self.items}
+            own = self.wordings if self.own_questions else None
+            questions = {item.id: own or self.prompts.questions[self._illusion(item)] for item in self.items}
             task = PairChoice(self.prompts.judge, questions, self.formats, self.repeats)
         elif isinstance(judge, Model) and judge.can("classify"):
             task = Classified(list(self.wordings), self._model_labels(judge), self.label_names)

@@ -1,9 +1,11 @@
 """A task turns an item into requests, turns the answers into a score, and knows its chance level."""
 
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from string import ascii_uppercase
-from typing import Protocol
+from typing import ClassVar
 
 from ablate.items.item import Item
 from ablate.models.model import Ability
@@ -36,15 +38,23 @@ class TrialScore:
     decisive: float | None = None
 
 
-class Task(Protocol):
-    @property
-    def ability(self) -> Ability: ...
+class Task(ABC):
+    ability: ClassVar[Ability] = "choose"
 
+    @abstractmethod
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         """`texts` are the item's in one arm."""
 
     def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
-        """Given only usable answers, one for each of the query's requests."""
+        """Given a usable answer to each of the query's requests. By default, scores the likeliest option.
+
+        A tie is shared, so that the order of the options decides nothing. Equal options are one answer.
+        """
+        shares: dict[str, float] = defaultdict(float)
+        for key, probability in (answers[0].probabilities or {}).items():
+            shares[query.options.get(key, key)] += probability
+        top = [option for option, share in shares.items() if share == max(shares.values())]
+        return TrialScore((query.options.get(query.right, query.right) in top) / len(top))
 
 
 def lettered(options: Sequence[str]) -> dict[str, str]:

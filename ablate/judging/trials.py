@@ -1,7 +1,7 @@
 """Puts every arm's items to a judge, and records a trial for each answer."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, cast
@@ -17,6 +17,7 @@ TRIAL_COLUMNS = (
     *("item", "cluster", "group", "judge", "question", "answers", "arm", "order", "repeat", "label"),
     *("chance", "score", "decisive", "problem", "method", "answer", "probabilities", "thinking", "scoring"),
 )
+_OF_QUERY = ("question", "answers", "order", "repeat", "label", "chance")
 
 
 @dataclass(frozen=True)
@@ -39,41 +40,28 @@ class Judge:
     task: Task
 
     def requests(self, versions: Sequence[Version]) -> list[Request]:
-        return [request for query in _to_ask(self._queries(versions)) for request in query.requests]
+        return [request for _, query in self._queries(versions) for request in query.requests]
 
     def trials(self, versions: Sequence[Version]) -> list[dict[str, Any]]:
-        queries = self._queries(versions)
-        answers = iter(self._answers(_to_ask(queries)))
+        queries = list(self._queries(versions))
+        answers = iter(self._answers([query for _, query in queries if query.requests]))
         return [
-            {
-                "item": version.item.id,
-                "cluster": version.item.cluster,
-                "group": version.item.group,
-                "judge": self.name,
-                "arm": version.arm,
-                **{
-                    name: getattr(query, name)
-                    for name in ("question", "answers", "order", "repeat", "label", "chance")
-                },
-                **(
-                    {"score": query.chance}
-                    if version.cue_only
-                    else self._scored(query, list(islice(answers, len(query.requests))))
-                ),
-            }
+            {"item": version.item.id, "cluster": version.item.cluster, "group": version.item.group}
+            | {"judge": self.name, "arm": version.arm}
+            | {name: getattr(query, name) for name in _OF_QUERY}
+            | self._scored(query, list(islice(answers, len(query.requests))))
             for version, query in queries
         ]
 
-    def _queries(self, versions: Sequence[Version]) -> list[tuple[Version, Query]]:
-        return [(version, query) for version in versions for query in self._queries_of(version)]
-
-    def _queries_of(self, version: Version) -> list[Query]:
-        queries = self.task.queries(version.item, version.texts)
-        if not version.label:
-            return queries
-        # Only the right answer changes. The item stays in its class, so that the arms weigh it alike.
-        corrected = self.task.queries(replace(version.item, label=version.label), version.texts)
-        return [replace(query, right=new.right) for query, new in zip(queries, corrected, strict=True)]
+    def _queries(self, versions: Sequence[Version]) -> Iterator[tuple[Version, Query]]:
+        for version in versions:
+            queries = self.task.queries(version.item, version.texts)
+            if version.label:
+                # Only the right answer changes. The item stays in its class, so that the arms weigh it alike.
+                corrected = self.task.queries(replace(version.item, label=version.label), version.texts)
+                queries = [replace(old, right=new.right) for old, new in zip(queries, corrected, strict=True)]
+            for query in queries:
+                yield version, replace(query, requests=()) if version.cue_only else query
 
     def _answers(self, queries: Sequence[Query]) -> list[Answer]:
         """All arms in one batch, so that one way of reading answers serves them all."""
@@ -86,6 +74,8 @@ class Judge:
         return one_method(answers, [cast(ChoiceRequest, request).choices for request in requests])
 
     def _scored(self, query: Query, answers: Sequence[Answer]) -> dict[str, Any]:
+        if not query.requests:
+            return {"score": query.chance}
         answer = next((answer for answer in answers if answer.problem), answers[0])
         record = {"problem": answer.problem, "answer": answer.text, "thinking": answer.thinking}
         if answer.problem:
@@ -95,7 +85,3 @@ class Judge:
             zip(("log_experimental", "log_control"), (sum(a.values) for a in answers), strict=True)
         )
         return record | vars(reading) | {"method": answer.method, "probabilities": json.dumps(evidence)}
-
-
-def _to_ask(queries: Sequence[tuple[Version, Query]]) -> list[Query]:
-    return [query for version, query in queries if not version.cue_only]

@@ -16,7 +16,7 @@ from ablate.cues.lexicon import Lexicon
 from ablate.errors import InputError
 from ablate.items.item_set import ItemSet
 from ablate.judging.function import JudgeFunction
-from ablate.judging.likelihood import contrast_words
+from ablate.judging.pairs import contrast_words
 from ablate.judging.plan import JudgingPlan
 from ablate.judging.trials import TRIAL_COLUMNS, Judge
 from ablate.models.model import Model
