@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ablate.reviewing.entries import AUTHOR, SUPERSEDED, confirms_need
 from ablate.reviewing.results import Ratings
-from ablate.rewriting.outcome import Attempt, Outcome
+from ablate.rewriting.outcome import Attempt, Outcome, Status
 
 
 def apply_ratings(
@@ -23,11 +23,8 @@ def apply_ratings(
     for new in ratings.labels:
         decided[new.id, new.arm] = replace(decided[new.id, new.arm], label=new.text)
     for veto in ratings.vetoes:
-        decided[veto.id, veto.arm] = replace(
-            decided[veto.id, veto.arm],
-            status="needs_cue" if confirms_need(veto.reasons) else "rejected",
-            reasons=veto.reasons,
-        )
+        status: Status = "needs_cue" if confirms_need(veto.reasons) else "rejected"
+        decided[veto.id, veto.arm] = replace(decided[veto.id, veto.arm], status=status, reasons=veto.reasons)
     return list(decided.values())
 
 
@@ -39,9 +36,7 @@ def _corrected(outcome: Outcome, texts: Mapping[str, str]) -> Outcome:
             continue
         original = outcome.original[field]
         authors = ", ".join(dict.fromkeys(a.author for a in attempts if a.field == field and a.accepted))
-        attempts.append(
-            Attempt(field, original, rewrite[field], authors, accepted=False, reasons=(SUPERSEDED,))
-        )
-        attempts.append(Attempt(field, original, text, AUTHOR, accepted=True))
+        old = Attempt(field, original, rewrite[field], authors, accepted=False, reasons=(SUPERSEDED,))
+        attempts += [old, Attempt(field, original, text, AUTHOR, accepted=True)]
         rewrite[field] = text
     return replace(outcome, rewrite=rewrite, attempts=tuple(attempts))

@@ -4,24 +4,35 @@ import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from ablate.rewriting.outcome import Outcome
-
-KEY = "key"
-ORIGINAL = "original"
-REWRITE = "rewrite"
-FAITHFUL = "faithful"
-CUES_GONE = "cues gone"
-LABEL_HOLDS = "label holds"
-CORRECTION = "corrected rewrite"
-NEW_LABEL = "corrected label"
-COMMENT = "comment"
 
 AUTHOR = "review"
 SUPERSEDED = "corrected in review"
 FULLY_ABLATED_ARM = "ablated"
 """Other arms keep some cues on purpose."""
 LABEL_LOST = "the label no longer holds"
+
+
+class Column(StrEnum):
+    """In the order of the sheet."""
+
+    KEY = "key"
+    ORIGINAL = "original"
+    REWRITE = "rewrite"
+    CONTEXT = "rest of the item"
+    FAITHFUL = "faithful"
+    CUES_GONE = "cues gone"
+    LABEL = "label"
+    LABEL_HOLDS = "label holds"
+    OPTIONS = "possible labels"
+    NEW_LABEL = "corrected label"
+    CORRECTION = "corrected rewrite"
+    COMMENT = "comment"
+
+
+QUESTIONS = (Column.FAITHFUL, Column.CUES_GONE, Column.LABEL_HOLDS)
 
 
 def confirms_need(reasons: Sequence[str]) -> bool:
@@ -42,6 +53,10 @@ class Entry:
         return self.outcome.original[self.field]
 
     @property
+    def where(self) -> tuple[str, str]:
+        return self.outcome.id, self.outcome.arm
+
+    @property
     def key(self) -> str:
         """Tells a rater nothing, and fits only this very rewrite. With its letter, it is no number."""
         content = json.dumps([self.outcome.id, self.field, self.original, self.rewrite])
@@ -58,6 +73,4 @@ def current_entries(outcome: Outcome) -> Iterator[Entry]:
 
 def superseded_entries(outcome: Outcome) -> Iterator[Entry]:
     """Texts that a correction replaced, so that their sheets can still be read."""
-    for attempt in outcome.attempts:
-        if SUPERSEDED in attempt.reasons:
-            yield Entry(outcome, attempt.field, attempt.rewrite)
+    return (Entry(outcome, a.field, a.rewrite) for a in outcome.attempts if SUPERSEDED in a.reasons)

@@ -22,11 +22,11 @@ class Labels:
         item = self._items.get(outcome.id)
         if not item or item.is_pair:
             return {}
-        return (
-            dict(zip(item.version(outcome.rewrite or {}).choices, item.choices, strict=True)) or self._classes
-        )
+        choices = item.version(outcome.rewrite or {}).choices
+        return dict(zip(choices, item.choices, strict=True)) or self._classes
 
-    def named(self, outcome: Outcome, typed: str, place: str) -> str:
+    def corrected(self, outcome: Outcome, typed: str, place: str) -> str:
+        """The label that a rater typed, as the test set has it. Empty if it is the old one."""
         options = self.options(outcome)
         label = options.get(typed) or {value_key(k): v for k, v in options.items()}.get(value_key(typed))
         if not label:
@@ -34,7 +34,4 @@ class Labels:
                 f"{place}: the corrected label {listed([typed])} is none of the item's. "
                 + (f"Write one of {listed(options)}, or nothing." if options else "Remove it.")
             )
-        return label
-
-    def is_new(self, outcome: Outcome, label: str) -> bool:
-        return label != self._items[outcome.id].label
+        return "" if label == self._items[outcome.id].label else label

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,17 +10,10 @@ from ablate.errors import InputError
 from ablate.items.limits import MAX_TEXT_LENGTH, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.table import read_table
-from ablate.reviewing.entries import (
-    COMMENT,
-    CORRECTION,
-    CUES_GONE,
-    FAITHFUL,
-    KEY,
-    LABEL_HOLDS,
-    NEW_LABEL,
-    REWRITE,
-)
+from ablate.reviewing.entries import FULLY_ABLATED_ARM, QUESTIONS, Column, Entry
+from ablate.reviewing.labels import Labels
 
+_READ = (Column.KEY, Column.REWRITE, *QUESTIONS, Column.NEW_LABEL, Column.CORRECTION, Column.COMMENT)
 _ANSWERS = {
     "": None,
     **dict.fromkeys(("yes", "y", "true", "1"), True),
@@ -38,53 +31,62 @@ class RaterMark:
     correction: str
     comment: str
     place: str
-    label: str = ""
+    label: str
+
+    def faults(self, arm: str) -> Iterator[str]:
+        if self.faithful is False:
+            yield "the rewrite is not faithful"
+        if self.cues_gone is False and arm == FULLY_ABLATED_ARM:
+            yield "a cue is left"
+
+    def correction_in(self, arm: str) -> str:
+        """A rater can't know that an arm keeps cues on purpose, and may have only taken those out."""
+        return "" if self.cues_gone is False and not any(self.faults(arm)) else self.correction
 
 
-def read_marks(path: Path, rewrites: Mapping[str, str]) -> dict[str, RaterMark]:
-    """Key -> mark, for the rows that were rated. `rewrites` has the text for each of the run's keys."""
-    table = read_table(path, [[KEY, FAITHFUL]], remedy="Use a sheet that `cue-ablate review` wrote.")
-    names = (KEY, REWRITE, FAITHFUL, CUES_GONE, LABEL_HOLDS, NEW_LABEL, CORRECTION, COMMENT)
-    columns = {name: table.keys(name).tolist() for name in names if table.column(name)}
+def read_marks(path: Path, entries: Mapping[str, Sequence[Entry]], labels: Labels) -> dict[str, RaterMark]:
+    """Key -> mark, for the rows that were rated. `entries` has what each of the run's keys stands for."""
+    remedy = "Use a sheet that `cue-ablate review` wrote."
+    table = read_table(path, [[Column.KEY.value, Column.FAITHFUL.value]], remedy=remedy)
+    columns = {name: table.keys(name.value).tolist() for name in _READ if table.column(name.value)}
     marks: dict[str, RaterMark] = {}
     for index in range(len(table.frame)):
         row, place = {name: values[index] for name, values in columns.items()}, table.place(index)
-        faithful, cues_gone, label_holds = (
-            _answer(row, name, place) for name in (FAITHFUL, CUES_GONE, LABEL_HOLDS)
-        )
-        key, correction, label = row[KEY].lower(), row.get(CORRECTION, ""), row.get(NEW_LABEL, "")
+        faithful, cues_gone, label_holds = (_answer(row.get(name, ""), name, place) for name in QUESTIONS)
+        key, correction = row[Column.KEY].lower(), row.get(Column.CORRECTION, "")
+        label, comment = row.get(Column.NEW_LABEL, ""), row.get(Column.COMMENT, "")
         if (faithful, cues_gone, label_holds) == (None, None, None) and not (correction or label):
             continue
-        if key not in rewrites:
+        if key not in entries:
             raise InputError(
                 f"{place}: the key {listed([key])} fits no rewrite of this run. Restore it if it was edited; "
                 "otherwise use the run, with the same settings, from which the sheet was written."
             )
+        entry = entries[key][0]
         if key in marks:
             raise InputError(f"{place} has the key of {marks[key].place}. Keep one file for each rater.")
-        if REWRITE in row and _letters(row[REWRITE]) != _letters(rewrites[key]):
+        if Column.REWRITE in row and _letters(row[Column.REWRITE]) != _letters(entry.rewrite):
             raise InputError(
                 f"{place}: this is not the rewrite that has this key. Restore it, and put any change "
-                f"in the column {CORRECTION!r}."
+                f"in the column '{Column.CORRECTION}'."
             )
         require_within(len(correction), MAX_TEXT_LENGTH, "characters", place, "Shorten the correction.")
-        if correction == unicodedata.normalize("NFC", rewrites[key].strip()):
+        if correction == unicodedata.normalize("NFC", entry.rewrite.strip()):
             correction = ""
-        marks[key] = RaterMark(
-            faithful, cues_gone, label_holds, correction, row.get(COMMENT, ""), place, label
-        )
+        if label and (label := labels.corrected(entry.outcome, label, place)):
+            label_holds = False  # to give another label is to say that the old one is lost
+        marks[key] = RaterMark(faithful, cues_gone, label_holds, correction, comment, place, label)
     if not marks:
         raise InputError(
-            f"{table.name} holds no ratings. Answer yes or no in {FAITHFUL!r}, and save the file."
+            f"{table.name} holds no ratings. Answer yes or no in '{Column.FAITHFUL}', and save the file."
         )
     return marks
 
 
-def _answer(row: Mapping[str, str], column: str, place: str) -> bool | None:
-    typed = row.get(column, "")
+def _answer(typed: str, column: Column, place: str) -> bool | None:
     if value_key(typed) not in _ANSWERS:
         raise InputError(
-            f"{place}: {listed([typed])} in {column!r} is no answer. Write yes or no, or nothing."
+            f"{place}: {listed([typed])} in '{column}' is no answer. Write yes or no, or nothing."
         )
     return _ANSWERS[value_key(typed)]
 

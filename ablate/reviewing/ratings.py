@@ -11,7 +11,7 @@ from statistics import NormalDist, fmean
 lazy from nltk.metrics.agreement import AnnotationTask
 
 from ablate.errors import InputError
-from ablate.reviewing.entries import FULLY_ABLATED_ARM, LABEL_LOST, Entry, current_entries, superseded_entries
+from ablate.reviewing.entries import LABEL_LOST, Entry, current_entries, superseded_entries
 from ablate.reviewing.labels import Labels
 from ablate.reviewing.marks import RaterMark, read_marks
 from ablate.reviewing.results import Correction, Rate, Ratings, Veto
@@ -31,11 +31,10 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Lab
     for outcome in outcomes:
         for entry in (*current_entries(outcome), *superseded_entries(outcome)):
             entries[entry.key].append(entry)
-    rewrites = {key: same[0].rewrite for key, same in entries.items()}
     marks: dict[str, list[RaterMark]] = defaultdict(list)
     for path in paths:
-        for key, mark in read_marks(path, rewrites).items():
-            marks[key].append(_with_label(mark, entries[key][0].outcome, labels))
+        for key, mark in read_marks(path, entries, labels).items():
+            marks[key].append(mark)
 
     pooled: list[_Votes] = []
     on_label: list[_Votes] = []
@@ -56,7 +55,7 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Lab
     rated = [(entry, marks[key]) for key in sorted(marks) for entry in entries[key]]
     new_labels = _new_labels(rated)
     vetoes, corrections = _decisions(
-        (entry, [replace(m, label_holds=None) for m in given] if _where(entry) in new_labels else given)
+        (entry, [replace(m, label_holds=None) for m in given] if entry.where in new_labels else given)
         for entry, given in rated
     )
     vetoed = {(veto.id, veto.arm) for veto in vetoes}
@@ -74,40 +73,15 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Lab
     )
 
 
-def _where(entry: Entry) -> tuple[str, str]:
-    return entry.outcome.id, entry.outcome.arm
-
-
-def _with_label(mark: RaterMark, outcome: Outcome, labels: Labels) -> RaterMark:
-    """To give another label is to say that the old one is lost."""
-    if mark.label and labels.is_new(outcome, label := labels.named(outcome, mark.label, mark.place)):
-        return replace(mark, label=label, label_holds=False)
-    return replace(mark, label="")
-
-
 def _new_labels(rated: Iterable[tuple[Entry, Sequence[RaterMark]]]) -> dict[tuple[str, str], str]:
     places: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for entry, marks in rated:
-        places[_where(entry)] |= {mark.label: mark.place for mark in marks if mark.label}
+        places[entry.where] |= {mark.label: mark.place for mark in marks if mark.label}
     return {where: _only(own) for where, own in places.items() if own}
 
 
-def _faults(mark: RaterMark, arm: str) -> list[str]:
-    found = {
-        "the rewrite is not faithful": mark.faithful is False,
-        "a cue is left": mark.cues_gone is False and arm == FULLY_ABLATED_ARM,
-    }
-    return [fault for fault, is_found in found.items() if is_found]
-
-
-def _correction(mark: RaterMark, arm: str) -> str:
-    """A rater can't know that an arm keeps cues on purpose, and may have only taken those out."""
-    kept_on_purpose = arm != FULLY_ABLATED_ARM and mark.cues_gone is False and mark.faithful is not False
-    return "" if kept_on_purpose else mark.correction
-
-
 def _votes(marks: Iterable[RaterMark], arm: str) -> list[bool]:
-    wrong = ((mark, bool(_faults(mark, arm) or _correction(mark, arm))) for mark in marks)
+    wrong = ((mark, any(mark.faults(arm)) or bool(mark.correction_in(arm))) for mark in marks)
     return [is_wrong for mark, is_wrong in wrong if is_wrong or mark.faithful]
 
 
@@ -126,7 +100,6 @@ def _rate(rewrites: Iterable[_Votes]) -> Rate | None:
 def _alpha(shared: Sequence[Sequence[bool]]) -> float | None:
     if len({vote for votes in shared for vote in votes}) < 2:
         return None
-
     data = [(rater, unit, vote) for unit, votes in enumerate(shared) for rater, vote in enumerate(votes)]
     return float(AnnotationTask(data).alpha())
 
@@ -138,13 +111,13 @@ def _decisions(
     reasons: dict[tuple[str, str], list[str]] = defaultdict(list)
     corrections = []
     for entry, marks in rated:
-        item, arm = entry.outcome.id, entry.outcome.arm
-        texts = {text: mark.place for mark in marks if (text := _correction(mark, arm))}
+        item, arm = entry.where
+        texts = {text: mark.place for mark in marks if (text := mark.correction_in(arm))}
         if texts:
             corrections.append(Correction(item, arm, entry.field, _only(texts)))
             continue
         for mark in marks:
-            faults = _faults(mark, arm) + ([LABEL_LOST] if mark.label_holds is False else [])
+            faults = [*mark.faults(arm), *([LABEL_LOST] if mark.label_holds is False else [])]
             comment = f" ({mark.comment})" if mark.comment else ""
             reasons[item, arm] += [f"vetoed in review: {fault}{comment}" for fault in faults]
     vetoes = tuple(Veto(*where, tuple(dict.fromkeys(why))) for where, why in sorted(reasons.items()) if why)
