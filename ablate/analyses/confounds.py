@@ -1,21 +1,18 @@
 """Is the effect still there between passages that don't differ on the surface?"""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ablate.analyses.measures import measure_texts
-from ablate.analyses.norms import read_norms
+from ablate.analyses.measures import measure_texts, read_norms
 from ablate.analyses.results import AdjustedEffect, Confounds, Shift
 from ablate.errors import InputError
 from ablate.items.item import CONTROL, EXPERIMENTAL
 from ablate.progress import SILENT, Progress
-from ablate.stats.families import with_q
-from ablate.stats.intervals import ROUNDING, Design, Fit, Floats
-from ablate.stats.pairing import Cell, ItemMeans, Scores, cells, fill_copies, named_then_pooled
+from ablate.stats.intervals import ROUNDING, Design, Fit, Floats, corrected
+from ablate.stats.pairing import Cell, ItemMeans, Scores, cells, named_then_pooled, rows_for
 from ablate.stats.regression import covariate_basis, fit_intercept
 from ablate.stats.results import ORIGINAL, Score
 from ablate.stats.trials import KEPT, Fate, Trials, read_trials
@@ -37,8 +34,7 @@ def analyze_confounds(
     read = read_trials(trials, score)
     pairs = {arm: _pairs(read, arm, texts.get(arm, {})) for arm in (ORIGINAL, *read.fates)}
     passages = pd.Index([text for arm in pairs.values() for text in arm.to_numpy().flat]).unique()
-    measures, values = measure_texts(list(passages), parser, read_norms(norms) if norms else None, progress)
-    table = pd.DataFrame(values, passages, [measure.name for measure in measures]).dropna(axis=1, how="all")
+    measures, table = measure_texts(list(passages), parser, read_norms(norms) if norms else None, progress)
     differences = {arm: _differences(sides, table) for arm, sides in pairs.items()}
 
     scores = Scores(read)
@@ -74,17 +70,14 @@ def _differences(pairs: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(np.where(np.abs(gaps) > ROUNDING, gaps, 0), pairs.index, table.columns)
 
 
-def _adjusted_effects(scores: pd.DataFrame, arm: str, differences: pd.DataFrame) -> Sequence[AdjustedEffect]:
+def _adjusted_effects(scores: pd.DataFrame, arm: str, gaps: pd.DataFrame) -> list[AdjustedEffect]:
     # Cue-only pairs sit at the intercept with a score that no judge gave, and would pin it to chance.
-    table = list(cells(scores[scores["score"].notna() & (scores["fate"] == Fate.REWRITTEN)]))
-    rows = [_adjust(cell, arm, differences) for cell in table if cell.copy_of is None]
-    corrected = zip(
-        rows, with_q([r.unadjusted for r in rows]), with_q([r.adjusted for r in rows]), strict=True
-    )
-    return fill_copies(table, (replace(row, unadjusted=raw, adjusted=net) for row, raw, net in corrected))
+    table = list(cells(scores[scores["score"].notna() & (scores["fate"] == Fate.REWRITTEN)], arm))
+    rows = rows_for(table, lambda own: corrected([_adjust(c, gaps) for c in own], "unadjusted", "adjusted"))
+    return list(rows.values())
 
 
-def _adjust(cell: Cell, arm: str, differences: pd.DataFrame) -> AdjustedEffect:
+def _adjust(cell: Cell, differences: pd.DataFrame) -> AdjustedEffect:
     items = ItemMeans(cell)
     scores, clusters = items.mean(cell["score"]), items.codes("cluster")
     chance = float(cell["chance"].mean())
@@ -96,11 +89,7 @@ def _adjust(cell: Cell, arm: str, differences: pd.DataFrame) -> AdjustedEffect:
     adjusted = fit_intercept(scores, covariates, clusters) if estimable else Fit(np.nan)
     design = Design(clusters)
     return AdjustedEffect(
-        judge=cell.judge,
-        group=cell.group,
-        question=cell.question,
-        answers=cell.answers,
-        arm=arm,
+        **vars(cell.heading),
         n=len(scores),
         clusters=design.clusters,
         chance=chance,
@@ -128,10 +117,9 @@ def _shifts(items: pd.DataFrame, arm: str, differences: Mapping[str, pd.DataFram
         part = kept.iloc[positions]
         design = Design(part["cluster"].to_numpy())
         before, after = (differences[name].loc[part["item"].cat.codes] for name in (ORIGINAL, arm))
-        befores, afters, changes = (
-            with_q([design.fit(gap.to_numpy()).estimate() for _, gap in gaps.items()])
-            for gaps in (before, after, after - before)
-        )
-        for name, *estimates in zip(before.columns, befores, afters, changes, strict=True):
-            shift = Shift(name, group, arm, len(part), *estimates)
-            yield replace(shift, after=None, change=None) if arm == ORIGINAL else shift
+        tested = [before] if arm == ORIGINAL else [before, after, after - before]
+        shifts = []
+        for name in before.columns:
+            fits = [design.fit(gaps[name].to_numpy()).estimate() for gaps in tested]
+            shifts.append(Shift(name, group, arm, len(part), *fits))
+        yield from corrected(shifts, "before", "after", "change")

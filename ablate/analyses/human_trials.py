@@ -29,12 +29,10 @@ def read_human_trials(source: TrialTable, run: pd.DataFrame) -> pd.DataFrame:
     participants = columns.text("participant")
     columns.refuse(scored & np.asarray(participants == ""), "participant", "Say whose answer it is.")
 
-    def known(name: str, values: pd.Categorical, default: str) -> pd.Series[str]:
-        named = pd.Series(values).astype(str).replace("", default)
-        choices = run[name].unique()
-        columns.refuse(
-            scored & ~named.isin(choices).to_numpy(), name, f"The run has {listed(choices)}: give one."
-        )
+    def known(name: str, default: str = "") -> pd.Series[str]:
+        named, choices = pd.Series(columns.text(name)).astype(str).replace("", default), run[name].unique()
+        remedy = f"The run has {listed(choices)}: give one."
+        columns.refuse(scored & ~named.isin(choices).to_numpy(), name, remedy)
         return named
 
     questions, formats = run["question"].unique(), run["answers"].unique()
@@ -49,11 +47,9 @@ def read_human_trials(source: TrialTable, run: pd.DataFrame) -> pd.DataFrame:
     trials = pd.DataFrame(
         {
             "judge": pd.Series(participants).astype(str),
-            "item": known("item", columns.text("item"), ""),
-            "question": known(
-                "question", columns.text("question"), questions[0] if len(questions) == 1 else ""
-            ),
-            "arm": known("arm", columns.text("arm"), ORIGINAL),
+            "item": known("item"),
+            "question": known("question", questions[0] if len(questions) == 1 else ""),
+            "arm": known("arm", ORIGINAL),
             "answers": answers,
             "score": scores,
             "decisive": read_decisive(columns, scores),

@@ -1,7 +1,5 @@
 """People against models, in one mixed-effects logistic model of both."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from scipy import special
@@ -11,8 +9,7 @@ from ablate.analyses.mixed_model import MixedFit, fit_mixed
 from ablate.analyses.results import HumanContrast, Humans, Term
 from ablate.errors import InputError
 from ablate.stats.columns import TrialTable
-from ablate.stats.families import with_q
-from ablate.stats.intervals import ROUNDING, Codes, Fit
+from ablate.stats.intervals import ROUNDING, Codes, Fit, corrected
 from ablate.stats.pairing import Scores, task_names
 from ablate.stats.results import ORIGINAL, Estimate
 from ablate.stats.trials import Fate, read_trials
@@ -25,6 +22,7 @@ _FACTORS = {
     "cluster:source": ["cluster", "source"],
     "rater:cell": ["source", "judge", *_CELL],
 }
+_ALL_THE_SAME = "Where all of the people's or the models' answers were the same, they are not in the fit."
 
 
 def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
@@ -33,8 +31,8 @@ def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
     # Log odds are infinite where every answer is the same.
     sums = rows.groupby([*_CELL, "source"])[["chosen", "decisive"]].transform("sum")
     share = sums["chosen"] / sums["decisive"]
-    usable = share.between(ROUNDING, 1 - ROUNDING) & (rows["decisive"] > ROUNDING)
-    fitted = rows[usable]
+    varied = share.between(ROUNDING, 1 - ROUNDING)
+    fitted = rows[varied & (rows["decisive"] > ROUNDING)]
     if min(fitted["cluster"].nunique(), fitted["judge"].nunique()) < 2:
         raise InputError(
             "The mixed model needs answers that vary, from at least two raters and on at least two clusters. "
@@ -45,30 +43,18 @@ def analyze_humans(trials: pd.DataFrame, human_trials: TrialTable) -> Humans:
     shares = (fitted["chosen"] / fitted["decisive"]).clip(0, 1).to_numpy()
     fit = fit_mixed(shares, fitted["decisive"].to_numpy(), conditions.to_numpy(), factors)
 
-    contrasts, terms = [], []
-    for _, cell in rows.assign(condition=conditions, share=share).groupby(_CELL, sort=False):
-        contrast, cell_terms = _contrast(cell, fit)
-        contrasts.append(contrast)
-        terms += cell_terms
-    families = (with_q([getattr(c, name) for c in contrasts]) for name in ("humans", "models", "difference"))
+    by_cell = rows.assign(condition=conditions, share=share).groupby(_CELL, sort=False)
+    contrasts, terms = zip(*(_contrast(cell, fit) for _, cell in by_cell), strict=True)
     raters = rows.groupby("source")["judge"].nunique()
-    notes = []
-    if not share.between(ROUNDING, 1 - ROUNDING).all():
-        notes.append(
-            "Where all of the people's or the models' answers were the same, they are not in the fit."
-        )
     return Humans(
         formula=" + ".join(["choice ~ 0 + cell + cell:models", *(f"(1 | {name})" for name in factors)]),
         participants=int(raters["humans"]),
         judges=int(raters["models"]),
         items=rows["item"].nunique(),
-        contrasts=tuple(
-            replace(contrast, humans=humans, models=models, difference=difference)
-            for contrast, humans, models, difference in zip(contrasts, *families, strict=True)
-        ),
-        terms=tuple(terms),
+        contrasts=tuple(corrected(contrasts, "humans", "models", "difference")),
+        terms=tuple(term for of_cell in terms for term in of_cell),
         random_sd=fit.random_sd,
-        notes=tuple(notes),
+        notes=() if varied.all() else (_ALL_THE_SAME,),
     )
 
 
@@ -85,9 +71,8 @@ def _both_sources(trials: pd.DataFrame, human_trials: TrialTable) -> pd.DataFram
     models = pd.concat(scores.of(arm).assign(arm=arm) for arm in (ORIGINAL, *run.fates))
     models = models[models["score"].notna() & (models["fate"] == Fate.REWRITTEN)]
 
-    both = pd.concat(
-        [people.assign(source="humans"), models.assign(source="models")], join="inner", ignore_index=True
-    )
+    sources = people.assign(source="humans"), models.assign(source="models")
+    both = pd.concat(sources, join="inner", ignore_index=True)
     both = both[both.groupby(["item", *_CELL])["source"].transform("nunique") == 2]
     if both.empty:
         raise InputError(
@@ -124,17 +109,9 @@ def _contrast(cell: pd.DataFrame, fit: MixedFit) -> tuple[HumanContrast, list[Te
     if not np.isnan(human + model):
         difference = fit.contrast({int(model): 1, int(human): -1}, df).estimate()
         terms.append(Term(f"{name}: models minus people", difference))
-    human_trials, model_trials = (int(side["trials"].sum()) for side in (people, models))
-    return HumanContrast(
-        group,
-        *task_names(question, answers),
-        arm,
-        human_trials,
-        model_trials,
-        _probability(people, fit, df),
-        _probability(models, fit, df),
-        difference,
-    ), terms
+    counts = int(people["trials"].sum()), int(models["trials"].sum())
+    shares = _probability(people, fit, df), _probability(models, fit, df)
+    return HumanContrast(group, *task_names(question, answers), arm, *counts, *shares, difference), terms
 
 
 def _probability(side: pd.DataFrame, fit: MixedFit, df: int) -> Estimate:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ablate.stats.results import Estimate
+from ablate.stats.results import Estimate, Heading
 
 
 @dataclass(frozen=True)
@@ -16,12 +16,7 @@ class SurfaceMeasure:
 
 
 @dataclass(frozen=True)
-class AdjustedEffect:
-    judge: str
-    group: str
-    question: str | None
-    answers: int | None
-    arm: str
+class AdjustedEffect(Heading):
     n: int
     clusters: int
     chance: float
@@ -46,9 +41,9 @@ class Shift:
     arm: str
     n: int
     before: Estimate
-    after: Estimate | None
+    after: Estimate | None = None
     """None, like `change`, where the run has only the original arm."""
-    change: Estimate | None
+    change: Estimate | None = None
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,8 @@ from itertools import product
 import pandas as pd
 
 from ablate.errors import InputError
-from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-
-_SIDES = {"first": (EXPERIMENTAL, CONTROL), "second": (CONTROL, EXPERIMENTAL)}
+from ablate.items.item import Item
+from ablate.judging.pairs import ORDERS
 
 
 def survey_lists(
@@ -28,7 +27,7 @@ def survey_lists(
         raise InputError(
             "A survey needs pairs. Use a run whose items have the columns control and experimental."
         )
-    fewest = len(_SIDES) * math.lcm(*{len(questions[item.group]) for item in items})
+    fewest = len(ORDERS) * math.lcm(*{len(questions[item.group]) for item in items})
     blocks, uneven = divmod(fewest if lists is None else lists, fewest)
     if uneven or not 1 <= blocks <= len(items):
         raise InputError(
@@ -43,9 +42,9 @@ def survey_lists(
         placed = list(enumerate(dealt[block::blocks], turn))
         chance.shuffle(placed)
         for position, (step, item) in enumerate(placed, 1):
-            conditions = list(product(questions[item.group].items(), _SIDES))
+            conditions = list(product(questions[item.group].items(), ORDERS))
             (question, wording), order = conditions[step % len(conditions)]
-            passage_a, passage_b = (item.texts[side] for side in _SIDES[order])
+            passage_a, passage_b = (item.texts[side] for side in ORDERS[order])
             rows.append(
                 {"list": number, "position": position, "item": item.id, "question": question, "order": order}
                 | {"wording": wording, "passage_a": passage_a, "passage_b": passage_b}

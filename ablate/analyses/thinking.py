@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import filterfalse
 
 import numpy as np
 import pandas as pd
@@ -16,20 +17,7 @@ from ablate.text.edits import words
 
 _COMMONEST = 20
 # Any trace has these, because the prompt does.
-_TASK_WORDS = frozenset(
-    (
-        "answer",
-        "answers",
-        "option",
-        "options",
-        "passage",
-        "passages",
-        "question",
-        "scenario",
-        "scenarios",
-        "user",
-    )
-)
+_TASK_WORD = re.compile(r"(?:answer|option|passage|scenario)s?|question|user")
 _FIELD = r"(?:psycholog\w+|cognitive|neuroscien\w+|psychophysic\w+|time[- ]perception|perception)"
 _SCHOLARSHIP = r"(?:research|stud(?:y|ies)|literature|experiments?|findings?|theor(?:y|ies)|evidence)"
 _CITATION = re.compile(
@@ -66,20 +54,10 @@ def analyze_thinking(trials: pd.DataFrame) -> Thinking:
     cells = []
     for (judge, answers, arm), part in rows.groupby(["judge", "answers", "arm"]):
         for group, positions in named_then_pooled(part["group"], np.arange(len(part))):
-            traces = part.iloc[positions]
-            citing = sum(map(cites_research, traces["thinking"]))
-            cells.append(
-                ThinkingCell(
-                    judge=str(judge),
-                    group=group,
-                    answers=int(traces["answers"].iloc[0]) if answers else None,
-                    arm=str(arm),
-                    traces=len(traces),
-                    words=_commonest(traces["thinking"]),
-                    citing=citing,
-                    citing_share=citing / len(traces),
-                )
-            )
+            traces = part["thinking"].iloc[positions]
+            about = (str(judge), group, int(part["answers"].iloc[0]) if answers else None, str(arm))
+            citing, count = sum(map(cites_research, traces)), len(traces)
+            cells.append(ThinkingCell(*about, count, _commonest(traces), citing, citing / count))
     return Thinking(tuple(cells))
 
 
@@ -94,10 +72,6 @@ def _commonest(traces: Iterable[str]) -> tuple[WordCount, ...]:
         found = words(trace)
         uses.update(found)
         users.update(set(found))
-    telling = [
-        word
-        for word in uses
-        if len(word) > 1 and word.isalpha() and word not in STOP_WORDS and word not in _TASK_WORDS
-    ]
-    telling.sort(key=lambda word: (-uses[word], word))
-    return tuple(WordCount(word, uses[word], users[word]) for word in telling[:_COMMONEST])
+    telling = (word for word in uses if len(word) > 1 and word.isalpha() and word not in STOP_WORDS)
+    ranked = sorted(filterfalse(_TASK_WORD.fullmatch, telling), key=lambda word: (-uses[word], word))
+    return tuple(WordCount(word, uses[word], users[word]) for word in ranked[:_COMMONEST])

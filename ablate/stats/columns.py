@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,31 +23,24 @@ class TrialColumns:
     """Headers match whatever their case. An absent column reads as blanks."""
 
     def __init__(self, source: TrialTable) -> None:
-        self._position: Callable[[int], str]
-        if isinstance(source, Table):
-            self._frame, self.name, self._position = source.frame, source.name, source.position
-        else:
-            self._frame, self.name, self._position = (
-                source,
-                "The table of trials",
-                lambda row: f"row {row + 1}",
-            )
+        self._table = source if isinstance(source, Table) else None
+        self._frame = source.frame if isinstance(source, Table) else source
+        self.name = self._table.name if self._table else "The table of trials"
         self.names = [str(name).strip().lower() for name in self._frame.columns]
         if self._frame.empty:
             raise InputError(f"{self.name} has no rows. Give a row for each trial.")
 
     def require(self, names: Sequence[str]) -> None:
-        for name in names:
-            if name.strip().lower() not in self.names:
-                found = listed(map(str, self._frame.columns), most=30)
-                raise InputError(
-                    f"{self.name} has no column {name!r}, only {found}. Add it, or correct its name."
-                )
+        if missing := [name for name in names if name.strip().lower() not in self.names]:
+            found = listed(map(str, self._frame.columns), most=30)
+            raise InputError(
+                f"{self.name} has no column {missing[0]!r}, only {found}. Add it, or correct its name."
+            )
 
     def refuse(self, bad: Mask, name: str, remedy: str) -> None:
         if bad.any():
             row = int(bad.argmax())
-            self._fail(row, f"{name} is {self._shown(name, row)}", remedy)
+            raise InputError(f"{self._place(row)}: {name} is {self._shown(name, row)}. {remedy}")
 
     def text(self, name: str, tidy: Callable[[str], str] = str) -> pd.Categorical:
         """Categories are in the order of their first rows; a blank is ""."""
@@ -75,9 +68,7 @@ class TrialColumns:
         """A blank is 0. A value that has no code is refused, unless there is one for any `other`."""
         values = self.text(name, str.lower)
         known = {"": 0, "na": 0, **codes}
-        chosen: Codes = np.array([known.get(value, other) for value in values.categories], dtype=np.int64)[
-            values.codes
-        ]
+        chosen = np.array([known.get(value, other) for value in values.categories]).take(values.codes)
         self.refuse(chosen < 0, name, remedy)
         return chosen
 
@@ -107,13 +98,13 @@ class TrialColumns:
     def shared(self, name: str, codes: Codes, given: Mask, owner: Codes, remedy: str) -> Codes:
         """For each owner (such as an item), the one code that its `given` rows hold, or -1 if it has none."""
         rows = np.flatnonzero(given)
-        first = np.full(owner.max() + 1, -1)
-        first[owner[rows[::-1]]] = rows[::-1]
+        first = first_rows(owner, rows)
         clashing = rows[codes[rows] != codes[first[owner[rows]]]]
         if len(clashing):
             row, other = int(clashing[0]), int(first[owner[clashing[0]]])
             problem = f"item {self._shown('item', row)} has the {name} {self._shown(name, row)}"
-            self._fail(row, f"{problem}, but {self._shown(name, other)} in {self._position(other)}", remedy)
+            problem += f", but {self._shown(name, other)} in {self._position(other)}"
+            raise InputError(f"{self._place(row)}: {problem}. {remedy}")
         return np.where(first < 0, -1, codes[first])
 
     def _column(self, name: str) -> pd.Series[Any]:
@@ -131,8 +122,15 @@ class TrialColumns:
     def _place(self, row: int) -> str:
         return f"{self.name}, {self._position(row)}"
 
-    def _fail(self, row: int, problem: str, remedy: str) -> NoReturn:
-        raise InputError(f"{self._place(row)}: {problem}. {remedy}")
+    def _position(self, row: int) -> str:
+        return self._table.position(row) if self._table else f"row {row + 1}"
+
+
+def first_rows(owner: Codes, rows: Codes) -> Codes:
+    """For each of the owners 0, 1, 2..., the first of the `rows` that is its own, or -1."""
+    first = np.full(owner.max() + 1, -1)
+    first[owner[rows[::-1]]] = rows[::-1]
+    return first
 
 
 def _as_text(value: Any) -> str:

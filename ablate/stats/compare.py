@@ -1,20 +1,18 @@
 """Trials in, effects and verdicts out."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 
 from ablate.errors import InputError
-from ablate.stats.effects import Measured, measure
-from ablate.stats.families import with_q
-from ablate.stats.judges import position_bias, unscored
+from ablate.stats.effects import family_of_effects
+from ablate.stats.intervals import Design
 from ablate.stats.margins import MARGIN, RELATIVE_MARGIN, Margins
-from ablate.stats.needed import needed
-from ablate.stats.pairing import Scores, cells, fill_copies
-from ablate.stats.results import LOSSES, ORIGINAL, Comparison, Effect, Estimate, Split
-from ablate.stats.trials import BLANK, Trials
-from ablate.stats.verdicts import decide, differs, specificity, within
+from ablate.stats.pairing import Cell, Scores, cells, rows_for, task_names
+from ablate.stats.results import ORIGINAL, Comparison, Effect, PositionBias, Split, Unscored
+from ablate.stats.trials import BLANK, Fate, Trials
 
 MOST_SPLIT_VALUES = 1000
 _FAMILY = (
@@ -37,17 +35,13 @@ def compare_scores(
     [effects] = _effects(read, [scores], margins, has_headline=True)
     return Comparison(
         effects=effects,
-        position_bias=tuple(
-            bias for arm in (ORIGINAL, *read.fates) for bias in position_bias(scores.of(arm), arm)
-        ),
-        unscored=tuple(unscored(scores.expected_rows())),
+        position_bias=tuple(_position_bias(scores)),
+        unscored=tuple(_unscored(scores.expected_rows())),
         margin=margin,
         relative_margin=relative_margin,
         family=_FAMILY + _SPLIT_FAMILIES * bool(by),
         score=read.score,
-        splits=tuple(
-            split for column, values in splitting.items() for split in _splits(read, column, values, margins)
-        ),
+        splits=tuple(split for column in splitting.items() for split in _splits(read, *column, margins)),
         notes=read.notes,
     )
 
@@ -67,10 +61,8 @@ def _split_values(trials: Trials, column: str) -> pd.Categorical:
 
 def _splits(trials: Trials, column: str, values: pd.Categorical, margins: Margins) -> Iterator[Split]:
     parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
-    for value, effects in zip(
-        parts, _effects(trials, list(parts.values()), margins, has_headline=False), strict=True
-    ):
-        yield Split(column, value or BLANK, effects)
+    tables = _effects(trials, list(parts.values()), margins, has_headline=False)
+    return (Split(column, value or BLANK, effects) for value, effects in zip(parts, tables, strict=True))
 
 
 def _effects(
@@ -79,57 +71,31 @@ def _effects(
     """Each part's rows. An arm's tests are corrected over all the parts together, the headline's apart."""
     effects: list[tuple[Effect, ...]] = [() for _ in parts]
     for arm in trials.fates or [ORIGINAL]:
-        tables = [list(cells(part.paired(arm))) for part in parts]
-        measured = [measure(cell, arm, trials) for table in tables for cell in table if cell.copy_of is None]
-        in_headline = [has_headline and row.whole for row in measured]
-        families = {
-            family: _corrected([row for row, own in zip(measured, in_headline, strict=True) if own == family])
-            for family in set(in_headline)
-        }
-        concluded = (_conclude(next(families[family]), margins) for family in in_headline)
+        tables = [list(cells(part.paired(arm), arm)) for part in parts]
+        rows: dict[Cell, Effect] = {}
+        for headline in (True, False):
+            family = [cell for table in tables for cell in table if (has_headline and cell.whole) == headline]
+            rows |= rows_for(family, partial(family_of_effects, trials, margins))
         for index, table in enumerate(tables):
-            effects[index] += fill_copies(table, concluded)
+            effects[index] += tuple(rows[cell] for cell in table)
     return effects
 
 
-def _corrected(rows: Sequence[Measured]) -> Iterator[Measured]:
-    effects = [row.effect for row in rows]
-    families = (
-        [effect.before for effect in effects],
-        [effect.after or Estimate() for effect in effects],
-        [effect.change or Estimate() for effect in effects],
-        [effect.placebo or Estimate() for effect in effects],
-        [effect.survival.difference if effect.survival else Estimate() for effect in effects],
-    )
-    for row, before, after, change, placebo, difference in zip(rows, *map(with_q, families), strict=True):
-        effect = replace(
-            row.effect,
-            before=before,
-            after=row.effect.after and after,
-            change=row.effect.change and change,
-            placebo=row.effect.placebo and placebo,
-            survival=row.effect.survival and replace(row.effect.survival, difference=difference),
-        )
-        yield replace(row, effect=effect)
+def _position_bias(scores: Scores) -> Iterator[PositionBias]:
+    """Cue-only items stay out: no judge saw them."""
+    for arm in (ORIGINAL, *scores.trials.fates):
+        units, keys = scores.of(arm), ["judge", "question", "answers"]
+        judged = units.loc[units["fate"] == Fate.REWRITTEN, [*keys, "cluster", "first", "second"]].dropna()
+        for (judge, *task), part in judged.groupby(keys):
+            first, second = part["first"].to_numpy(), part["second"].to_numpy()
+            gap = Design(part["cluster"].to_numpy()).fit(first - second).estimate()
+            shares = float(first.mean()), float(second.mean())
+            yield PositionBias(str(judge), *task_names(*task), arm, len(part), *shares, gap, in_choices=True)
 
 
-def _conclude(row: Measured, margins: Margins) -> Effect:
-    effect, kept = row.effect, row.kept
-    before, after, change = effect.before, effect.after, effect.change
-    if before.p is not None:
-        effect = replace(effect, within_margin=within(kept.design, kept.before, margins.absolute))
-    if after is None or change is None:
-        return effect
-    if row.skewed:
-        return replace(effect, verdict="inconclusive", remaining=None)
-    verdict = decide(kept, row.with_lost, before, after, change, margins)
-    remaining = effect.remaining if differs(before) else None
-    effect = replace(
-        effect, verdict=verdict, remaining=remaining, retained=remaining.estimate if remaining else None
-    )
-    if verdict in ("persists", "inconclusive"):
-        return replace(effect, needed=needed(kept, row.with_lost, before, change, margins))
-    if verdict in (*LOSSES, "stronger") and row.placebo and effect.placebo:
-        found = specificity(*row.placebo, effect.placebo, change.estimate or 0.0, margins)
-        return replace(effect, specificity=found, not_specific=found == "not_specific")
-    return effect
+def _unscored(rows: pd.DataFrame) -> Iterator[Unscored]:
+    missing = rows[rows["score"].isna()]
+    totals = rows.groupby(["judge", "arm"]).size().to_dict() if len(missing) else {}
+    for (judge, arm), part in missing.groupby(["judge", "arm"]):
+        problems = Counter(problem or "unknown" for problem in part["problem"])
+        yield Unscored(str(judge), str(arm), totals[judge, arm], len(part), dict(problems.most_common()))

@@ -1,7 +1,7 @@
 """Whether judges or groups differ so much that their average would mislead."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Literal
@@ -28,14 +28,9 @@ class Disagreement:
 def disagreement(rows: Sequence[Effect], margin: float) -> Disagreement | None:
     """`rows` are the judges, or the groups, of one question in one arm."""
     effects = {i: row.size for i, row in enumerate(rows) if differs(row.before) and not row.within_margin}
-    changes = {i: _change(row) for i, row in enumerate(rows) if _has_changed(row)}
-    return (
-        _opposed("direction", changes) or _opposed("effect", effects) or _unequal(rows, list(changes), margin)
-    )
-
-
-def _has_changed(row: Effect) -> bool:
-    return row.verdict in (*LOSSES, "stronger") and differs(row.change)
+    moved = (*LOSSES, "stronger")
+    changes = {i: _change(row) for i, row in enumerate(rows) if row.verdict in moved and differs(row.change)}
+    return _opposed("direction", changes) or _opposed("effect", effects) or _unequal(rows, changes, margin)
 
 
 def _change(row: Effect) -> float:
@@ -48,7 +43,7 @@ def _opposed(over: Literal["effect", "direction"], values: dict[int, float]) -> 
     return Disagreement(over, lower, higher) if lower and higher else None
 
 
-def _unequal(rows: Sequence[Effect], changed: Sequence[int], margin: float) -> Disagreement | None:
+def _unequal(rows: Sequence[Effect], changed: Iterable[int], margin: float) -> Disagreement | None:
     """The widest gap between a row that changed and one with another verdict, Bonferroni-corrected."""
     fits = {i: (e.se, e.df) for i, row in enumerate(rows) if (e := row.change) and e.se and e.df}
     gaps = {}

@@ -1,37 +1,32 @@
-"""Everything about one row of the table that doesn't depend on the other rows."""
+"""Cells in, the rows of a table out: each with its figures and its verdict."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ablate.stats.intervals import ROUNDING, Design, Floats, Mask, fieller
+from ablate.stats import results
+from ablate.stats.intervals import ROUNDING, Design, Floats, Mask, corrected, fieller
+from ablate.stats.margins import Margins
 from ablate.stats.pairing import Cell, ItemMeans
-from ablate.stats.results import (
-    ORIGINAL,
-    PLACEBO,
-    SCORES,
-    Decisive,
-    DecisiveAnswers,
-    Effect,
-    Estimate,
-    Leaning,
-    Recall,
-    Survival,
-    Variant,
-)
+from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, SCORES, Effect, Estimate, Survival, Variant
 from ablate.stats.trials import KEPT, NEEDING_CUE, STRESSED, Fate, Trials
-from ablate.stats.verdicts import Sample
+from ablate.stats.verdicts import Sample, decide, differs, needed, specificity, within
+
+
+def family_of_effects(trials: Trials, margins: Margins, cells: Sequence[Cell]) -> Iterator[Effect]:
+    """Each kind of test is corrected over these cells, and the verdicts rest on the corrected tests."""
+    measured = [_measure(cell, trials) for cell in cells]
+    effects = corrected([effect for effect, _ in measured], "before", "after", "change", "placebo")
+    survivals = iter(corrected([effect.survival for effect in effects if effect.survival], "difference"))
+    for effect, (_, evidence) in zip(effects, measured, strict=True):
+        yield evidence.conclude(replace(effect, survival=effect.survival and next(survivals)), margins)
 
 
 @dataclass(frozen=True)
-class Measured:
-    effect: Effect
-    """As yet without any `q`, or what follows from them."""
-    whole: bool
-    """Whether it is the headline's row."""
+class _Evidence:
     kept: Sample
     with_lost: Sample | None
     """The kept items, and the dropped as if they had fallen to chance; None where none was dropped."""
@@ -40,12 +35,30 @@ class Measured:
     skewed: bool
     """Most pairs are incomplete, so cue-only items, which never are, weigh over twice what they should."""
 
+    def conclude(self, effect: Effect, margins: Margins) -> Effect:
+        kept, before, after, change = self.kept, effect.before, effect.after, effect.change
+        if before.p is not None:
+            effect = replace(effect, within_margin=within(kept.design, kept.before, margins.absolute))
+        if after is None or change is None:
+            return effect
+        if self.skewed:
+            return replace(effect, verdict="inconclusive", remaining=None)
+        verdict = decide(kept, self.with_lost, before, after, change, margins)
+        left = effect.remaining if differs(before) else None
+        effect = replace(effect, verdict=verdict, remaining=left, retained=left.estimate if left else None)
+        if verdict in ("persists", "inconclusive"):
+            return replace(effect, needed=needed(kept, self.with_lost, before, change, margins))
+        if verdict in (*LOSSES, "stronger") and self.placebo and effect.placebo:
+            found = specificity(*self.placebo, effect.placebo, change.estimate or 0.0, margins)
+            return replace(effect, specificity=found, not_specific=found == "not_specific")
+        return effect
+
 
 class _Items:
     """A cell's items. Arms are paired within a judge, and only then averaged over judges."""
 
-    def __init__(self, cell: Cell, *, rewritten: bool) -> None:
-        self._cell, self._rewritten, self._means = cell, rewritten, ItemMeans(cell)
+    def __init__(self, cell: Cell) -> None:
+        self._cell, self._means, self.rewritten = cell, ItemMeans(cell), cell.heading.arm != ORIGINAL
         self._designs: dict[bytes, Design] = {}
         before, after, chance, fate = (cell[name] for name in ("before", "after", "chance", "fate"))
         self.complete_units = ~np.isnan(before + after)
@@ -103,24 +116,22 @@ class _Items:
 
     def figures(self, before: Floats, after: Floats, among: Mask) -> Variant:
         figures = Variant(int(among.sum()), self.level(before, among))
-        if not self._rewritten:
+        if not self.rewritten:
             return figures
-        change = self.design(among).fit((after - before)[among])
+        design, chance = self.design(among), self.chance[among]
+        change = design.fit((after - before)[among]).estimate()
         remaining = None
         if figures.before.p is not None:
-            remaining = fieller(
-                self.design(among), (before - self.chance)[among], (after - self.chance)[among]
-            )
-        return replace(figures, after=self.level(after, among), change=change.estimate(), remaining=remaining)
+            remaining = fieller(design, before[among] - chance, after[among] - chance)
+        return replace(figures, after=self.level(after, among), change=change, remaining=remaining)
 
 
-def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
-    rewritten = arm != ORIGINAL
-    items = _Items(cell, rewritten=rewritten)
+def _measure(cell: Cell, trials: Trials) -> tuple[Effect, _Evidence]:
+    """What does not depend on the other rows: the effect as yet has no `q`, nor what follows from them."""
+    items = _Items(cell)
     kept = items.sample(items.before, items.after, items.kept)
-    figures = items.figures(items.before, items.after, items.kept)
-    labelled, design = bool((items.classes >= 0).all()), items.design(items.kept)
-    sides = ("before", "after") if rewritten else ("before",)
+    labelled, design = bool((items.classes >= 0).all()), kept.design
+    sides = ("before", "after") if items.rewritten else ("before",)
     chance_from = items.kept if items.kept.any() else ~items.kept
 
     def total(column: str) -> float:
@@ -128,21 +139,18 @@ def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
 
     leaning = decisive = None
     if not labelled and any(total(f"{side}_graded") for side in sides):
-        from_chance = ((scores - items.chance)[items.kept] for scores in items.scored_by("probability"))
-        leaning = Leaning(*map(_leaning, islice(from_chance, len(sides))))
-    if not labelled and cell.answers == 4 and (items.chance == 0.5).all():
+        from_chance = ((items.mean(cell[f"{side}_probability"]) - items.chance)[items.kept] for side in sides)
+        leaning = results.Leaning(*map(_leaning, from_chance))
+    if not labelled and cell.heading.answers == 4 and (items.chance == 0.5).all():
         sums = ([total(f"{side}_{name}") for name in ("chosen", "decisive", "trials")] for side in sides)
-        decisive = Decisive(*(_decisive(*of_side) for of_side in sums))
+        decisive = results.Decisive(*(_decisive(*of_side) for of_side in sums))
     complete, expected = int(items.complete_units.sum()), int(np.isin(cell["fate"], KEPT).sum())
     cue_only = items.kept & (items.fate == Fate.CUE_ONLY)
+    others = items.kept & ~cue_only
     effect = Effect(
-        judge=cell.judge,
-        group=cell.group,
-        question=cell.question,
-        answers=cell.answers,
-        arm=arm,
+        **vars(cell.heading),
+        **vars(items.figures(items.before, items.after, items.kept)),
         verdict=None,
-        **vars(figures),
         chance=round(items.design(chance_from).fit(items.chance[chance_from]).value, 12),
         clusters=design.clusters,
         eligible=int((items.fate != Fate.NO_CUES).sum()),
@@ -157,27 +165,28 @@ def measure(cell: Cell, arm: str, trials: Trials) -> Measured:
         standardized=_standardized(kept),
         leaning=leaning,
         decisive=decisive,
-        survival=_survival(items, kept) if rewritten else None,
-        recall=tuple(_recall(items, trials.labels, rewritten=rewritten)) if labelled else (),
+        survival=_survival(items, kept) if items.rewritten else None,
+        recall=tuple(_recall(items, trials.labels)) if labelled else (),
+        without_cue_only=items.figures(items.before, items.after, others) if cue_only.any() else None,
         other_scores={
             score: items.figures(*items.scored_by(score), items.kept)
             for score in SCORES
             if cell.whole and trials.score not in (None, score)
         },
     )
-    if effect.cue_only:
-        effect = replace(
-            effect, without_cue_only=items.figures(items.before, items.after, items.kept & ~cue_only)
-        )
-    if trials.right_or_wrong and rewritten and effect.n:
-        effect = _with_flips(effect, cell, items)
-    placebo = None
-    if PLACEBO in trials.fates and arm != PLACEBO:
+    if trials.right_or_wrong and items.rewritten and effect.n:
+        flips = flip(cell["before"], cell["after"])
+        wrong, right = (float(items.mean(flips == way)[items.kept].mean()) for way in (-1, 1))
+        effect = replace(effect, flipped=wrong + right, flipped_to_wrong=wrong, flipped_to_right=right)
+    placebo = with_lost = None
+    if PLACEBO in trials.fates and effect.arm != PLACEBO:
         reached, scores = placebo = _reached_by_placebo(cell, items)
         contrast = reached.design.fit(reached.after - scores).estimate()
         effect = replace(effect, placebo=contrast, placebo_n=len(scores))
-    skewed = effect.cue_only > 0 and effect.incomplete > complete
-    return Measured(effect, cell.whole, kept, _with_lost(items, kept), placebo, skewed)
+    if items.any_lost:
+        before = items.filled(items.before_if_lost, kept.effect)
+        with_lost = items.sample(before, items.after_if_lost, ~np.isnan(items.after_if_lost))
+    return effect, _Evidence(kept, with_lost, placebo, effect.cue_only > 0 and effect.incomplete > complete)
 
 
 def flip(before: Any, after: Any) -> Any:
@@ -185,26 +194,13 @@ def flip(before: Any, after: Any) -> Any:
     return np.sign(after - 0.5) * ((before - 0.5) * (after - 0.5) < 0)
 
 
-def _with_flips(effect: Effect, cell: Cell, items: _Items) -> Effect:
-    flips = flip(cell["before"], cell["after"])
-    to_wrong, to_right = (float(items.mean(flips == way)[items.kept].mean()) for way in (-1, 1))
-    return replace(effect, flipped=to_wrong + to_right, flipped_to_wrong=to_wrong, flipped_to_right=to_right)
-
-
-def _recall(items: _Items, labels: Sequence[str], *, rewritten: bool) -> Iterator[Recall]:
+def _recall(items: _Items, labels: Sequence[str]) -> Iterator[results.Recall]:
     codes, index, sizes = np.unique(items.classes[items.kept], return_inverse=True, return_counts=True)
-    befores, afters = (
-        np.bincount(index, scores[items.kept]) / sizes for scores in (items.before, items.after)
-    )
-    for code, size, before, after in zip(codes, sizes, befores, afters, strict=True):
-        yield Recall(labels[int(code)], int(size), float(before), float(after) if rewritten else None)
-
-
-def _with_lost(items: _Items, kept: Sample) -> Sample | None:
-    if not items.any_lost:
-        return None
-    before = items.filled(items.before_if_lost, kept.effect)
-    return items.sample(before, items.after_if_lost, ~np.isnan(items.after_if_lost))
+    means = (np.bincount(index, scores[items.kept]) / sizes for scores in (items.before, items.after))
+    for code, size, before, after in zip(codes, sizes, *means, strict=True):
+        yield results.Recall(
+            labels[code], int(size), float(before), float(after) if items.rewritten else None
+        )
 
 
 def _reached_by_placebo(cell: Cell, items: _Items) -> tuple[Sample, Floats]:
@@ -227,16 +223,13 @@ def _leaning(from_chance: Floats) -> float:
     return float(np.where(np.abs(from_chance) <= ROUNDING, 0.5, from_chance > 0).mean())
 
 
-def _decisive(chosen: float, decisive: float, trials: float) -> DecisiveAnswers:
+def _decisive(chosen: float, decisive: float, trials: float) -> results.DecisiveAnswers:
     share = min(max(chosen / decisive, 0.0), 1.0) if decisive > ROUNDING else None
-    return DecisiveAnswers(share, decisive, int(trials))
+    return results.DecisiveAnswers(share, decisive, int(trials))
 
 
 def _survival(items: _Items, kept: Sample) -> Survival:
-    def before(among: Mask) -> Estimate:
-        return items.level(items.before, among)
-
-    every = np.ones_like(items.kept)
+    before, every = partial(items.level, items.before), np.ones_like(items.kept)
     return Survival(
         all=before(every),
         kept=before(items.kept),

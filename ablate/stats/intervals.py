@@ -1,7 +1,8 @@
-"""CR2 standard errors with Satterthwaite degrees of freedom (Bell and McCaffrey 2002), for means."""
+"""Tests of means: CR2 errors with Satterthwaite degrees of freedom (Bell and McCaffrey 2002), p and q."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -138,3 +139,20 @@ def fieller(design: Design, before: Floats, after: Floats) -> Ratio | None:
 def satterthwaite(own: NDArray[Any], shared: NDArray[Any], shared_squares: float) -> float:
     """tr(W)² / tr(W²) for W = diag(own) - UU', given the rows' squared norms and the sum of (U'U)²."""
     return float((own - shared).sum() ** 2 / (own @ own - 2 * own @ shared + shared_squares))
+
+
+def with_q(family: Sequence[Estimate | None]) -> list[Estimate | None]:
+    """Benjamini-Hochberg. Estimates that have no test are no part of the family, and stay as they are."""
+    # scipy.stats has this too, but takes longer to import than most comparisons take to run.
+    p = np.array([e.p for e in family if e and e.p is not None])
+    falling = np.argsort(-p)
+    q = np.empty(len(p))
+    q[falling] = np.minimum.accumulate(p[falling] * len(p) / np.arange(len(p), 0, -1))
+    adjusted = iter(q.tolist())
+    return [replace(e, q=next(adjusted)) if e and e.p is not None else e for e in family]
+
+
+def corrected[Row: Any](rows: Sequence[Row], *fields: str) -> list[Row]:
+    """The rows with their `q`. The estimates in each of the `fields` are one family."""
+    families = {name: with_q([getattr(row, name) for row in rows]) for name in fields}
+    return [replace(row, **{name: families[name][i] for name in fields}) for i, row in enumerate(rows)]

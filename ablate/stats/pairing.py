@@ -1,6 +1,6 @@
 """From trials to each item's score in each arm, and from those to the rows of a table."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -8,13 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ablate.stats.intervals import Codes, Floats
-from ablate.stats.pair_scores import answer_probabilities, likeliest
-from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES
+from ablate.stats.columns import first_rows
+from ablate.stats.intervals import ROUNDING, Codes, Floats
+from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES, Heading
 from ablate.stats.trials import KEPT, Fate, Placement, Trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
 _OF_UNIT = [*_UNIT, "cluster", "group", "label", "classes", "chance"]
+_WORTH = np.array([1.0, 0.0, 0.5, 0.5])
+"""Of choosing the experimental side, the control, "the same" and "cannot tell"."""
 
 
 class Scores:
@@ -23,14 +25,13 @@ class Scores:
     def __init__(self, trials: Trials, rows: pd.DataFrame | None = None) -> None:
         rows = trials.rows if rows is None else rows
         unit = rows.groupby(_UNIT).ngroup().to_numpy()
-        slot = (unit * len(rows["arm"].cat.categories) + rows["arm"].cat.codes) * len(Placement) + rows[
-            "order"
-        ]
+        in_arm = unit * len(rows["arm"].cat.categories) + rows["arm"].cat.codes
+        slot = in_arm * len(Placement) + rows["order"]
         if np.bincount(slot).max() > 1:  # the search for copies is slow, and most tables can hold none
             rows = without_copies(rows.assign(unit=unit))
             unit = rows["unit"].to_numpy()
         self.trials, self._rows, self._unit = trials, rows, unit
-        self._units = self._rows[_OF_UNIT].iloc[_first_of_each(self._unit)]
+        self._units = rows[_OF_UNIT].iloc[first_rows(unit, np.arange(len(unit)))]
         self._arms: dict[str, pd.DataFrame] = {}
 
     def of(self, arm: str) -> pd.DataFrame:
@@ -68,10 +69,8 @@ class Scores:
 
     def _summarize(self, arm: str) -> dict[str, Any]:
         in_arm = (self._rows["arm"] == arm).to_numpy()
-        order, score, decisive, undecided, same = (
-            self._rows[name].to_numpy()[in_arm]
-            for name in ("order", "score", "decisive", "undecided", "same")
-        )
+        names = ("order", "score", "decisive", "undecided", "same")
+        order, score, decisive, undecided, same = (self._rows[name].to_numpy()[in_arm] for name in names)
         slot, scored = order * len(self._units) + self._unit[in_arm], ~np.isnan(score)
 
         def by_order(values: Any) -> Floats:
@@ -79,20 +78,19 @@ class Scores:
             return sums.reshape(len(Placement), -1).astype(float)
 
         counts = by_order(1)
-        means = ratio(by_order(score), counts)
-        mean = ratio(np.nansum(means, axis=0), (counts > 0).sum(axis=0))
-        answers = answer_probabilities(
-            means, ratio(by_order(undecided), counts), ratio(by_order(same), counts)
-        )
+        means, neither, alike = (_ratio(by_order(values), counts) for values in (score, undecided, same))
+        mean = _ratio(np.nansum(means, axis=0), (counts > 0).sum(axis=0))
+        experimental = means - neither / 2
+        answers = np.array([experimental, 1 - neither - experimental, alike, neither - alike])  # as in _WORTH
         orders = answers[:, Placement.FIRST], answers[:, Placement.SECOND]
-        first, second = map(likeliest, orders)
+        first, second = map(_likeliest, orders)
         if self.trials.score:
             mean[np.isnan(first) != np.isnan(second)] = np.nan
         fate = np.full(len(mean), Fate.REWRITTEN)
         if arm != ORIGINAL:
             fate = self.trials.fates[arm][self._units["item"].cat.codes]
         mean = np.where((fate == Fate.CUE_ONLY) & np.isnan(mean), self._units["chance"], mean)
-        scores = {"preference": likeliest(*orders), "choice": (first + second) / 2, "probability": mean}
+        scores = {"preference": _likeliest(*orders), "choice": (first + second) / 2, "probability": mean}
         for name, values in scores.items():  # without both orders, a score is used as it is
             scores[name] = np.where(np.isin(fate, KEPT), np.where(np.isnan(values), mean, values), np.nan)
         return {
@@ -109,16 +107,24 @@ class Scores:
         }
 
 
-@dataclass(frozen=True)
+def _likeliest(*orders: Floats) -> Floats:
+    """The worth of the answer that is likeliest on average over the orders. Tied answers share."""
+    mean = sum(orders[1:], orders[0]) / len(orders)
+    # What rounding can hide shrinks with the judge's doubt, or a very sure judge would only ever tie.
+    doubt = 1 - np.minimum.reduce([order.max(axis=0) for order in orders])
+    top = mean >= mean.max(axis=0) - np.clip(doubt / 1000, 1e-15, ROUNDING)
+    with np.errstate(invalid="ignore"):  # an unscored pair has no top answer
+        worth: Floats = (_WORTH[:, None] * top).sum(axis=0) / top.sum(axis=0)
+    return worth
+
+
+@dataclass(frozen=True, eq=False)
 class Cell:
     """The units behind one row of a table."""
 
-    judge: str
-    group: str
-    question: str | None
-    answers: int | None
-    copy_of: int | None
-    """For a pooled cell over a lone judge or group, the position of the named cell with the same units."""
+    heading: Heading
+    copy_of: Cell | None
+    """For a pooled cell over a lone judge or group, the named cell with the same units."""
     whole: bool
     """Whether it holds every judge and group, as the headline's cell does."""
     _columns: Mapping[str, NDArray[Any]]
@@ -129,41 +135,31 @@ class Cell:
         return np.asarray(self._columns[column][self._units])
 
 
-def cells(units: pd.DataFrame) -> Iterator[Cell]:
+def cells(units: pd.DataFrame, arm: str) -> Iterator[Cell]:
     """Judges and groups are named, then pooled. Questions and answer formats are never pooled."""
     columns = {
         str(name): (values.cat.codes if isinstance(values.dtype, pd.CategoricalDtype) else values).to_numpy()
         for name, values in units.items()
     }
-    seen: dict[bytes, int] = {}
-    position = 0
+    seen: dict[bytes, Cell] = {}
     tasks = units[["question", "answers"]].reset_index(drop=True)
     for (question, answers), asked in tasks.groupby(["question", "answers"]):
         for judge, judged in named_then_pooled(units["judge"], asked.index.to_numpy()):
             for group, part in named_then_pooled(units["group"], judged):
-                first = seen.setdefault(part.tobytes(), position)
-                copy_of = None if first == position else first
-                yield Cell(
-                    judge,
-                    group,
-                    *task_names(question, answers),
-                    copy_of,
-                    len(part) == len(asked),
-                    columns,
-                    part,
-                )
-                position += 1
+                heading = Heading(judge, group, *task_names(question, answers), arm)
+                cell = Cell(heading, seen.get(part.tobytes()), len(part) == len(asked), columns, part)
+                seen.setdefault(part.tobytes(), cell)
+                yield cell
 
 
-def fill_copies[Row: Any](table: Iterable[Cell], computed: Iterator[Row]) -> tuple[Row, ...]:
-    """A row for every cell, taking the next `computed` one for each cell that is no copy."""
-    rows: list[Row] = []
-    for cell in table:
-        if cell.copy_of is None:
-            rows.append(next(computed))
-        else:
-            rows.append(replace(rows[cell.copy_of], judge=cell.judge, group=cell.group, repeats_named=True))
-    return tuple(rows)
+def rows_for[R: Any](table: Sequence[Cell], compute: Callable[[list[Cell]], Iterable[R]]) -> dict[Cell, R]:
+    """A row for every cell. `compute` is given the cells that are no copies, so that no test counts twice."""
+    own = [cell for cell in table if not cell.copy_of]
+    rows = dict(zip(own, compute(own), strict=True))
+    return {
+        c: replace(rows[c.copy_of], **vars(c.heading), repeats_named=True) if c.copy_of else rows[c]
+        for c in table
+    }
 
 
 def named_then_pooled(names: pd.Series[Any], among: Codes) -> Iterator[tuple[str, Codes]]:
@@ -195,16 +191,8 @@ class ItemMeans:
         if len(self.items) == len(values):  # one judge
             return values[self._first]
         known = ~np.isnan(values)
-        return ratio(np.bincount(self._item, np.where(known, values, 0)), np.bincount(self._item, known))
+        return _ratio(np.bincount(self._item, np.where(known, values, 0)), np.bincount(self._item, known))
 
 
-def _first_of_each(codes: Codes) -> Codes:
-    """Where each of the codes 0, 1, 2... first stands."""
-    first = np.empty(codes.max() + 1, dtype=np.int64)
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
-    return first
-
-
-def ratio(sums: Any, counts: Any) -> Floats:
-    quotients: Floats = np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0)
-    return quotients
+def _ratio(sums: Any, counts: Any) -> Floats:
+    return np.asarray(np.divide(sums, counts, out=np.full(sums.shape, np.nan), where=counts > 0))

@@ -126,12 +126,18 @@ class Needed:
 
 
 @dataclass(frozen=True)
-class Effect:
+class Heading:
+    """What a row of a table is about."""
+
     judge: str
     group: str
     question: str | None
     answers: int | None
     arm: str
+
+
+@dataclass(frozen=True)
+class Effect(Heading):
     n: int
     """Kept items with a score in both arms."""
     verdict: Verdict | None

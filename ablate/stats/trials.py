@@ -17,6 +17,7 @@ BLANK = "(none)"
 MOST_ARMS = 100
 MOST_TIES = 0.1
 """Right-or-wrong scores are 0 or 1, apart from at most this share, in which answers tied."""
+_ONE_ORDER = "No item was judged in both orders, so a judge's position bias is part of these effects."
 _OWN_ID = "Give each item an id of its own, and the same values on all its rows."
 
 
@@ -58,7 +59,7 @@ class Trials:
     rows: pd.DataFrame
     """Every column of a run's trials that the statistics use, indexed by position in the input.
 
-    `cluster` and `label` are codes (-1: no label), `answers` is 0 where empty, and `order` is an `Placement`.
+    `cluster` and `label` are codes (-1: no label), `answers` is 0 where empty, and `order` is a `Placement`.
     `undecided` is the probability of choosing neither side, and `same` that of "the same".
     """
     fates: dict[str, Codes]
@@ -108,15 +109,13 @@ def read_trials(source: TrialTable, score: Score | None = None, chance: float | 
     rows["classes"] = rows.groupby("question")["label"].transform("nunique") if labels.max() >= 0 else 0
     rows["chance"] = _chances(columns, rows, chance)
     both_orders = bool(np.isin(item[order == Placement.FIRST], item[order == Placement.SECOND]).any())
-    notes = []
-    if order.any() and not both_orders:
-        notes.append(
-            "No item was judged in both orders, so a judge's position bias is part of these effects."
-        )
+    notes = (_ONE_ORDER,) if order.any() and not both_orders else ()
     fates = _fates(columns, item, arms, ~np.isnan(scores))
     score = (score or _named_score(columns)) if both_orders else None
-    right_or_wrong = not order.any() and _right_or_wrong(scores[np.asarray(arms == ORIGINAL)])
-    return Trials(rows, fates, score, right_or_wrong, label_names, columns, tuple(notes))
+    originals = scores[np.asarray(arms == ORIGINAL) & ~np.isnan(scores)]
+    plain = int(np.isin(originals, (0, 1)).sum())
+    right_or_wrong = not order.any() and plain >= max((1 - MOST_TIES) * len(originals), 1)
+    return Trials(rows, fates, score, right_or_wrong, label_names, columns, notes)
 
 
 def without_copies(rows: pd.DataFrame) -> pd.DataFrame:
@@ -152,11 +151,6 @@ def _named_score(columns: TrialColumns) -> Score:
     named = columns.choice("scoring", {name: code for code, name in enumerate(SCORES, 1)}, remedy)
     columns.refuse((named > 0) & (named != named.max()), "scoring", remedy)
     return SCORES[named.max() - 1] if named.any() else DEFAULT_SCORE
-
-
-def _right_or_wrong(scores: Floats) -> bool:
-    plain, scored = np.isin(scores, (0, 1)).sum(), np.count_nonzero(~np.isnan(scores))
-    return bool(plain > 0 and plain >= (1 - MOST_TIES) * scored)
 
 
 def _arms(columns: TrialColumns) -> pd.Categorical:

@@ -9,8 +9,7 @@ from pydantic import TypeAdapter
 
 from ablate.analyses import measures
 from ablate.analyses.confounds import analyze_confounds
-from ablate.analyses.measures import gpt2_counter
-from ablate.analyses.norms import read_norms
+from ablate.analyses.measures import gpt2_counter, read_norms
 from ablate.analyses.results import Confounds
 from ablate.errors import InputError
 

@@ -12,8 +12,7 @@ from scipy.stats import false_discovery_control
 
 import ablate
 from ablate.errors import InputError
-from ablate.stats.families import with_q
-from ablate.stats.intervals import Design
+from ablate.stats.intervals import Design, with_q
 from ablate.stats.results import SCORES, Estimate
 from tests.stats.making import compare_trials, joined, noisy, row, trials
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from ablate.errors import InputError
-from ablate.stats.families import with_q
-from ablate.stats.intervals import Design
+from ablate.stats.intervals import Design, with_q
 from ablate.stats.margins import Margins
 from ablate.stats.results import Needed
 from ablate.stats.verdicts import Sample, decide
