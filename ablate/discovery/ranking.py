@@ -34,7 +34,9 @@ class GiveAway:
 
 def rank(table: WordTable) -> list[GiveAway]:
     """Every word that enough items hold, by rising p."""
-    holds = table.holds if table.labels else _in_one_alternative(table)
+    holds = table.holds
+    if not table.labels:  # a word counts only where it is in one of an item's alternatives alone
+        holds = holds.multiply(sparse.csr_array(summed(holds, table.owner) == 1)[table.owner]).tocsr()
     n = holds.sum(axis=0)
     tested = np.flatnonzero(n >= FEWEST_ITEMS)
     if not len(tested):
@@ -56,11 +58,6 @@ def rank(table: WordTable) -> list[GiveAway]:
         cue = table.cues[tested[column]]
         found.append(GiveAway(cue, label, count, share, expected, coverage, own_p, own_q, example))
     return found
-
-
-def _in_one_alternative(table: WordTable) -> Any:
-    alone = sparse.csr_array(summed(table.holds, table.owner) == 1)
-    return table.holds.multiply(alone[table.owner]).tocsr()
 
 
 def _by_alternative(table: WordTable, holds: Any, n: Any) -> tuple[Any, _Floats, _Floats, _Floats]:

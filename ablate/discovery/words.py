@@ -71,7 +71,11 @@ def word_table(items: Sequence[Item], fields: Sequence[str]) -> WordTable:
     owner, texts, answers = zip(*rows, strict=True)
     target = np.array(list(map(labels.index, answers)) if labels else answers)
     clusters = numbered([item.cluster for item in items])
-    return WordTable(items, texts, np.array(owner), target, labels, *_count(texts), clusters)
+    if not any(map(_words_and_phrases, texts)):
+        raise InputError("The texts hold no words. Name a column of text with --text-column.")
+    counter = CountVectorizer(analyzer=_words_and_phrases, binary=True, dtype=np.int32)
+    holds, cues = sparse.csr_array(counter.fit_transform(texts)), counter.get_feature_names_out()
+    return WordTable(items, texts, np.array(owner), target, labels, cues, holds, clusters)
 
 
 def numbered(keys: Sequence[object]) -> NDArray[np.intp]:
@@ -84,17 +88,7 @@ def summed(rows: Any, groups: NDArray[np.intp]) -> Any:
     return sparse.csr_array((np.ones(len(groups)), (groups, np.arange(len(groups))))) @ rows
 
 
-def _count(texts: Sequence[str]) -> tuple[NDArray[Any], Any]:
-    if not any(map(_words_and_phrases, texts)):
-        raise InputError("The texts hold no words. Name a column of text with --text-column.")
-    counter = CountVectorizer(analyzer=_words_and_phrases, binary=True, dtype=np.int32)
-    holds = sparse.csr_array(counter.fit_transform(texts))
-    return counter.get_feature_names_out(), holds
-
-
 def _words_and_phrases(text: str) -> list[str]:
     words = _WORD.findall(text.lower().replace("’", "'"))
-    return [
-        *filter(None, words),
-        *(f"{first} {second}" for first, second in pairwise(words) if first and second),
-    ]
+    phrases = (f"{first} {second}" for first, second in pairwise(words) if first and second)
+    return [*filter(None, words), *phrases]
