@@ -27,8 +27,7 @@ class Checker:
     def __init__(
         self, profile: Profile, finder: CueFinder, pool: ModelPool, verifier: Verifier | None = None
     ) -> None:
-        self.profile = profile
-        self._finder = finder
+        self.profile, self.finder = profile, finder
         kinds = () if profile.keeps_cues else finder.lexicon.kinds(finder.categories)
         self.models = Models(pool, verifier if profile.asks_verifier else None, kinds)
 
@@ -53,11 +52,11 @@ class Checker:
         waiting = [candidate for candidate, found in results.items() if not found]
         for start in range(0, len(waiting), _BATCH):
             batch = waiting[start : start + _BATCH]
-            revisions = dict(zip(batch, revise(batch, self._finder, self.profile.keeps_cues), strict=True))
+            revisions = dict(zip(batch, revise(batch, self.finder, self.profile.keeps_cues), strict=True))
             for stage in self._stages(exact_only):
                 alive = [c for c in batch if not searching or all(result.passed for result in results[c])]
                 for name in stage if alive else ():
-                    measured = self._measure(name, [revisions[candidate] for candidate in alive], models)
+                    measured = self.measure(name, [revisions[candidate] for candidate in alive], models)
                     for candidate, measurement in zip(alive, measured, strict=True):
                         results[candidate].append(_result(name, self.profile.checks[name], measurement))
         return [tuple(results[candidate]) for candidate in candidates]
@@ -67,7 +66,7 @@ class Checker:
         sides = [side for pair in pairs for side in pair]
         cues: list[tuple[Cue, ...]] = [()] * len(sides)
         if not self.profile.keeps_cues:
-            cues = self._finder.find([side.original for side in sides], [side.staying for side in sides])
+            cues = self.finder.find([side.original for side in sides], [side.staying for side in sides])
         results = []
         for index, (control, experimental) in enumerate(pairs):
             faults = count(pair_faults(control, experimental, cues[2 * index], cues[2 * index + 1]))
@@ -81,7 +80,7 @@ class Checker:
             if rank == (0, False) or not exact_only:
                 yield list(names)
 
-    def _measure(self, name: str, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
+    def measure(self, name: str, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         check = self.profile.checks[name]
         if name in self.profile.skipped:
             return [Measurement.skip("no model reads the rewrites")] * len(revisions)

@@ -162,7 +162,7 @@ study = _together(
     items,
     task,
     option("--prompts", metavar="FILE", help="Replace prompts with this file's."),
-    option("--dry-run", is_flag=True, help="Show calls, tokens and price; ask no rewriter or judge."),
+    option("--dry-run", is_flag=True, help="Show calls, tokens and price; ask no model."),
     option("--concurrency", type=int, metavar="N", help="Hosted requests at once. [default: 16]"),
     option("--max-cost", type=float, metavar="USD", help="Stop before spending more."),
     option("--batch", is_flag=True, help="Use the provider's batch API."),

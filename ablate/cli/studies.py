@@ -71,6 +71,9 @@ def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool
             terminal.show_json_lines(planned.requests if command == "judge" else planned.estimates)
         else:
             terminal.show(*views.dry_run(planned))
+        setup.progress.note("No model was asked. Tokens are reckoned from lengths, without any thinking.")
+        for assumption in planned.assumptions:
+            setup.progress.note(assumption)
     elif not setup.study.out:
         raise InputError("The run needs a folder. Name one with --out DIR.")
     else:

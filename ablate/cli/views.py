@@ -146,9 +146,6 @@ def dry_run(planned: DryRun) -> Iterator[RenderableType]:
             for e in planned.estimates
         ),
     )  # fmt: skip
-    yield "Nothing was sent. Tokens are reckoned from the texts' lengths, without any thinking."
-    if planned.rewriter and planned.rewriter.calls:
-        yield "Rewriting and verifying are reckoned for the next try at each sentence; repairs come on top."
 
 
 def generated(benchmark: Benchmark) -> Iterator[RenderableType]:

@@ -4,7 +4,7 @@ Each method takes a batch and yields `(index, answer)` in any order, as soon as 
 the cache holds it before an interruption.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, runtime_checkable
 
@@ -13,6 +13,12 @@ from typing import Any, Literal, Protocol, runtime_checkable
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+
+
+def chat(instructions: str, examples: Iterable[tuple[str, str]], request: str) -> tuple[Message, ...]:
+    """Each example is a request and its reply."""
+    shown = (m for asked, reply in examples for m in (Message("user", asked), Message("assistant", reply)))
+    return Message("system", instructions), *shown, Message("user", request)
 
 
 @dataclass(frozen=True)

@@ -82,17 +82,17 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
             side.error = answer.text
         elif answer.problem or not answer.text.strip():
             problem = (answer.problem or "empty").replace("_", " ")
-            failed = Try("", writer.name, reasons=(f"the writer gave no usable reply ({problem})",))
+            failed = Try("", writer.model.name, reasons=(f"the writer gave no usable reply ({problem})",))
             side.is_exhausted = assignment.confined or failed in side.written
             side.tries.append(failed)
             side.written.append(failed)
         elif not proposal.text:
-            side.tries.append(Try("", writer.name, reasons=(_NO_REWRITE,)))
+            side.tries.append(Try("", writer.model.name, reasons=(_NO_REWRITE,)))
             side.is_exhausted = True
         else:
             # Only a verifier that has shown its skill can tell whether the writer is right about a cue.
             disputed = proposal.disputed if proposal.disputed and arm.checker.trusts_verifier else ()
-            proposals.append((side, Try(proposal.text, writer.name, disputed)))
+            proposals.append((side, Try(proposal.text, writer.model.name, disputed)))
     _check(proposals, arm)
     for side, attempt in proposals:
         checked = side.earlier(attempt) or attempt

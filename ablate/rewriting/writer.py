@@ -1,13 +1,14 @@
 """Asks a language model to rewrite sentences, and reads its replies."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ablate.cues.cue import Cue
 from ablate.cues.finder import protected_spans
 from ablate.cues.lexicon import CueKind
-from ablate.models.protocols import Answer, GenerateRequest, Message
+from ablate.models.model import Model
+from ablate.models.protocols import Answer, GenerateRequest, chat
 from ablate.prompts import RewritePrompts, Turn
 from ablate.text.edits import Edit, apply_edits
 from ablate.text.inflect import word_forms
@@ -43,8 +44,7 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Writer:
-    name: str
-    ask: Callable[[Sequence[GenerateRequest]], list[Answer]]
+    model: Model
     prompts: RewritePrompts
     kinds: tuple[CueKind, ...]
     """Those of the cues to take out. A placebo's writer has none."""
@@ -52,20 +52,24 @@ class Writer:
     def write(self, assignments: Sequence[Assignment]) -> list[Answer]:
         prompts = self.prompts
         brief = prompts.brief([(kind.description, kind.ablation) for kind in self.kinds])
-        opening = [Message("system", "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply])))]
-        for example in prompts.examples:
-            if not self.kinds or example.ablation in {kind.ablation for kind in self.kinds}:
-                opening += [Message("user", prompts.fill(example)), Message("assistant", example.reply)]
-        return self.ask([self._request(opening, assignment) for assignment in assignments])
+        instructions = "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply]))
+        ablations = {kind.ablation for kind in self.kinds}
+        examples = [
+            (prompts.fill(e), e.reply) for e in prompts.examples if not ablations or e.ablation in ablations
+        ]
+        requests = [self._request(instructions, examples, assignment) for assignment in assignments]
+        return self.model.ask("generate", requests, f"Rewriting with {self.model.name}")
 
-    def _request(self, opening: Sequence[Message], assignment: Assignment) -> GenerateRequest:
+    def _request(
+        self, instructions: str, examples: list[tuple[str, str]], assignment: Assignment
+    ) -> GenerateRequest:
         confined = assignment.confined
         if assignment.counterpart:
             other, rewrite = assignment.counterpart
-            opening = [*opening, self._turn(other), Message("assistant", rewrite)]
+            examples = [*examples, (self._turn(other), rewrite)]
         unwanted = _only_cues(assignment) if self.kinds else assignment.swap
         return GenerateRequest(
-            (*opening, self._turn(assignment)),
+            chat(instructions, examples, self._turn(assignment)),
             max_tokens=len(assignment.sentence) // 3 + 12 if confined else len(assignment.sentence) // 2 + 40,
             banned=tuple(dict.fromkeys([*unwanted, *assignment.swapped_in])),
             draft=assignment.sentence,
@@ -80,7 +84,7 @@ class Writer:
     def _hint(self, cue: Cue) -> str:
         return cue.plain or cue.suggestion or self.prompts.hints.get(cue.text.casefold(), "")
 
-    def _turn(self, assignment: Assignment) -> Message:
+    def _turn(self, assignment: Assignment) -> str:
         turn = Turn(
             sentence=assignment.sentence,
             cues=", ".join(dict.fromkeys(map(self._describe, assignment.cues))),
@@ -89,7 +93,7 @@ class Writer:
             rewrite=assignment.last_try,
             reasons="; ".join(assignment.reasons),
         )
-        return Message("user", self.prompts.fill(turn))
+        return self.prompts.fill(turn)
 
     def _describe(self, cue: Cue) -> str:
         hint = self._hint(cue)

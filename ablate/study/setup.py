@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -67,7 +66,7 @@ class Setup:
         self.verifier: Verifier | None = None
         self._lexicons: tuple[str, ...] = ()
         self.arms = [] if command == "judge" else self._open_arms(own_rewriter, own_verifier)
-        self.gold_verifier = GoldVerifier(self.verifier, self.prompts.gold) if self.verifier else None
+        self.gold_verifier = GoldVerifier(self.verifier.model, self.prompts.gold) if self.verifier else None
         self.judges = [] if command == "rewrite" else self._open_judges(own_judges)
         self._settings = study.stored(command)
         if own_rewriter and self.rewriter:
@@ -133,9 +132,8 @@ class Setup:
         # The default model's synonyms change the meaning in ways that it can't see itself.
         is_default = self.rewriter is not None and self.rewriter.name == DEFAULT_MODEL
         if (model := self.rewriter) and not (profile.keeps_cues and is_default and not self.study.llm_only):
-            ask = partial(model.ask, "generate", doing=f"Rewriting with {model.name}")
             prompts = self.prompts.placebo if profile.keeps_cues else self.prompts.ablate
-            writer = Writer(model.name, ask, prompts, checker.models.kinds)
+            writer = Writer(model, prompts, checker.models.kinds)
         return Arm(
             name,
             finder,

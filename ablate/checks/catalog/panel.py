@@ -11,8 +11,9 @@ from typing import ClassVar
 from ablate.checks import fluency
 from ablate.checks.check import Measurement, ModelName, Models, ScoringCheck
 from ablate.checks.entailment import UNSUPPORTED, entailments
+from ablate.checks.exam import approval, log_odds
 from ablate.checks.piece import Piece, form, is_content
-from ablate.checks.verifier import RIGHT, Question, likeliest_fault, log_odds
+from ablate.checks.verifier import Question, likeliest_fault
 from ablate.cues.english import Place, english
 from ablate.models.protocols import Answer, TextRequest
 from ablate.schema import Settings
@@ -110,7 +111,7 @@ class Panel(ScoringCheck):
         answers = verifier.read([Question.of(case.piece) for case in cases], models.kinds)
         for case, answer in zip(cases, answers, strict=True):
             if _is_answered(case, verifier.name, answer) and (shares := answer.probabilities):
-                doubt = verifier.standing.usual_log_odds - log_odds(shares[RIGHT])
+                doubt = verifier.standing.level - approval(answer)
                 case.evidence["verdict"] = -min(max(doubt, 0), _DOUBT), likeliest_fault(shares)
 
 

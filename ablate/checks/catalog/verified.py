@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ablate.checks.check import Measurement, Models, ScoringCheck
+from ablate.checks.exam import RIGHT
 from ablate.checks.piece import Piece
-from ablate.checks.verifier import RIGHT, Question, likeliest_fault
+from ablate.checks.verifier import Question, likeliest_fault
 
 
 class Verified(ScoringCheck):
