@@ -93,13 +93,9 @@ class RewritePrompts(_CuePrompts):
     hints: dict[str, str] = Field(default_factory=dict)
 
     def fill(self, turn: Turn) -> str:
-        return self.request.format(
-            sentence=turn.sentence,
-            cues=turn.cues,
-            swap=turn.swap,
-            context=self.context.format(previous=turn.previous) if turn.previous else "",
-            feedback=self.feedback.format(rewrite=turn.rewrite, reasons=turn.reasons) if turn.reasons else "",
-        )
+        context = self.context.format(previous=turn.previous) if turn.previous else ""
+        feedback = self.feedback.format(rewrite=turn.rewrite, reasons=turn.reasons) if turn.reasons else ""
+        return self.request.format(**vars(turn), context=context, feedback=feedback)
 
 
 class GoldExample(Settings):

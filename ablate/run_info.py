@@ -1,6 +1,7 @@
 """How a run was made: `run.json`."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -8,6 +9,10 @@ from typing import Any, Literal
 
 FORMAT_VERSION = 1
 _QUERY = re.compile(r"((?:://|@)[^\s?#@]*)[?#](?!hidden-[0-9a-f]{6}\b)(\S+)")
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 def hide_queries(value: Any) -> Any:
@@ -74,10 +79,6 @@ class RunInfo:
     format_version: int = FORMAT_VERSION
     set_aside: Mapping[str, int] = field(default_factory=dict)
     """Reason -> the source's items that were left out for it. They are not among `items`."""
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "settings", hide_queries(self.settings))
-
     marks: Marks | None = None
     """None where no verifier read a rewrite."""
     gold_marks: Marks | None = None
@@ -86,6 +87,9 @@ class RunInfo:
     """Those that were open to rewriting."""
     lexicons: tuple[str, ...] = ()
     """Those that hold the chosen cues: `default`, another bundled one's name, or a file."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "settings", hide_queries(self.settings))
 
     @property
     def lexicon_names(self) -> tuple[str, ...]:

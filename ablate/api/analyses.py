@@ -29,10 +29,9 @@ def analyze_confounds(
         if outcome.kept and outcome.rewrite:
             texts.setdefault(outcome.arm, {})[outcome.id] = outcome.rewrite
     parser = Parser(run.info().settings.get("spacy"), progress)
-    found = confounds.analyze_confounds(
-        trials, texts, parser, Path(norms) if norms else None, progress, run.report().score
-    )
-    return viewable(run.amend(replace(run.report(), confounds=found)))
+    report, ratings = run.report(), Path(norms) if norms else None
+    found = confounds.analyze_confounds(trials, texts, parser, ratings, progress, report.score)
+    return viewable(run.amend(replace(report, confounds=found)))
 
 
 def survey(folder: File, *, out: File | None = None, lists: int | None = None, seed: int = 0) -> pd.DataFrame:
@@ -68,7 +67,7 @@ def analyze_thinking(folder: File) -> ViewableReport:
 
 
 def _judged(folder: File) -> tuple[RunFolder, pd.DataFrame]:
-    run = RunFolder(Path(folder))
+    run = RunFolder(folder)
     run.report()
     trials = run.trials()
     if trials is None:

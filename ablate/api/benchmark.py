@@ -27,12 +27,11 @@ def generate(
         raise InputError(
             "The gold set is fixed. Leave out --gold, or --seed, --per-illusion and --templates."
         )
-    files = [Path(file) for file in templates]
-    benchmark = (
-        Benchmark(gold_pairs(), ())
-        if gold
-        else generate_pairs(seed=seed, per_illusion=per_illusion, templates=files, progress=progress)
-    )
+    if gold:
+        benchmark = Benchmark(gold_pairs(), ())
+    else:
+        files = [Path(file) for file in templates]
+        benchmark = generate_pairs(seed=seed, per_illusion=per_illusion, templates=files, progress=progress)
     if out:
         write_table(pd.DataFrame(benchmark.rows), out)
     return benchmark

@@ -45,7 +45,7 @@ def discover(
     if out is not None and Path(out).suffix.lower() != ".toml":
         raise InputError(f"Can't write a lexicon to {out}. End its name with .toml.")
     originals: Sequence[Item] = ()
-    if isinstance(source, str | PathLike) and (folder := RunFolder(Path(source))).has("run.json"):
+    if isinstance(source, str | PathLike) and (folder := RunFolder(source)).has("run.json"):
         originals, items, fields = _run_items(folder, settings)
     else:
         item_set = read_items(

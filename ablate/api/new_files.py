@@ -12,10 +12,8 @@ def write_table(frame: pd.DataFrame, out: File) -> None:
     path = Path(out)
     if path.suffix.lower() == ".jsonl":
         text = frame.to_json(orient="records", lines=True)
-    elif path.suffix.lower() in (".csv", ".tsv"):
-        text = frame.to_csv(
-            index=False, sep="," if path.suffix.lower() == ".csv" else "\t", lineterminator="\n"
-        )
+    elif separator := {".csv": ",", ".tsv": "\t"}.get(path.suffix.lower()):
+        text = frame.to_csv(index=False, sep=separator, lineterminator="\n")
     else:
         raise InputError(f"Can't write {path} in that format. End its name with .csv, .tsv or .jsonl.")
     write_new(path, text)

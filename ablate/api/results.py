@@ -17,12 +17,14 @@ lazy from ablate.items.item_set import read_rows
 lazy from ablate.items.table import Source
 lazy from ablate.reporting.answer import with_answer
 lazy from ablate.reporting.build import build_report
+lazy from ablate.reporting.export import export as write
 lazy from ablate.reviewing.labels import Labels
 lazy from ablate.reviewing.ratings import read_ratings as read
 lazy from ablate.reviewing.sheet import write_sheet
 lazy from ablate.stats.compare import compare_scores
 lazy from ablate.stats.pairing import Scores
 lazy from ablate.stats.trials import read_trials
+lazy from ablate.study.round_trip import compare_run
 lazy from ablate.study.settings import CompareSettings
 
 
@@ -42,25 +44,20 @@ def compare(
     """
     settings = CompareSettings.parse(options, "")
     if trials is None and run and original is not None and ablated is not None:
-        from ablate.study.round_trip import compare_run
-
-        sources, folder = {"original": original, "ablated": ablated}, RunFolder(Path(out)) if out else None
-        return viewable(compare_run(RunFolder(Path(run)), sources, metric, settings, folder))
+        sources, folder = {"original": original, "ablated": ablated}, RunFolder(out) if out else None
+        return viewable(compare_run(RunFolder(run), sources, metric, settings, folder))
     if trials is None or any(given is not None for given in (run, original, ablated, metric, out)):
         raise InputError("Give either a file of trials alone, or all of --run, --original and --ablated.")
-    table = trial_table(trials, ["item", "arm", "score"])
-    scores = Scores(read_trials(table, settings.score, settings.chance))
+    scores = Scores(read_trials(trial_table(trials), settings.score, settings.chance))
     comparison = compare_scores(scores, **settings.model_dump(exclude={"score", "chance"}))
     return viewable(build_report(comparison, scores=scores))
 
 
 def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableReport:
     """A finished run's report, also written to each `export` file in the format of its suffix."""
-    run = RunFolder(Path(folder))
+    run = RunFolder(folder)
     stored = run.report()
     for path in _paths(export):
-        from ablate.reporting.export import export as write
-
         run.refuse_own_file(path)
         write(stored, path, lambda: (run.outcomes(), run.trials()))
     return viewable(stored)
@@ -68,7 +65,7 @@ def report(folder: File, *, export: File | Sequence[File] = ()) -> ViewableRepor
 
 def ablated_items(folder: File, arm: str = "ablated") -> pd.DataFrame:
     """A run's ablated test set, with the input's columns. `arm` may also be `original` or a further arm."""
-    run = RunFolder(Path(folder))
+    run = RunFolder(folder)
     settings = run.info().settings
     path = next((path for path in run.path.iterdir() if path.stem == arm), None)
     if not (path and any(outcome.status == "ablated" for outcome in run.outcomes())):
@@ -80,7 +77,7 @@ def ablated_items(folder: File, arm: str = "ablated") -> pd.DataFrame:
 
 def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int = 0) -> Path:
     """Writes a blind sample of a run's rewrites as a spreadsheet for people to rate."""
-    run = RunFolder(Path(folder))
+    run = RunFolder(folder)
     outcomes = run.outcomes()
     path = Path(out) if out else run.path / "review.xlsx"
     if path.exists():
@@ -91,7 +88,7 @@ def review(folder: File, *, out: File | None = None, sample: int = 50, seed: int
 
 def read_ratings(folder: File, sheets: File | Sequence[File]) -> ViewableReport:
     """Adds the error rate and agreement from filled review sheets to a run's report."""
-    run = RunFolder(Path(folder))
+    run = RunFolder(folder)
     reviewed = replace(run.report(), review=read(run.outcomes(), _paths(sheets), Labels(run.items())))
     return viewable(run.amend(with_answer(reviewed)))
 

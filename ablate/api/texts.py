@@ -37,10 +37,8 @@ class Flags(Records[Flagged]):
     @property
     def balance(self) -> Records[Balance]:
         """How the cues fall between a pair's sides; empty for other items."""
-        control, experimental = (
-            [f.cues for f in self if f.field == side] for side in (CONTROL, EXPERIMENTAL)
-        )
-        return Records(pair_balance(list(zip(control, experimental, strict=False))))
+        sides = ([f.cues for f in self if f.field == side] for side in (CONTROL, EXPERIMENTAL))
+        return Records(pair_balance(list(zip(*sides, strict=False))))
 
 
 @dataclass(frozen=True)
@@ -72,13 +70,10 @@ def flag(
         progress.note(note)
     flags = Flags()
     for items in progress.batches("Finding cues", item_set.items):
-        texts = [(item, field) for item in items for field in item_set.ablated_fields]
-        found = finder.find(
-            [item.texts[field] for item, field in texts], [item.fixed_choices for item, _ in texts]
-        )
+        texts = [(item, field, item.texts[field]) for item in items for field in item_set.ablated_fields]
+        found = finder.find([text for *_, text in texts], [item.fixed_choices for item, *_ in texts])
         flags += [
-            Flagged(item.id, field, item.texts[field], cues)
-            for (item, field), cues in zip(texts, found, strict=True)
+            Flagged(i.id, field, text, cues) for (i, field, text), cues in zip(texts, found, strict=True)
         ]
     return flags
 

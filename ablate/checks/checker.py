@@ -107,15 +107,5 @@ def _is_empty(candidate: Candidate) -> bool:
 
 def _result(name: str, check: Check, measured: Measurement) -> CheckResult:
     holds = measured.value is not None and check.passes(measured.value)
-    reason = check.success if holds else measured.reason
-    passed = holds or measured.skipped
-    return CheckResult(
-        name,
-        measured.value,
-        check.threshold,
-        passed,
-        reason,
-        measured.skipped,
-        measured.errored,
-        measured.readers,
-    )
+    found = replace(measured, reason=check.success) if holds else measured
+    return CheckResult(name, threshold=check.threshold, passed=holds or measured.skipped, **vars(found))

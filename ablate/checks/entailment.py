@@ -10,7 +10,6 @@ from ablate.checks.piece import Piece
 from ablate.errors import InputError
 from ablate.models.protocols import TextRequest
 
-UNSUPPORTED = "it says something that the original does not support"
 _REMEDY = "Name an entailment (NLI) model in the check profile."
 
 

@@ -4,8 +4,6 @@ import re
 from bisect import bisect, bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
@@ -29,48 +27,38 @@ def _words(text: str) -> list[str]:
     return ["a" if word == "an" else word for word in words(text)]
 
 
-@dataclass
-class _Changes:
-    shared: Counter[str] = field(default_factory=Counter)
-    """The net gain of each word in text that the sides share."""
-    own: Counter[str] = field(default_factory=Counter)
-    """The words of edits that touch text which only this side has."""
-    rebuilt: set[str] = field(default_factory=set)
-    """The words of all edits in sentences rebuilt for a cue that only this side has."""
-
-
 class _Side:
     def __init__(self, candidate: Candidate, other: Candidate, cues: Sequence[Cue]) -> None:
         self.original, self.rewrite, self.cues = candidate.original, candidate.rewrite, cues
         self.before, self.after = _words(self.original), _words(self.rewrite)
         differences = [edit for edit in diff(self.original, other.original) if self._changes_words(edit)]
         # Where only the other side has words, the difference lies between two characters of this one.
-        self._own = {at for edit in differences for at in range(2 * edit.start + 1, 2 * edit.end)}
+        self._apart = {at for edit in differences for at in range(2 * edit.start + 1, 2 * edit.end)}
         self._gaps = {2 * edit.start for edit in differences if edit.start == edit.end}
         self.own_cues = [cue for cue in cues if self._differs(cue.start, cue.end)]
-        self._own |= {at for cue in self.own_cues for at in range(2 * cue.start, 2 * cue.end + 1)}
-
-    @property
-    def is_rebuilt(self) -> bool:
+        self._apart |= {at for cue in self.own_cues for at in range(2 * cue.start, 2 * cue.end + 1)}
+        self.is_rebuilt = any(cue.plain is None for cue in self.own_cues)
         """Whether a cue that only this side has calls for another build of sentence."""
-        return any(cue.plain is None for cue in self.own_cues)
+        self.shared = Counter[str]()
+        """The net gain of each word in text that the sides share."""
+        self.own = Counter(word for cue in self.own_cues for word in _words(cue.plain or ""))
+        """The words of edits that touch text which only this side has."""
+        self.rebuilt: set[str] = set()
+        """The words of all edits in sentences rebuilt for a cue that only this side has."""
+        self._count_edits()
 
-    @cached_property
-    def changes(self) -> _Changes:
-        changes = _Changes()
-        changes.own.update(word for cue in self.own_cues for word in _words(cue.plain or ""))
+    def _count_edits(self) -> None:
         stops = [stop.start() for stop in re.finditer(r"[.!?]\s", self.original)]
         rebuilt = {bisect(stops, cue.start) for cue in self.own_cues if cue.plain is None}
         for edit in diff(self.original, self.rewrite):
             gone, come = _words(self.original[edit.start : edit.end]), _words(edit.text)
             if self._differs(edit.start, edit.end):
-                changes.own.update(gone + come)
+                self.own.update(gone + come)
             else:
-                changes.shared.update(come)
-                changes.shared.subtract(gone)
+                self.shared.update(come)
+                self.shared.subtract(gone)
             if not rebuilt.isdisjoint((bisect_left(stops, edit.start), bisect(stops, edit.start))):
-                changes.rebuilt.update(gone + come)
-        return changes
+                self.rebuilt.update(gone + come)
 
     @property
     def content(self) -> list[str]:
@@ -84,7 +72,7 @@ class _Side:
 
     def _differs(self, start: int, end: int) -> bool:
         inside = range(2 * start + 1, 2 * end) if start < end else (2 * start,)
-        return not (self._own.isdisjoint(inside) and self._gaps.isdisjoint(inside))
+        return not (self._apart.isdisjoint(inside) and self._gaps.isdisjoint(inside))
 
 
 def pair_faults(
@@ -94,7 +82,7 @@ def pair_faults(
         return
     left, right = _Side(control, experimental, control_cues), _Side(experimental, control, experimental_cues)
     rebuilt = left.is_rebuilt or right.is_rebuilt
-    if uneven := _uneven_words(left.changes, right.changes):
+    if uneven := _uneven_words(left, right):
         yield f"the two sides were reworded differently in text that they share ({', '.join(uneven[:8])})"
     elif not rebuilt and _displaced(left.after, right.after) > _displaced(left.before, right.before):
         yield "text that the two sides share is now in a different order on each"
@@ -105,7 +93,7 @@ def pair_faults(
             yield f"the two sides no longer differ in '{', '.join(levelled[:8])}', which is no cue"
 
 
-def _uneven_words(left: _Changes, right: _Changes) -> list[str]:
+def _uneven_words(left: _Side, right: _Side) -> list[str]:
     gaps = {word: left.shared[word] - right.shared[word] for word in (*left.shared, *right.shared)}
     uneven = [word for word, gap in gaps.items() if abs(gap) > left.own[word] + right.own[word]]
     # A rebuilt sentence has other glue, and its words may change their endings.

@@ -1,8 +1,6 @@
 """A profile: which checks run, with which thresholds and models."""
 
-import hashlib
 import importlib
-import json
 import pkgutil
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -18,6 +16,7 @@ from ablate.checks.catalog.verified import Verified
 from ablate.checks.check import Check
 from ablate.errors import InputError
 from ablate.places import bundled
+from ablate.run_info import digest
 from ablate.schema import Settings, read_toml
 
 # Checks of format 1 that are gone. The verifier and the panel look for their faults.
@@ -43,7 +42,7 @@ class Profile:
     def digest(self) -> str:
         """SHA-256 of the settings, defaults included; comments and layout don't count."""
         settings = {name: [type(c).__name__, c.model_dump(mode="json")] for name, c in self.checks.items()}
-        return hashlib.sha256(json.dumps([self.keeps_cues, settings], sort_keys=True).encode()).hexdigest()
+        return digest([self.keeps_cues, settings])
 
     @property
     def asks_verifier(self) -> bool:
@@ -56,9 +55,8 @@ class Profile:
 
     def without_models(self) -> Profile:
         """Skips each check that needs a model, unless the user asked for it."""
-        return replace(
-            self, skipped=frozenset(n for n, check in self.checks.items() if check.cost) - self.own
-        )
+        needing = frozenset(name for name, check in self.checks.items() if check.cost)
+        return replace(self, skipped=needing - self.own)
 
     def for_placebo(self) -> Profile:
         """The same checks of meaning, for a rewrite that must keep the cues and change other words."""

@@ -59,9 +59,8 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
     for n, (index, spans) in enumerate(changed):
         own = _within(spans.source, cues[2 * index], alone[n]) if alone else ()
         premise = without_cues(originals[n], [c for c in own if c.category not in finder.lexicon.entailing])
-        pieces[index].append(
-            Piece(originals[n], rewrites[n], parses[n], parses[len(changed) + n], own, premise)
-        )
+        old, new = parses[n], parses[len(changed) + n]
+        pieces[index].append(Piece(originals[n], rewrites[n], old, new, own, premise))
     return [
         Revision(
             candidate.original,
@@ -79,11 +78,8 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
 
 def without_cues(text: str, cues: Iterable[Cue]) -> str:
     """What a text says apart from its cues. It need not be good English."""
-    return " ".join(
-        apply_edits(
-            text, [Edit(cue.start, cue.end, cue.plain or cue.suggestion or "") for cue in cues]
-        ).split()
-    )
+    edits = [Edit(cue.start, cue.end, cue.plain or cue.suggestion or "") for cue in cues]
+    return " ".join(apply_edits(text, edits).split())
 
 
 def _within(span: Span, in_context: Sequence[Cue], alone: Sequence[Cue]) -> list[Cue]:
@@ -124,9 +120,8 @@ def _changed(candidate: Candidate, old: Doc, new: Doc) -> list[Alignment]:
     for spans, joins in zip(aligned, joins_previous, strict=True):
         if joins:
             last = joined.pop()
-            joined.append(Alignment(_cover(last.source, spans.source), _cover(last.target, spans.target)))
-        else:
-            joined.append(spans)
+            spans = Alignment(_cover(last.source, spans.source), _cover(last.target, spans.target))
+        joined.append(spans)
     return [spans for spans in joined if original[slice(*spans.source)] != rewrite[slice(*spans.target)]]
 
 

@@ -12,14 +12,12 @@ lazy from ablate.cli.terminal import TerminalProgress, show_report
 
 @click.command()
 @click.argument("trials", required=False)
-@click.option("--run", metavar="DIR", help="In place of TRIALS: a run whose files your own harness scored.")
-@click.option(
-    "--original", metavar="FILE", help="Its results on original.*: from lm-eval, Inspect, or a table."
-)
-@click.option("--ablated", metavar="FILE", help="Its results on ablated.*.")
-@click.option("--metric", metavar="NAME", help="Which score to take, if the results hold several.")
-@click.option("--out", metavar="DIR", help="With --run: a new folder for the report.")
-@click.option("--chance", type=float, metavar="P", help="The score of a guess, if nothing else says.")
+@options.one("--run", "DIR", "In place of TRIALS: a run whose files your own harness scored.")
+@options.one("--original", "FILE", "Its results on original.*: from lm-eval, Inspect, or a table.")
+@options.one("--ablated", "FILE", "Its results on ablated.*.")
+@options.one("--metric", "NAME", "Which score to take, if the results hold several.")
+@options.one("--out", "DIR", "With --run: a new folder for the report.")
+@options.one("--chance", "P", "The score of a guess, if nothing else says.", type=float)
 @options.comparing
 @options.shown
 def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None:
@@ -27,30 +25,25 @@ def compare(trials: str | None, as_json: bool, full: bool, **given: Any) -> None
     compared = ablate.compare(trials, **options.given(given))
     show_report(compared, as_json=as_json, full=full)
     if compared.nothing_scored:
-        raise RunStopped(
-            f"{trials or 'the run'} has no item that is scored in both arms. Add the missing scores."
-        )
+        source = trials or "the run"
+        raise RunStopped(f"{source} has no item that is scored in both arms. Add the missing scores.")
 
 
 @click.command()
-@click.argument("folder", metavar="DIR")
-@click.option(
-    "--export", multiple=True, metavar="FILE", help="Write .md, .tex, .svg, .pdf, .png, .csv, .json or .html."
-)
+@options.folder
+@options.many("--export", "FILE", "Write .md, .tex, .svg, .pdf, .png, .csv, .json or .html.")
 @options.shown
-def report(folder: str, export: tuple[str, ...], as_json: bool, full: bool) -> None:
+def report(folder: str, export: tuple[str, ...], **view: bool) -> None:
     """Show or export a finished run again, with no model."""
-    show_report(ablate.report(folder, export=export), as_json=as_json, full=full)
+    show_report(ablate.report(folder, export=export), **view)
 
 
 @click.command()
-@click.argument("folder", metavar="DIR")
-@click.option("--out", metavar="FILE", help="The sheet to write. [default: DIR/review.xlsx]")
-@click.option("--sample", type=click.IntRange(1), metavar="N", help="How many rewrites. [default: 50]")
-@click.option("--seed", type=int, metavar="N", help="The sample's seed. [default: 0]")
-@click.option(
-    "--ratings", multiple=True, metavar="FILE", help="Read a filled sheet back. One for each rater."
-)
+@options.folder
+@options.one("--out", "FILE", "The sheet to write. [default: DIR/review.xlsx]")
+@options.count("--sample", "How many rewrites. [default: 50]")
+@options.seed
+@options.many("--ratings", "FILE", "Read a rater's filled sheet back.")
 @options.as_json
 def review(folder: str, ratings: tuple[str, ...], as_json: bool, **given: Any) -> None:
     """Write a blind sample for people to rate, or read their ratings."""
@@ -67,27 +60,21 @@ def analyze() -> None:
 
 
 @analyze.command()
-@click.argument("folder", metavar="DIR")
-@click.option("--norms", metavar="FILE", help="Concreteness norms: a word and its rating a row.")
+@options.folder
+@options.one("--norms", "FILE", "Concreteness norms: a word and its rating a row.")
 @options.shown
-def confounds(folder: str, norms: str | None, as_json: bool, full: bool) -> None:
+def confounds(folder: str, norms: str | None, **view: bool) -> None:
     """Adjust the effect for surface differences between the sides."""
-    show_report(
-        ablate.analyze_confounds(folder, norms=norms, progress=TerminalProgress()), as_json=as_json, full=full
-    )
+    show_report(ablate.analyze_confounds(folder, norms=norms, progress=TerminalProgress()), **view)
 
 
 @analyze.command()
-@click.argument("folder", metavar="DIR")
-@click.option("--export", metavar="FILE", help="Write counterbalanced lists for a survey tool, as CSV.")
-@click.option(
-    "--lists", type=click.IntRange(1), metavar="N", help="How many lists. [default: the fewest that balance]"
-)
-@click.option("--trials", metavar="FILE", help="People's trials, with a participant column.")
+@options.folder
+@options.one("--export", "FILE", "Write counterbalanced lists for a survey tool, as CSV.")
+@options.count("--lists", "How many lists. [default: the fewest that balance]")
+@options.one("--trials", "FILE", "People's trials, with a participant column.")
 @options.shown
-def humans(
-    folder: str, export: str | None, lists: int | None, trials: str | None, as_json: bool, full: bool
-) -> None:
+def humans(folder: str, export: str | None, lists: int | None, trials: str | None, **view: bool) -> None:
     """Export lists for people, or set their trials against the models'."""
     if not (export or trials):
         raise InputError(
@@ -97,12 +84,12 @@ def humans(
         ablate.survey(folder, out=export, lists=lists)
         TerminalProgress().note(f"Wrote {export}.")
     if trials:
-        show_report(ablate.analyze_humans(folder, trials), as_json=as_json, full=full)
+        show_report(ablate.analyze_humans(folder, trials), **view)
 
 
 @analyze.command()
-@click.argument("folder", metavar="DIR")
+@options.folder
 @options.shown
-def thinking(folder: str, as_json: bool, full: bool) -> None:
+def thinking(folder: str, **view: bool) -> None:
     """Count the commonest words in reasoning models' thinking."""
-    show_report(ablate.analyze_thinking(folder), as_json=as_json, full=full)
+    show_report(ablate.analyze_thinking(folder), **view)

@@ -8,9 +8,8 @@ import click
 from ablate.cli import options
 from ablate.errors import InputError, RunStopped
 lazy from ablate.api import studies
-lazy from ablate.api.studies import set_up
-lazy from ablate.cli import terminal, views
-lazy from ablate.cli.terminal import TerminalProgress, show_report
+lazy from ablate.cli import views
+lazy from ablate.cli.terminal import TerminalProgress, show_records, show_report
 lazy from ablate.reporting.model import Report
 lazy from ablate.study.dry_run import dry_run as estimate
 lazy from ablate.study.pipeline import run_study
@@ -24,18 +23,17 @@ such as "promptly"? Such cues give away every pair of reviews here. In the group
 
 
 @click.command()
-@click.option("--out", metavar="DIR", help="Also write the run's folder.")
-@click.option("--rewriter", metavar="MODEL", help="A model, or rules. [default: hf:HuggingFaceTB/SmolLM3-3B]")
+@options.one("--out", "DIR", "Also write the run's folder.")
+@options.one("--rewriter", "MODEL", "A model, or rules. [default: hf:HuggingFaceTB/SmolLM3-3B]")
 @options.llm_only
-@click.option("--judge", multiple=True, metavar="MODEL", help="[default: hf:google/flan-t5-base]")
+@options.many("--judge", "MODEL", "[default: hf:google/flan-t5-base]")
 @options.shown
 def demo(as_json: bool, full: bool, **given: Any) -> None:
     """Run a small study on bundled pairs, with local models and no key."""
     progress = TerminalProgress()
     progress.note(_ABOUT_THE_DEMO)
-    _finish(
-        studies.demo(progress=progress, **options.given(given)), given["out"], as_json, full, examples=True
-    )
+    report = studies.demo(progress=progress, **options.given(given))
+    _finish(report, given["out"], as_json, full, examples=True)
 
 
 @click.command()
@@ -64,13 +62,11 @@ def run(**given: Any) -> None:
 
 
 def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
-    setup = set_up(command, file, options.given(given), terminal.TerminalProgress())
+    setup = studies.set_up(command, file, options.given(given), TerminalProgress())
     if dry_run:
         planned = estimate(setup)
-        if as_json:
-            terminal.show_json_lines(planned.requests if command == "judge" else planned.estimates)
-        else:
-            terminal.show(*views.dry_run(planned))
+        records = planned.requests if command == "judge" else planned.estimates
+        show_records(records, views.dry_run(planned), as_json=as_json)
         setup.progress.note("No model was asked. Tokens are reckoned from lengths, without any thinking.")
         for assumption in planned.assumptions:
             setup.progress.note(assumption)

@@ -44,13 +44,9 @@ class TerminalProgress(Progress):
         def advance(count: int) -> None:
             nonlocal logged
             bars.advance(task, count)
-            state = bars.tasks[0]
+            state, is_due = bars.tasks[0], time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES
             # A log file can't redraw a bar, so it gets a line now and then.
-            if (
-                bars.disable
-                and state.time_remaining
-                and time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES
-            ):
+            if bars.disable and is_due and state.time_remaining:
                 logged = time.monotonic()
                 left = timedelta(seconds=state.time_remaining)
                 self.note(f"{description}: {state.completed:.0f}/{total}, about {left} left")
@@ -65,9 +61,11 @@ def show(*renderables: RenderableType) -> None:
         console.print(renderable)
 
 
-def show_json_lines(records: Iterable[object]) -> None:
-    for record in records:
-        click.echo(json.dumps(record, default=vars))
+def show_records(records: Iterable[object], view: Iterable[RenderableType], *, as_json: bool) -> None:
+    if as_json:
+        click.echo("".join(json.dumps(record, default=vars) + "\n" for record in records), nl=False)
+    else:
+        show(*view)
 
 
 def show_report(report: Report, *, as_json: bool, full: bool = False, examples: bool = False) -> None:

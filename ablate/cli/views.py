@@ -30,21 +30,11 @@ def discovered(found: Discovery, *, full: bool) -> Iterator[RenderableType]:
     if shown := (significant if full else significant[:_TEXTS_SHOWN]) or found[:_NEAR_MISSES_SHOWN]:
         if len(shown) != len(significant):
             yield "--full shows them all." if significant else "These came closest, and may well be chance:"
-        yield _table(
-            ("cue", "label", "n", "share", "chance", "q", "example"),
-            (
-                (
-                    w.cue,
-                    w.label,
-                    w.n,
-                    f"{w.share:.1%}",
-                    f"{w.chance:.0%}",
-                    f"{w.q:.1g}",
-                    _near(w.cue, w.example),
-                )
-                for w in shown
-            ),
+        rows = (
+            (w.cue, w.label, w.n, f"{w.share:.1%}", f"{w.chance:.0%}", f"{w.q:.1g}", _near(w.cue, w.example))
+            for w in shown
         )
+        yield _table(("cue", "label", "n", "share", "chance", "q", "example"), rows)
     yield words_alone(found)
 
 
@@ -75,13 +65,8 @@ def flags(flagged: Flags, *, full: bool) -> Iterator[RenderableType]:
     yield Text(f"\nCues are in {len(with_cues):,} of {len(flagged):,} texts.", style="bold")
     if not with_cues:
         return
-    yield _table(
-        ("category", "cues", "texts", "commonest"),
-        (
-            (row.category, row.cues, row.texts, ", ".join(cue for cue, _ in row.commonest))
-            for row in flagged.categories
-        ),
-    )
+    rows = ((c.category, c.cues, c.texts, ", ".join(dict(c.commonest))) for c in flagged.categories)
+    yield _table(("category", "cues", "texts", "commonest"), rows)
     if balance := flagged.balance:
         overall = balance[-1]
         yield Text(
@@ -101,70 +86,46 @@ def _highlighted(flagged: Flagged) -> Text:
     position = 0
     for cue in flagged.cues:
         line.append(visible(flagged.text[position : cue.start]))
-        line.append(
-            f"[{visible(cue.text)}]", "bold cyan" if cue.category.startswith("temporal") else "bold magenta"
-        )
+        colour = "cyan" if cue.category.startswith("temporal") else "magenta"
+        line.append(f"[{visible(cue.text)}]", f"bold {colour}")
         position = cue.end
     return line.append(visible(flagged.text[position:]))
 
 
 def checked(rows: Sequence[Checked]) -> Iterator[RenderableType]:
-    failures = [(row.id, check) for row in rows for check in row.checks if not check.passed]
+    failures = [
+        (row.id, c.name, "not run" if c.value is None else f"{c.value:.2g}", f"{c.threshold:g}", c.reason)
+        for row in rows
+        for c in row.checks
+        if not c.passed
+    ]
     if failures:
-        yield _table(
-            ("id", "failed", "value", "threshold", "reason"),
-            (
-                (
-                    row_id,
-                    c.name,
-                    "not run" if c.value is None else f"{c.value:.2g}",
-                    f"{c.threshold:g}",
-                    c.reason,
-                )
-                for row_id, c in failures
-            ),
-        )
-    yield Text(
-        f"{sum(row.passed for row in rows):,} of {len(rows):,} rewrites pass every check.", style="bold"
-    )
-    if failures:
-        counts = Counter(check.name for _, check in failures).most_common()
-        yield visible(
-            "Failed: " + ", ".join(f"{name} {count:,} ({check_title(name)})" for name, count in counts)
-        )
+        yield _table(("id", "failed", "value", "threshold", "reason"), failures)
+    passed = sum(row.passed for row in rows)
+    yield Text(f"{passed:,} of {len(rows):,} rewrites pass every check.", style="bold")
+    if counts := Counter(name for _, name, *_ in failures).most_common():
+        yield visible("Failed: " + ", ".join(f"{name} {n:,} ({check_title(name)})" for name, n in counts))
 
 
 def dry_run(planned: DryRun) -> Iterator[RenderableType]:
     roles = {id(planned.rewriter): "rewriter", id(planned.verifier): "verifier"}
-    yield _table(
-        ("model", "as", "calls", "cached", "tokens in", "tokens out", "price"),
-        (
-            (
-                e.model, roles.get(id(e), "judge"), e.calls, e.cached, e.input_tokens,
-                e.output_tokens, "unknown" if e.cost is None else f"${e.cost:,.4f}",
-            )
-            for e in planned.estimates
-        ),
-    )  # fmt: skip
+    rows = []
+    for e in planned.estimates:
+        role, price = roles.get(id(e), "judge"), "unknown" if e.cost is None else f"${e.cost:,.4f}"
+        rows.append((e.model, role, e.calls, e.cached, e.input_tokens, e.output_tokens, price))
+    yield _table(("model", "as", "calls", "cached", "tokens in", "tokens out", "price"), rows)
 
 
 def generated(benchmark: Benchmark) -> Iterator[RenderableType]:
-    if benchmark.counts:
-        yield _table(
-            ("illusion", "length", "generated", "not near-duplicates", "kept"),
-            (
-                (c.illusion, c.length, c.before, c.after, f"{c.after / c.before:.0%}")
-                for c in benchmark.counts
-            ),
-        )
+    rows = [(c.illusion, c.length, c.before, c.after, f"{c.after / c.before:.0%}") for c in benchmark.counts]
+    if rows:
+        yield _table(("illusion", "length", "generated", "not near-duplicates", "kept"), rows)
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[str | int]]) -> Table:
-    table = Table(
-        *(Column(header, overflow="fold") for header in headers), box=box.SIMPLE_HEAD, pad_edge=False
-    )
+    columns = (Column(header, overflow="fold") for header in headers)
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False)
     for row in rows:
-        table.add_row(
-            *(Text(f"{c:,}", justify="right") if isinstance(c, int) else Text(visible(c)) for c in row)
-        )
+        cells = (Text(f"{c:,}", justify="right") if isinstance(c, int) else Text(visible(c)) for c in row)
+        table.add_row(*cells)
     return table

@@ -11,7 +11,7 @@ from ablate.rewriting.arm import Arm
 from ablate.rewriting.outcome import Attempt, Outcome
 from ablate.rewriting.search import search
 from ablate.rewriting.sentences import Sentence, group_sentences, split_sentences
-from ablate.rewriting.tries import Search, Try
+from ablate.rewriting.tries import Search, Side, Try
 from ablate.rewriting.whole_items import check_whole, worst
 from ablate.text.edits import Edit, apply_edits
 from ablate.text.parser import sentence_spans
@@ -65,7 +65,7 @@ def _shared(
     """The same sentence gets the same rewrite wherever it stands, and is paid for once."""
     distinct = {s.text: s for s in sentences if s.cues or sentences[0].text != sentences[-1].text}
     key = (tuple((text, bool(s.cues)) for text, s in distinct.items()), protected)
-    return searches.setdefault(key, Search.of(list(distinct.values()), protected))
+    return searches.setdefault(key, Search([Side(sentence, protected) for sentence in distinct.values()]))
 
 
 def _assemble(outcome: Outcome, placed: _Placed, arm: Arm) -> Outcome:

@@ -26,15 +26,10 @@ def rewrite_by_rule(sentence: str, cues: Sequence[Cue], parser: Parser) -> str:
     doc = parser.parse([sentence])[0]
     safe, left = _safe_changes(cues, doc)
     # A word may be a cue only beside another ("one guest after another"), and must still be found.
-    free = [
-        change
-        for change in safe
-        if all(
-            len(words(sentence[min(change.end, cue.end) : max(change.start, cue.start)])) > _NEAR
-            for cue in left
-        )
-    ]
-    return _changed(sentence, free)
+    for cue in left:
+        between = (sentence[min(change.end, cue.end) : max(change.start, cue.start)] for change in safe)
+        safe = [change for change, text in zip(safe, between, strict=True) if len(words(text)) > _NEAR]
+    return _changed(sentence, safe)
 
 
 def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[str, str]) -> list[str]:
@@ -45,21 +40,16 @@ def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[s
     safe, left = _safe_changes(cues, doc)
     if not 0 < len(left) <= _MOST_CUES_GUESSED:
         return []
-    in_cue = {token.i for cue in cues for token in _span(cue, doc) or ()}
+    in_cue = {token.i for cue in cues for token in doc.char_span(cue.start, cue.end) or ()}
     options = [list(enumerate(_bold_changes(cue, doc, hints, in_cue))) for cue in left]
     ranked = sorted(product(*options), key=lambda chosen: sum(rank for rank, _ in chosen))
     texts: dict[str, None] = {}
     for chosen in ranked:
-        if (
-            len(texts) < _MOST_GUESSES
-            and (text := _changed(sentence, [*safe, *(c for _, c in chosen)])) != sentence
-        ):
+        if (text := _changed(sentence, [*safe, *(change for _, change in chosen)])) != sentence:
             texts[text] = None
+        if len(texts) == _MOST_GUESSES:
+            break
     return list(texts)
-
-
-def _span(cue: Cue, doc: Doc) -> Span | None:
-    return doc.char_span(cue.start, cue.end)
 
 
 def _safe_changes(cues: Sequence[Cue], doc: Doc) -> tuple[list[Edit], list[Cue]]:
@@ -74,7 +64,7 @@ def _safe_changes(cues: Sequence[Cue], doc: Doc) -> tuple[list[Edit], list[Cue]]
 
 
 def _reworded(cue: Cue, doc: Doc, rewordings: Sequence[Context]) -> Edit | None:
-    if cue.keep_meaning or (span := _span(cue, doc)) is None:
+    if cue.keep_meaning or (span := doc.char_span(cue.start, cue.end)) is None:
         return None
     place = Place(span)
     for rewording in rewordings:
@@ -99,7 +89,7 @@ def _bold_changes(cue: Cue, doc: Doc, hints: Mapping[str, str], in_cue: set[int]
         yield reworded
     elif hint := hints.get(cue.text.casefold()):
         yield Edit(cue.start, cue.end, hint)
-    if cue.suggestion == "" and (span := _span(cue, doc)) is not None:
+    if cue.suggestion == "" and (span := doc.char_span(cue.start, cue.end)) is not None:
         for phrase in _phrases_around(span, in_cue):
             if not Place(phrase, {*in_cue, *range(phrase.start, phrase.end)}).is_any(english().leaves_a_gap):
                 yield Edit(phrase.start_char, phrase.end_char, "")

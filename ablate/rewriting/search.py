@@ -7,9 +7,9 @@ from itertools import product
 from ablate.rewriting.arm import Arm
 from ablate.rewriting.placebo import Swaps
 from ablate.rewriting.rules import guesses, rewrite_by_rule
-from ablate.rewriting.transfer import transfer
 from ablate.rewriting.tries import RULES, Search, Side, Try
 from ablate.rewriting.writer import Assignment, Writer, read_reply
+from ablate.text.edits import Edit, apply_edits, diff
 
 _TABLE_TRIES = 3
 _NO_REWRITE = "the writer found no natural rewrite"
@@ -142,6 +142,23 @@ def _carried(side: Side, attempt: Try, other: Side, arm: Arm) -> Try:
         [cues] = arm.finder.find([text], [(*other.protected, *attempt.disputed)])
         text = rewrite_by_rule(text, cues, arm.finder.parser)
     return Try(text, attempt.author, attempt.disputed)
+
+
+def transfer(source: str, rewrite: str, counterpart: str) -> str:
+    """`counterpart`, with each of the rewrite's edits that touches only shared text."""
+    differences = diff(source, counterpart)
+    carried = []
+    for edit in diff(source, rewrite):
+        if any(_collide(edit, difference) for difference in differences):
+            continue
+        shift = sum(len(d.text) - (d.end - d.start) for d in differences if d.end <= edit.start)
+        carried.append(Edit(edit.start + shift, edit.end + shift, edit.text))
+    return apply_edits(counterpart, carried)
+
+
+def _collide(edit: Edit, difference: Edit) -> bool:
+    same_insertion_point = edit.start == edit.end == difference.start == difference.end
+    return same_insertion_point or (edit.start < difference.end and difference.start < edit.end)
 
 
 def _check(proposals: Sequence[tuple[Side, Try]], arm: Arm) -> None:

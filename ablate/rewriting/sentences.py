@@ -58,16 +58,12 @@ def _match(
     texts: Mapping[str, str], control: Sequence[Sentence], experimental: Sequence[Sentence]
 ) -> list[tuple[Sentence, ...]]:
     groups: list[tuple[Sentence, ...]] = []
-    pieces = align(
-        texts[CONTROL], [s.span for s in control], texts[EXPERIMENTAL], [s.span for s in experimental]
-    )
+    own_spans, other_spans = ([sentence.span for sentence in side] for side in (control, experimental))
     controls, experimentals = list(reversed(control)), list(reversed(experimental))
-    for piece in pieces:
+    for piece in align(texts[CONTROL], own_spans, texts[EXPERIMENTAL], other_spans):
         left, right = _take(controls, piece.source), _take(experimentals, piece.target)
         for sentence in left:
-            likeness = [
-                Indel.normalized_similarity(words(sentence.text), words(other.text)) for other in right
-            ]
+            likeness = [Indel.normalized_similarity(words(sentence.text), words(s.text)) for s in right]
             if max(likeness, default=0) >= 0.3:
                 groups.append((sentence, right.pop(likeness.index(max(likeness)))))
             else:

@@ -1,14 +1,14 @@
 """Looks a word up in the table of synonyms, in the use that it has in its sentence."""
 
-import tomllib
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 lazy from spacy.tokens import Span, Token
 
 from ablate.cues.english import english, is_in
 from ablate.cues.syntax import child, described, lemma, subject_of
+from ablate.schema import read_toml
 from ablate.text.inflect import inflect
 
 # With one of these a verb is often another word: "fall out", "stop to ask".
@@ -25,9 +25,8 @@ class _Entry:
 @cache
 def _table() -> dict[tuple[str, str], list[_Entry]]:
     """By section and lemma; the longest phrase comes first."""
-    sections = tomllib.loads(files(__package__).joinpath("synonyms.toml").read_text("utf-8"))
     table: dict[tuple[str, str], list[_Entry]] = {}
-    for section, entries in sections.items():
+    for section, entries in read_toml(Path(__file__).with_suffix(".toml")).items():
         for key, synonym in entries.items():
             phrase, _, partners = key.partition(":")
             head, *following = phrase.split()

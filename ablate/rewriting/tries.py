@@ -1,6 +1,5 @@
 """What the search has tried for each sentence."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ablate.checks.result import Candidate, CheckResult
@@ -52,10 +51,6 @@ class Search:
     sides: list[Side]
     chosen: tuple[Try, ...] | None = None
     out_of_step: CheckResult | None = None
-
-    @classmethod
-    def of(cls, sentences: Sequence[Sentence], protected: tuple[str, ...]) -> Search:
-        return cls([Side(sentence, protected) for sentence in sentences])
 
     @property
     def wanting(self) -> list[Side]:

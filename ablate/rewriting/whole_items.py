@@ -32,9 +32,8 @@ def check_whole(
         for outcome, fields in zip(outcomes, candidates, strict=True)
     ]
     results = iter(checker.check([c for fields in at_stake for c in fields], exact_only=exact_only))
-    pair_results = iter(
-        checker.check_pairs([(c[CONTROL], c[EXPERIMENTAL]) for c in candidates if is_pair(c)])
-    )
+    pairs = [(fields[CONTROL], fields[EXPERIMENTAL]) for fields in candidates if is_pair(fields)]
+    pair_results = iter(checker.check_pairs(pairs))
     verified = []
     for outcome, fields, checked in zip(outcomes, candidates, at_stake, strict=True):
         checks = [*(outcome.checks if exact_only else ()), *(r for _ in checked for r in next(results))]

@@ -94,29 +94,23 @@ def _with_check(outcome: Outcome, check: CheckResult) -> Outcome:
 
 def _texts_become_the_same(item: Item, rewrite: Mapping[str, str]) -> Iterator[str]:
     for one, other in combinations(rewrite, 2):
-        if _plain(rewrite[one]) == _plain(rewrite[other]) and _plain(item.texts[one]) != _plain(
-            item.texts[other]
-        ):
+        was_same, is_same = (_plain(texts[one]) == _plain(texts[other]) for texts in (item.texts, rewrite))
+        if is_same and not was_same:
             yield f"{one} and {other} become the same"
 
 
 def _has_a_twin(item: Item, alike: Sequence[Item]) -> Iterator[str]:
     """Items that were the same before, and disagreed then, are the test set's own fault."""
     before = _question(item, item.texts)
-    twins = (
-        other for other in alike if _gold(other) != _gold(item) and _question(other, other.texts) != before
-    )
+    twins = (o for o in alike if _gold(o) != _gold(item) and _question(o, o.texts) != before)
     if twin := next(twins, None):
         yield f"it becomes the same as item {listed([twin.id])}, which has another answer"
 
 
 def _answer_is_gone(item: Item, rewrite: Mapping[str, str], answers: Collection[str]) -> Iterator[str]:
+    texts = [(_plain(item.texts[name]), _plain(new)) for name, new in item.version(rewrite).texts.items()]
     for answer in answers:
-        phrase = _plain(answer)
-        if any(
-            phrase in _plain(item.texts[name]) and phrase not in _plain(new)
-            for name, new in item.version(rewrite).texts.items()
-        ):
+        if any(_plain(answer) in old and _plain(answer) not in new for old, new in texts):
             yield f"the answer {listed([answer])} is no longer in the text"
 
 

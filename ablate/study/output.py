@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
@@ -20,53 +21,39 @@ from ablate.study.setup import Setup
 _TRIAL_KEY = ["item", "arm", "judge", "question", "answers", "order", "repeat"]
 
 
-class StudyOutput:
-    """Without a folder, nothing is saved."""
-
-    def __init__(self, setup: Setup) -> None:
+class StudyOutput(RunFolder):
+    def __init__(self, path: Path, setup: Setup) -> None:
+        super().__init__(path)
         self._setup = setup
-        self._folder = RunFolder(setup.study.out) if setup.study.out else None
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keeps every other run out of the folder meanwhile."""
-        if not self._folder:
-            yield
-            return
         study = self._setup.study
         test_sets = [name for arm in self._setup.arms for name in self._file_names(arm.name)]
         inputs = [path for path in (study.input, *study.lexicon, *study.ratings) if path]
-        with self._folder.locked():
-            self._folder.claim(self._setup.info(complete=False), test_sets, inputs)
+        with self.locked():
+            self.claim(self._setup.info(complete=False), test_sets, inputs)
             yield
 
     def save_rewrites(self, outcomes: Sequence[Outcome]) -> None:
         """A finished run stays whole until the new results are known to be fit to replace it."""
-        if not (self._folder and outcomes):
-            return
-        kept = {(o.id, o.arm) for o in _unless_damaged(self._folder.outcomes) or () if o.kept}
+        kept = {(o.id, o.arm) for o in _unless_damaged(self.outcomes) or () if o.kept}
         if any(o.status == "error" and (o.id, o.arm) in kept for o in outcomes):
-            raise _failed_this_time(self._folder, "rewrites")
-        if not self._folder.has("report.json"):
-            self._write_rewrites(self._folder, outcomes)
+            raise _failed_this_time(self.path, "rewrites")
+        if not self.has("report.json"):
+            self._write_rewrites(outcomes)
 
     def save_results(
-        self,
-        report: Report,
-        outcomes: Sequence[Outcome],
-        trials: pd.DataFrame | None,
-        info: RunInfo,
+        self, report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None, info: RunInfo
     ) -> Report:
-        folder = self._folder
-        if not folder:
-            return report
-        saved = {(o.id, o.arm): (o.rewrite, o.label) for o in _unless_damaged(folder.outcomes) or ()}
+        saved = {(o.id, o.arm): (o.rewrite, o.label) for o in _unless_damaged(self.outcomes) or ()}
         reworded = {(o.id, o.arm) for o in outcomes if (o.rewrite, o.label) != saved.get((o.id, o.arm))}
-        same_scores = trials is not None and self._has_saved_scores(folder, trials, reworded)
-        if folder.has("report.json"):
-            self._write_rewrites(folder, outcomes)
+        same_scores = trials is not None and self._has_saved_scores(trials, reworded)
+        if self.has("report.json"):
+            self._write_rewrites(outcomes)
         # What was added to the same rewrites, or to the same scores, still holds.
-        if earlier := _unless_damaged(folder.report):
+        if earlier := _unless_damaged(self.report):
             if not reworded:
                 report = with_answer(replace(report, review=report.review or earlier.review))
             if same_scores:
@@ -74,18 +61,13 @@ class StudyOutput:
                 report = replace(
                     report, confounds=confounds, humans=earlier.humans, thinking=earlier.thinking
                 )
-        folder.write_items(self._setup.item_set.items)
-        if trials is not None:
-            folder.write_trials(trials)
-        folder.write_report(report, outcomes, trials)
-        folder.write_info(info)
+        self.write_results(self._setup.item_set.items, outcomes, trials, report)
+        self.write_info(info)
         return report
 
-    def _has_saved_scores(
-        self, folder: RunFolder, trials: pd.DataFrame, reworded: set[tuple[str, str]]
-    ) -> bool:
+    def _has_saved_scores(self, trials: pd.DataFrame, reworded: set[tuple[str, str]]) -> bool:
         """Whether the folder holds just these scores. Stops the run if they would destroy saved ones."""
-        saved = _unless_damaged(folder.trials)
+        saved = _unless_damaged(self.trials)
         if saved is None:
             return False
         old = saved[_TRIAL_KEY].assign(saved=pd.to_numeric(saved["score"], errors="coerce"))
@@ -96,16 +78,16 @@ class StudyOutput:
         lost = both[~same & both["saved"].notna() & ~is_reworded]
         # A function has no identity to tell it from another of its name, so its scores must.
         if lost["judge"].isin([judge.name for judge in self._setup.judges if callable(judge.model)]).any():
-            raise InputError(f"{folder.path} holds a run with other scores. Choose another --out folder.")
+            raise InputError(f"{self.path} holds a run with other scores. Choose another --out folder.")
         if lost["problem"].eq("error").any():
-            raise _failed_this_time(folder, "scores")
+            raise _failed_this_time(self.path, "scores")
         return bool(same.all()) and len(both) == len(old) == len(new)
 
-    def _write_rewrites(self, folder: RunFolder, outcomes: Sequence[Outcome]) -> None:
+    def _write_rewrites(self, outcomes: Sequence[Outcome]) -> None:
         if not outcomes:
             return
         item_set = self._setup.item_set
-        folder.write_outcomes(outcomes)
+        self.write_outcomes(outcomes)
         items, positions = {item.id: item for item in item_set.items}, find_positions(item_set.items)
         counts = {}
         for arm in self._setup.arms:
@@ -116,12 +98,11 @@ class StudyOutput:
             corrected = ({o.id: o.label for o in usable}, None)
             for name, texts, labels in zip(self._file_names(arm.name), versions, corrected, strict=True):
                 moved = {item_id: positions.moved(items[item_id], new) for item_id, new in texts.items()}
-                with folder.replacing(name) as path:
+                with self.replacing(name) as path:
                     item_set.write(path, texts, moved, labels)
         labelled = item_set.items[0].label is not None
-        folder.write_text(
-            "DATA_CARD.md", data_card(self._setup.info(complete=False), counts, labelled=labelled)
-        )
+        card = data_card(self._setup.info(complete=False), counts, labelled=labelled)
+        self.write_text("DATA_CARD.md", card)
 
     def _file_names(self, arm: str) -> tuple[str, str]:
         """An arm's rewritten set, and the originals of the same items."""
@@ -137,8 +118,8 @@ def _unless_damaged[T](read: Callable[[], T]) -> T | None:
         return None
 
 
-def _failed_this_time(folder: RunFolder, results: str) -> RunStopped:
+def _failed_this_time(path: Path, results: str) -> RunStopped:
     return RunStopped(
-        f"requests failed for {results} that {folder.path} already holds, so it was left as it is. "
+        f"requests failed for {results} that {path} already holds, so it was left as it is. "
         "Run the same command again to retry them."
     )

@@ -1,6 +1,7 @@
 """The pipeline: items -> flag cues -> rewrite <-> check -> judge every arm -> compare -> report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -16,49 +17,59 @@ from ablate.reviewing.decisions import apply_ratings
 from ablate.reviewing.entries import confirms_need
 from ablate.reviewing.labels import Labels
 from ablate.reviewing.ratings import read_ratings
+from ablate.reviewing.results import Ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
 from ablate.rewriting.whole_items import check_whole
+from ablate.run_info import RunInfo
 from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
 from ablate.stats.trials import read_trials
 from ablate.study.guards import guard_answers, verify_answers
 from ablate.study.output import StudyOutput
-from ablate.study.setup import Setup
+from ablate.study.settings import EffectSettings
+from ablate.study.setup import Setup, split_name
 
 
 def run_study(setup: Setup) -> Report:
     """With no arms this only judges, and with no judges it only rewrites."""
-    output = StudyOutput(setup)
-    with output.claimed():
-        return _run(setup, output)
-
-
-def _run(setup: Setup, output: StudyOutput) -> Report:
     study = setup.study
-    outcomes = rewrite_arms(setup)
-    labels = Labels(setup.item_set.items)
-    ratings = read_ratings(outcomes, study.ratings, labels) if study.ratings and setup.arms else None
-    if ratings:
-        outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
-        outcomes = check_answers(setup, outcomes)
-    output.save_rewrites(outcomes)
+    output = StudyOutput(study.out, setup) if study.out else None
+    with output.claimed() if output else nullcontext():
+        outcomes = rewrite_arms(setup)
+        labels = Labels(setup.item_set.items)
+        ratings = read_ratings(outcomes, study.ratings, labels) if study.ratings and setup.arms else None
+        if ratings:
+            outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
+            outcomes = check_answers(setup, outcomes)
+        if output and outcomes:
+            output.save_rewrites(outcomes)
 
-    trials = scores = comparison = None
-    complete = all(outcome.status != "error" for outcome in outcomes)
-    if setup.judges:
-        setup.pool.unload()
-        trials = judge_arms(setup, outcomes)
-        complete = complete and not trials["problem"].eq("error").any()
-        scores = Scores(read_trials(trials))
-        comparison = compare_scores(
-            scores, margin=study.margin, relative_margin=study.relative_margin, by=list(setup.splits)
-        )
+        trials = scores = None
+        complete = all(outcome.status != "error" for outcome in outcomes)
+        if setup.judges:
+            setup.pool.unload()
+            trials = judge_arms(setup, outcomes)
+            complete = complete and not trials["problem"].eq("error").any()
+            scores = Scores(read_trials(trials))
 
-    info = setup.info(complete=complete)
+        info = setup.info(complete=complete)
+        report = report_on(scores, study, outcomes, info, setup.item_set.notes, ratings)
+        return output.save_results(report, outcomes, trials, info) if output else report
+
+
+def report_on(
+    scores: Scores | None,
+    settings: EffectSettings,
+    outcomes: Sequence[Outcome],
+    info: RunInfo,
+    cautions: Iterable[str],
+    review: Ratings | None,
+) -> Report:
+    margins, by = settings.model_dump(include={"margin", "relative_margin"}), [*map(split_name, settings.by)]
+    comparison = compare_scores(scores, **margins, by=by) if scores else None
     report = build_report(comparison, scores=scores, outcomes=outcomes, info=info)
-    report = with_answer(replace(report, cautions=(*setup.item_set.notes, *report.cautions), review=ratings))
-    return output.save_results(report, outcomes, trials, info)
+    return with_answer(replace(report, cautions=(*cautions, *report.cautions), review=review))
 
 
 def rewrite_arms(setup: Setup) -> list[Outcome]:
@@ -87,19 +98,15 @@ def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version
 def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     versions, items = versions_to_judge(setup, outcomes), setup.item_set.items
     frames = (pd.DataFrame(judge.trials(versions), columns=TRIAL_COLUMNS) for judge in setup.judges)
-    trials = pd.concat(frames, ignore_index=True).astype(
-        {"answers": "Int64", "score": float, "decisive": float}
-    )
+    numbers = {"answers": "Int64", "score": float, "decisive": float}
+    trials = pd.concat(frames, ignore_index=True).astype(numbers)
     trials["scoring"] = setup.study.score if setup.plan.kind == "choice" else None
     unsplit = [column for column in items[0].columns if column not in setup.splits.values()]
     subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}
-    per_item: dict[str, dict[str, str]] = {
-        **{
-            f"status_{arm.name}": {o.id: trial_status(o) for o in outcomes if o.arm == arm.name}
-            for arm in setup.arms
-        },
-        **{name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()},
-    }
+    per_item = {
+        f"status_{arm.name}": {o.id: trial_status(o) for o in outcomes if o.arm == arm.name}
+        for arm in setup.arms
+    } | {name: _classes_by_item(items, column) for name, column in (subtype | setup.splits).items()}
     return trials.assign(**{name: trials["item"].map(values) for name, values in per_item.items()})
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,15 +17,12 @@ from ablate.judging.harness_logs import Log, read_log
 from ablate.judging.harness_match import match_items
 from ablate.judging.labelled import class_of
 from ablate.judging.plan import MOST_OPTIONS
-from ablate.reporting.answer import with_answer
-from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo
-from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
 from ablate.stats.trials import read_trials
-from ablate.study.pipeline import trial_status
+from ablate.study.pipeline import report_on, trial_status
 from ablate.study.run_folder import RunFolder
 from ablate.study.settings import CompareSettings
 from ablate.study.setup import split_name
@@ -57,38 +53,28 @@ def compare_run(
     trials = pd.DataFrame(_trials(logs, matched, outcomes)).astype({"score": float}).assign(judge=judge)
     trials = trials.merge(_facts(items, outcomes, settings), on="item", how="left")
     scores = Scores(read_trials(trials))
-    comparison = compare_scores(
-        scores,
-        margin=settings.margin,
-        relative_margin=settings.relative_margin,
-        by=[*map(split_name, settings.by)],
-    )
 
     is_accuracy = not items[0].is_pair and (items[0].label is not None or scores.trials.right_or_wrong)
     digest = hashlib.sha256(trials[["item", "arm", "score"]].to_csv().encode()).hexdigest()
     used = (replace(m, roles=tuple(role for role in m.roles if role != "judge")) for m in info.models)
     kept = {key: value for key, value in info.settings.items() if key not in ("judges", "repeats")}
+    scoring = {"harness": logs[_ARM].harness, "metric": logs[_ARM].metric}
     info = replace(
         info,
         command="compare",
         task="label" if is_accuracy else None,
-        settings=kept
-        | settings.model_dump(mode="json")
-        | {"harness": logs[_ARM].harness, "metric": logs[_ARM].metric},
+        settings=kept | settings.model_dump(mode="json") | scoring,
         hashes={**info.hashes, "results": digest},
         questions={},
         models=(*(model for model in used if model.roles), ModelInfo(judge, ("judge",), None)),
     )
-    report = build_report(comparison, scores=scores, outcomes=outcomes, info=info)
-    cautions = (*_cautions(logs, outcomes, matched["original"]), *report.cautions)
-    report = with_answer(replace(report, cautions=cautions, review=earlier.review))
+    cautions = _cautions(logs, outcomes, matched["original"])
+    report = report_on(scores, settings, outcomes, info, cautions, earlier.review)
     if out:
         with out.locked():
             out.claim(info, (), [])
-            out.write_items(items)
             out.write_outcomes(outcomes)
-            out.write_trials(trials)
-            out.write_report(report, outcomes, trials)
+            out.write_results(items, outcomes, trials, report)
             out.write_info(info)
     return report
 
@@ -118,14 +104,8 @@ def _trials(
 ) -> Iterator[dict[str, Any]]:
     for arm, log in logs.items():
         for item, result in zip(matched[arm], log.results, strict=True):
-            problem = "no score" if result.score is None else None
-            yield {
-                "item": item,
-                "arm": arm,
-                "repeat": result.repeat,
-                "score": result.score,
-                "problem": problem,
-            }
+            trial = {"item": item, "arm": arm, "repeat": result.repeat, "score": result.score}
+            yield trial | {"problem": "no score" if result.score is None else None}
     # A row with no score is how an item that was never exported gets counted.
     scored = set(matched["original"])
     yield from ({"item": o.id, "arm": _ARM} for o in outcomes if o.id not in scored)
@@ -133,9 +113,7 @@ def _trials(
 
 def _facts(items: Sequence[Item], outcomes: Sequence[Outcome], settings: CompareSettings) -> pd.DataFrame:
     """What the run knows of each item."""
-    classes = Counter(
-        class_of(item, {}) for item in items if item.label and not (item.choices or item.is_pair)
-    )
+    classes = {class_of(item, {}) for item in items if item.label and not (item.choices or item.is_pair)}
     has_classes = 1 < len(classes) <= MOST_OPTIONS and len(classes) < len(items)
     if settings.chance is None and not (has_classes or items[0].choices or items[0].is_pair):
         raise InputError(
@@ -162,11 +140,11 @@ def _facts(items: Sequence[Item], outcomes: Sequence[Outcome], settings: Compare
     )
     known = {column_key(column): column for column in items[0].columns}
     for name in settings.by:
-        if column_key(name) not in known:
+        if (column := known.get(column_key(name))) is None:
             raise InputError(
                 f"The run's items have no column {name!r}. Choose from {listed(known.values())}."
             )
-        facts[split_name(name)] = [item.columns[known[column_key(name)]] for item in items]
+        facts[split_name(name)] = [item.columns[column] for item in items]
     return facts
 
 

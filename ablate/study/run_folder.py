@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,8 @@ _OTHER_FOLDER = "Choose another --out folder."
 
 
 class RunFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -97,15 +98,17 @@ class RunFolder:
     def write_info(self, info: RunInfo) -> None:
         self.write_text("run.json", json.dumps(asdict(info), indent=2) + "\n")
 
-    def write_items(self, items: Sequence[Item]) -> None:
-        self._write_lines("items_read.jsonl", items)
-
     def write_outcomes(self, outcomes: Sequence[Outcome]) -> None:
         self._write_lines("items.jsonl", outcomes)
 
-    def write_trials(self, trials: pd.DataFrame) -> None:
-        with self.replacing("trials.csv") as path:
-            for_spreadsheet(trials).to_csv(path, index=False, lineterminator="\r\n")
+    def write_results(
+        self, items: Sequence[Item], outcomes: Sequence[Outcome], trials: pd.DataFrame | None, report: Report
+    ) -> None:
+        self._write_lines("items_read.jsonl", items)
+        if trials is not None:
+            with self.replacing("trials.csv") as path:
+                for_spreadsheet(trials).to_csv(path, index=False, lineterminator="\r\n")
+        self.write_report(report, outcomes, trials)
 
     def write_report(self, report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> None:
         self.write_text("report.json", report.to_json() + "\n")
@@ -117,11 +120,8 @@ class RunFolder:
         return report
 
     def refuse_own_file(self, path: Path) -> None:
-        own = path.name in (*_FILES, "run.json") or path.stem.split("-")[0] in (
-            "original",
-            "ablated",
-            "placebo",
-        )
+        is_test_set = path.stem.split("-")[0] in ("original", "ablated", "placebo")
+        own = is_test_set or path.name in (*_FILES, "run.json")
         if own and path.parent.resolve() == self.path.resolve():
             raise InputError(f"{path} is one of the run's own files. Choose another name.")
 
@@ -145,9 +145,7 @@ class RunFolder:
         return [] if self.info().command == "judge" else self._read_lines("items.jsonl", Outcome)
 
     def trials(self) -> pd.DataFrame | None:
-        if not self.has("trials.csv"):
-            return None
-        return trial_table(self.path / "trials.csv", ["item", "arm", "score"]).frame
+        return trial_table(self.path / "trials.csv").frame if self.has("trials.csv") else None
 
     def _write_lines(self, name: str, records: Sequence[object]) -> None:
         self.write_text(name, "".join(json.dumps(record, default=vars) + "\n" for record in records))
@@ -175,7 +173,7 @@ class RunFolder:
             ) from None
 
 
-def trial_table(source: Source, columns: Sequence[str]) -> Table:
+def trial_table(source: Source, columns: Sequence[str] = ("item", "arm", "score")) -> Table:
     """Trials from anyone, with ids and names as they were before we guarded them for a spreadsheet."""
     table = read_table(source, [columns])
     table.frame = from_spreadsheet(table.frame)

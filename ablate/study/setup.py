@@ -1,7 +1,5 @@
 """Turns settings into arms and judges. Faults in them are found here, before any model loads."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
@@ -26,7 +24,7 @@ from ablate.progress import Progress
 from ablate.prompts import load_prompts
 from ablate.rewriting.arm import Arm
 from ablate.rewriting.writer import Writer
-from ablate.run_info import ModelInfo, RunInfo
+from ablate.run_info import ModelInfo, RunInfo, digest
 from ablate.schema import read_toml
 from ablate.study.settings import Study
 from ablate.version import __version__
@@ -73,12 +71,10 @@ class Setup:
             self._settings["rewriter"] = {"model": self.rewriter.name}
         if own_verifier and self.verifier:
             self._settings["verifier"] = {"model": self.verifier.name}
-        identities = [
-            model.backend.identity for model in self.pool.models if self._roles(model) != ("check",)
-        ]
+        identities = [m.backend.identity for m in self.pool.models if self._roles(m) != ("check",)]
         # As written, since a judge's own name hides its address's query.
         written = {settings.label: settings.name or settings.model for settings in study.judges}
-        self._hashes["models"] = _digest([identities, [written.get(j.name, j.name) for j in self.judges]])
+        self._hashes["models"] = digest([identities, [written.get(j.name, j.name) for j in self.judges]])
 
     def info(self, *, complete: bool) -> RunInfo:
         return RunInfo(
@@ -134,21 +130,12 @@ class Setup:
         if (model := self.rewriter) and not (profile.keeps_cues and is_default and not self.study.llm_only):
             prompts = self.prompts.placebo if profile.keeps_cues else self.prompts.ablate
             writer = Writer(model, prompts, checker.models.kinds)
-        return Arm(
-            name,
-            finder,
-            checker,
-            not self.study.llm_only,
-            writer,
-            self.study.rounds,
-            self.prompts.ablate.hints,
-        )
+        uses_rules, hints = not self.study.llm_only, self.prompts.ablate.hints
+        return Arm(name, finder, checker, uses_rules, writer, self.study.rounds, hints)
 
     def _open_judges(self, own_judges: Sequence[OwnJudge]) -> list[Judge]:
         models: list[Model | JudgeFunction] = [self.pool.open(settings) for settings in self.study.judges]
-        models += [
-            judge if callable(judge) else self.pool.adopt(name_of(judge), judge) for judge in own_judges
-        ]
+        models += [own if callable(own) else self.pool.adopt(name_of(own), own) for own in own_judges]
         names = [model.name if isinstance(model, Model) else name_of(model) for model in models]
         if not names:
             raise InputError("There is no judge. Name one with --judge.")
@@ -192,8 +179,4 @@ def _words_digest() -> str:
     """Of the word lists that finding cues, the rules and the checks use beside the lexicon."""
     package = Path(__file__).parent.parent
     stages = ("text", "cues", "checks", "rewriting")
-    return _digest([read_toml(path) for stage in stages for path in sorted((package / stage).glob("*.toml"))])
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return digest([read_toml(path) for stage in stages for path in sorted((package / stage).glob("*.toml"))])

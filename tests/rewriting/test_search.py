@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ablate.models.protocols import Answer
-from ablate.rewriting.transfer import transfer
+from ablate.rewriting.search import transfer
 from ablate.rewriting.writer import Assignment, read_reply
 from tests.scripted import ScriptedRewriter
 

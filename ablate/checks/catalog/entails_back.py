@@ -3,14 +3,14 @@
 from ablate.checks.entailment import EntailmentCheck
 from ablate.checks.piece import Piece
 from ablate.checks.revision import without_cues
+from ablate.checks.verifier import FAULTS
 from ablate.models.protocols import TextRequest
 
 
 class EntailsBack(EntailmentCheck):
     success = "the rewrite says all that the original says outside its cues"
-    fault = "it loses something that the original says outside its cues"
+    fault = FAULTS["D"]
 
     def claim(self, piece: Piece) -> TextRequest:
-        return TextRequest(
-            piece.rewrite, without_cues(piece.original, (c for c in piece.cues if not c.keep_meaning))
-        )
+        removed = (cue for cue in piece.cues if not cue.keep_meaning)
+        return TextRequest(piece.rewrite, without_cues(piece.original, removed))

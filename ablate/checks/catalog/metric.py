@@ -57,10 +57,8 @@ class Metric(Check):
         value = value[0] if isinstance(value, list) and len(value) == 1 else value
         if not isinstance(value, Real) or value != value:
             return Measurement(None, f"the metric {self.metric} gave no number for '{self.score}'")
-        return Measurement(
-            float(value),
-            f"its {self.metric} {self.score} is {value:.3g}, but the limit is {self.threshold:g}",
-        )
+        reason = f"its {self.metric} {self.score} is {value:.3g}, but the limit is {self.threshold:g}"
+        return Measurement(float(value), reason)
 
 
 @cache

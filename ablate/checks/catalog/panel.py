@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from ablate.checks import fluency
+from rapidfuzz.distance import Indel
+
 from ablate.checks.check import Measurement, ModelName, Models, ScoringCheck
-from ablate.checks.entailment import UNSUPPORTED, entailments
+from ablate.checks.entailment import entailments
 from ablate.checks.exam import approval, log_odds
 from ablate.checks.piece import Piece, form, is_content
-from ablate.checks.verifier import Question, likeliest_fault
+from ablate.checks.verifier import FAULTS, Question, likeliest_fault
 from ablate.cues.english import Place, english
 from ablate.models.protocols import Answer, TextRequest
 from ablate.schema import Settings
@@ -22,6 +23,10 @@ _MOST_WORDS = 2
 _NO_VERDICT = -1.0  # about the doubt that right rewrites meet with
 _SURE = 6.0  # log-odds of entailment beyond which nothing more is learnt
 _DOUBT = 4.0  # the most that a verifier's doubt counts, in log-odds
+_NEW_TOKEN = -6.0
+"""The log-probability that a token may have for free where the original has none in its place."""
+_LONG_WORD = 0.5
+"""How much a fall counts at a word of four letters or more. Bad grammar shows at short words and marks."""
 
 
 class Weights(Settings):
@@ -45,17 +50,16 @@ class Case:
     readers: list[str] = field(default_factory=list)
     unanswered: Measurement | None = None
 
+    def weighed(self, weights: Weights) -> list[tuple[float, str]]:
+        return [(getattr(weights, name) * size, fault) for name, (size, fault) in self.evidence.items()]
+
     def probability(self, weights: Weights) -> float:
-        total = sum(getattr(weights, name) * size for name, (size, _) in self.evidence.items())
+        total = sum(size for size, _ in self.weighed(weights))
         return round(1 / (1 + math.exp(-max(weights.intercept + total, -50))), 4)
 
     def measurement(self, weights: Weights) -> Measurement:
-        faults = (
-            (getattr(weights, name) * size, fault) for name, (size, fault) in self.evidence.items() if fault
-        )
-        return self.unanswered or Measurement(
-            self.probability(weights), min(faults)[1], readers=tuple(self.readers)
-        )
+        _, fault = min((size, fault) for size, fault in self.weighed(weights) if fault)
+        return self.unanswered or Measurement(self.probability(weights), fault, readers=tuple(self.readers))
 
 
 class Panel(ScoringCheck):
@@ -67,9 +71,6 @@ class Panel(ScoringCheck):
     success = "the checking models find the rewrite right"
 
     def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]:
-        return [case.measurement(self.weights) for case in self.hear(pieces, models)]
-
-    def hear(self, pieces: Sequence[Piece], models: Models) -> list[Case]:
         """Evidence can only lower a case's value, so one that has failed is spared the dearer models."""
         cases = [Case(piece, dict(_changed_words(piece))) for piece in pieces]
         for case in cases if models.is_searching else ():
@@ -78,7 +79,7 @@ class Panel(ScoringCheck):
         for read in (self._entailment, self._fluency, self._verdict):
             if alive := [c for c in cases if not c.unanswered and self.passes(c.probability(self.weights))]:
                 read(alive, models)
-        return cases
+        return [case.measurement(self.weights) for case in cases]
 
     def _entailment(self, cases: Sequence[Case], models: Models) -> None:
         requests = [TextRequest(case.piece.premise, case.piece.rewrite) for case in cases]
@@ -86,20 +87,18 @@ class Panel(ScoringCheck):
             if found.value is None:
                 case.unanswered = found
             else:
-                case.evidence["entailment"] = min(log_odds(found.value) - _SURE, 0), UNSUPPORTED
+                case.evidence["entailment"] = min(log_odds(found.value) - _SURE, 0), FAULTS["C"]
                 case.readers += found.readers
 
     def _fluency(self, cases: Sequence[Case], models: Models) -> None:
-        model = models.open(
-            self.language_model, "likelihood", "Name a local causal language model in the profile."
-        )
-        requests = [
-            fluency.request(text) for case in cases for text in (case.piece.original, case.piece.rewrite)
-        ]
+        remedy = "Name a local causal language model in the profile."
+        model = models.open(self.language_model, "likelihood", remedy)
+        # The line break shows where a sentence stops short.
+        requests = [TextRequest(f"{text}\n") for c in cases for text in (c.piece.original, c.piece.rewrite)]
         answers = model.ask("likelihood", requests, "Checking fluency")
         for case, original, rewrite in zip(cases, answers[::2], answers[1::2], strict=True):
             if _is_answered(case, model.name, original, rewrite):
-                fall, words = fluency.worst_fall(original, rewrite)
+                fall, words = _worst_fall(original, rewrite)
                 case.evidence["fluency"] = fall, f"'{words}' is not natural English"
 
     def _verdict(self, cases: Sequence[Case], models: Models) -> None:
@@ -128,6 +127,25 @@ def _changed_words(piece: Piece) -> Iterator[tuple[str, tuple[float, str]]]:
     ]
     if needed and not piece.added and not piece.lost:
         yield "cut_out", (-1, f"'{needed[0]}' can't just be cut out")
+
+
+def _worst_fall(original: Answer, rewrite: Answer) -> tuple[float, str]:
+    """The largest loss of log-probability at one token, as a number up to 0, and the words up to that token.
+
+    The whole sentence's likelihood would not do, since shorter text always wins.
+    """
+    old, new = ([token.strip().lower() for token in answer.tokens] for answer in (original, rewrite))
+    rarest = dict(sorted(zip(old, original.values, strict=True), key=lambda pair: -pair[1]))
+    expected = [min(_NEW_TOKEN, rarest.get(token, 0)) for token in new]  # a rare word may have moved
+    for block in Indel.opcodes(old, new).as_matching_blocks():
+        expected[block.b : block.b + block.size] = original.values[block.a : block.a + block.size]
+    falls = [
+        ((value - expected[place]) * (_LONG_WORD if token.isalpha() and len(token) > 3 else 1), place)
+        for place, (token, value) in enumerate(zip(new, rewrite.values, strict=False))
+    ][1:]
+    fall, place = min(falls, default=(0.0, 0))
+    start = len("".join(rewrite.tokens[: place + 1]).split())
+    return min(fall, 0.0), " ".join("".join(rewrite.tokens).split()[max(start - 3, 0) : start + 1])
 
 
 def _is_answered(case: Case, model: str, *answers: Answer) -> bool:
