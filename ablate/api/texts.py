@@ -16,8 +16,8 @@ from ablate.items.item_set import read_items
 from ablate.items.language import require_english
 from ablate.items.table import Source
 from ablate.progress import SILENT, Progress
+from ablate.reporting.meanings import marks_in_words
 from ablate.reporting.records import Records
-from ablate.reporting.verifying import marks_in_words
 from ablate.study.settings import CheckSettings, FlagSettings
 
 

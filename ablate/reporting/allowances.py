@@ -1,7 +1,6 @@
 """How many kept rewrites may be wrong. What is said of an effect must hold in spite of them."""
 
 from ablate.reporting.model import Allowance, Report
-from ablate.reporting.selection import main_arm, main_funnel
 from ablate.stats.results import Ratio
 
 FAULTY_SENTENCES = 0.10
@@ -23,10 +22,10 @@ def exceeds(remaining: Ratio | None, share: float) -> bool:
 
 def faulty(report: Report) -> Allowance:
     """Without a review, it takes the mean number of sentences an item, which errs on the high side."""
-    arm = main_arm(effect.arm for effect in report.effects)
+    arm = report.main_arm
     if report.review and arm in report.review.error_rate_by_arm:
         return Allowance(report.review.error_rate_by_arm[arm].high)
-    funnel = main_funnel(report)
+    funnel = report.main_funnel
     sentences = max(sum(funnel.authors.values()) / funnel.kept, 1) if funnel and funnel.kept else 1
     marks = report.run and report.run.marks
     rate = MEASURED_FAULTY_SENTENCES.get(marks.standing if marks else "", FAULTY_SENTENCES)
@@ -36,7 +35,7 @@ def faulty(report: Report) -> Allowance:
 def lost_gold(report: Report) -> Allowance:
     if report.review and report.review.label_lost:
         return Allowance(report.review.label_lost.high)
-    share, marks, funnel = LOST_GOLD_ANSWERS, report.run and report.run.gold_marks, main_funnel(report)
+    share, marks, funnel = LOST_GOLD_ANSWERS, report.run and report.run.gold_marks, report.main_funnel
     if report.run and (not marks or marks.standing == "ignored"):
         share = MOST_LOST_GOLD_ANSWERS
     elif marks and marks.standing == "assisted" and funnel and funnel.kept:

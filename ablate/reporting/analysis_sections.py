@@ -2,39 +2,25 @@
 
 from collections.abc import Iterator
 
-from ablate.analyses.results import AdjustedEffect, Confounds, Humans, Thinking
-from ablate.reporting.blocks import Block, Note, Paragraph, Section, TableBlock
+from ablate.analyses.results import Confounds, Humans, Thinking
+from ablate.reporting.blocks import Block, Note, Paragraph, Section, Table
 from ablate.reporting.model import Report
-from ablate.reporting.selection import numbers_for
-from ablate.reporting.wording import (
-    MISSING,
-    Numbers,
-    counted,
-    headed,
-    listed,
-    percent,
-    probability,
-    short_names,
-    task_name,
-)
+from ablate.reporting.numerals import MISSING, Numbers, counted, numbers_for, percent, probability
+from ablate.reporting.wording import commas, listed, short_names, task_name
 from ablate.reviewing.results import Rate, Ratings
-from ablate.stats.results import ORIGINAL, POOLED, Estimate
+from ablate.stats.results import ORIGINAL, POOLED
 
 _WORDS_SHOWN = 8
 
 
 def analysis_sections(report: Report, *, full: bool) -> list[Section]:
-    sections = []
-    if report.review:
-        sections.append(Section("Review", list(_review(report.review))))
-    if report.confounds:
-        numbers = numbers_for(report.effects)
-        sections.append(Section("Confounds", list(_confounds(report.confounds, numbers, full))))
-    if report.humans:
-        sections.append(Section("People and models", list(_humans(report.humans, full))))
-    if report.thinking:
-        sections.append(Section("Thinking", list(_thinking(report.thinking, full))))
-    return sections
+    sections = [
+        report.review and Section("Review", _review(report.review)),
+        report.confounds and Section("Confounds", _confounds(report.confounds, numbers_for(report), full)),
+        report.humans and Section("People and models", _humans(report.humans, full)),
+        report.thinking and Section("Thinking", [_thinking(report.thinking, full)]),
+    ]
+    return list(filter(None, sections))
 
 
 def _review(ratings: Ratings) -> Iterator[Block]:
@@ -43,9 +29,8 @@ def _review(ratings: Ratings) -> Iterator[Block]:
 
     yield Paragraph(f"{counted(ratings.raters, 'rater')} faulted {rate(ratings.error_rate)} rated rewrites.")
     if len(ratings.error_rate_by_arm) > 1:
-        yield Paragraph(
-            f"By arm: {'; '.join(f'{a} {rate(r)}' for a, r in ratings.error_rate_by_arm.items())}."
-        )
+        by_arm = "; ".join(f"{arm} {rate(own)}" for arm, own in ratings.error_rate_by_arm.items())
+        yield Paragraph(f"By arm: {by_arm}.")
     if ratings.label_lost:
         yield Paragraph(f"The gold label no longer holds in {rate(ratings.label_lost)}.")
     if ratings.agreement is not None:
@@ -65,86 +50,47 @@ def _confounds(confounds: Confounds, numbers: Numbers, full: bool) -> Iterator[B
     effects = [e for e in confounds.effects if (not e.repeats_named if full else e.judge == POOLED)]
     if not full and len({effect.group for effect in effects}) == 2:
         effects = [effect for effect in effects if effect.group == POOLED]
-    several = len(names.keys() - {POOLED}) > 1
-
-    def heading(effect: AdjustedEffect) -> str:
-        judge = names[effect.judge] if full and several and effect.judge != POOLED else ""
-        return ", ".join(
-            filter(None, [task_name(effect.question, effect.answers), f"{effect.arm} arm", judge])
-        )
-
-    rows = headed(
-        (
-            heading(e),
-            [
-                e.group,
-                f"{e.n:,}",
-                numbers.interval(e.unadjusted),
-                numbers.interval(e.adjusted),
-                _measures_used(e),
-            ],
-        )
-        for e in effects
-    )
-    yield TableBlock(["", "pairs", "unadjusted", "adjusted", "measures"], "lrrrr", rows)
+    several = full and len(names.keys() - {POOLED}) > 1
+    table = Table(["", "pairs", "unadjusted", "adjusted", "measures"], "lrrrr")
+    for e in effects:
+        judge = names[e.judge] if several and e.judge != POOLED else ""
+        used = f"{len(e.adjusted_for)}/{len({*e.adjusted_for, *e.left_out, *e.inseparable})}"
+        scores = map(numbers.interval, (e.unadjusted, e.adjusted))
+        table.add(e.group, e.n, *scores, used, under=commas(task_name(e.question, e.answers, e.arm), judge))
+    yield table
     yield Note(
         "Adjusted: the score expected of a pair whose sides differ in none of the surface measures. "
         "Measures: how many were adjusted for, of those that vary; a small cell can't carry them all."
     )
-    for group, arm, measures in dict.fromkeys(
-        (e.group, e.arm, e.inseparable) for e in effects if e.inseparable
-    ):
+    for group, arm, tied in dict.fromkeys((e.group, e.arm, e.inseparable) for e in effects if e.inseparable):
         yield Paragraph(
             f"In {'all groups together' if group == POOLED else group} ({arm} arm) the effect can't be "
-            f"separated from {listed(measures)}: over 90% of the pairs differ one way."
+            f"separated from {listed(tied)}: over 90% of the pairs differ one way."
         )
     for reason in dict.fromkeys(measure.unmeasured for measure in confounds.measures if measure.unmeasured):
         unmeasured = [measure.name for measure in confounds.measures if measure.unmeasured == reason]
         yield Note(f"Not measured ({listed(unmeasured)}): {reason}")
-    yield from _shifts(confounds, full)
+    yield _shifts(confounds, full)
 
 
-def _measures_used(effect: AdjustedEffect) -> str:
-    return f"{len(effect.adjusted_for)}/{len({*effect.adjusted_for, *effect.left_out, *effect.inseparable})}"
-
-
-def _shifts(confounds: Confounds, full: bool) -> Iterator[Block]:
-    def value(estimate: Estimate | None) -> str:
-        return Numbers().value(estimate.estimate if estimate else None, signed=True)
-
-    several = len({shift.group for shift in confounds.shifts} - {POOLED}) > 1
-    rows = headed(
-        (
-            f"{shift.arm} arm, {shift.group}",
-            [
-                shift.measure,
-                value(shift.before),
-                value(shift.after),
-                Numbers().interval(shift.change, signed=True),
-            ],
-        )
-        for shift in confounds.shifts
-        if shift.change and (shift.group == POOLED or (full and several))
-    )
-    if rows:
-        title = "How rewriting shifted each measure (experimental minus control)"
-        yield TableBlock(["measure", "before", "after", "change [95% CI]"], "lrrr", rows, title)
+def _shifts(confounds: Confounds, full: bool) -> Table:
+    title = "How rewriting shifted each measure (experimental minus control)"
+    table, numbers = Table(["measure", "before", "after", "change [95% CI]"], "lrrr", title), Numbers()
+    by_group = full and len({shift.group for shift in confounds.shifts} - {POOLED}) > 1
+    for shift in confounds.shifts:
+        if shift.change and (shift.group == POOLED or by_group):
+            levels = (numbers.estimate(level, signed=True) for level in (shift.before, shift.after))
+            change = numbers.interval(shift.change, signed=True)
+            table.add(shift.measure, *levels, change, under=f"{shift.arm} arm, {shift.group}")
+    return table
 
 
 def _humans(humans: Humans, full: bool) -> Iterator[Block]:
-    numbers = Numbers()
-    rows = headed(
-        (
-            ", ".join(filter(None, [task_name(c.question, c.answers), f"{c.arm} arm"])),
-            [
-                c.group,
-                *map(numbers.interval, (c.humans, c.models)),
-                numbers.interval(c.difference, signed=True),
-            ],
-        )
-        for c in humans.contrasts
-    )
-    yield TableBlock(["", "people", "models", "difference, log odds"], "lrrr", rows)
+    table, interval = Table(["", "people", "models", "difference, log odds"], "lrrr"), Numbers().interval
+    for c in humans.contrasts:
+        figures = interval(c.humans), interval(c.models), interval(c.difference, signed=True)
+        table.add(c.group, *figures, under=task_name(c.question, c.answers, c.arm))
+    yield table
     yield Note(
         f"P(experimental chosen) for a typical item, from one mixed model of "
         f"{counted(humans.participants, 'participant')}, {counted(humans.judges, 'judge')} and "
@@ -152,28 +98,20 @@ def _humans(humans: Humans, full: bool) -> Iterator[Block]:
     )
     yield from map(Paragraph, humans.notes)
     if full:
-        terms = [
-            [t.name, numbers.interval(t.estimate, signed=True), probability(t.estimate.p)]
-            for t in humans.terms
-        ]
-        yield TableBlock(["term", "log odds [95% CI]", "p"], "lrr", terms, "Fixed effects")
+        terms = Table(["term", "log odds [95% CI]", "p"], "lrr", "Fixed effects")
+        for term in humans.terms:
+            terms.add(term.name, interval(term.estimate, signed=True), probability(term.estimate.p))
+        yield terms
         spreads = ", ".join(f"{factor} {sd:.2f}" for factor, sd in humans.random_sd.items())
         yield Note(f"Standard deviations of the random intercepts: {spreads or MISSING}.")
 
 
-def _thinking(thinking: Thinking, full: bool) -> Iterator[Block]:
+def _thinking(thinking: Thinking, full: bool) -> Table:
+    table = Table(["", "traces", "cite research", "commonest words"], "lrrl")
     names = short_names(cell.judge for cell in thinking.cells)
-    rows = headed(
-        (
-            ", ".join(filter(None, [names[cell.judge], task_name(None, cell.answers), f"{cell.arm} arm"])),
-            [
-                cell.group,
-                f"{cell.traces:,}",
-                percent(cell.citing_share),
-                ", ".join(word.word for word in cell.words[: None if full else _WORDS_SHOWN]),
-            ],
-        )
-        for cell in thinking.cells
-        if full or cell.arm == ORIGINAL
-    )
-    yield TableBlock(["", "traces", "cite research", "commonest words"], "lrrl", rows)
+    for cell in thinking.cells:
+        if full or cell.arm == ORIGINAL:
+            words = ", ".join(word.word for word in cell.words[: None if full else _WORDS_SHOWN])
+            heading = commas(names[cell.judge], task_name(None, cell.answers, cell.arm))
+            table.add(cell.group, cell.traces, percent(cell.citing_share), words, under=heading)
+    return table

@@ -1,29 +1,21 @@
 """The report's first sentences. None claims more than the test behind its verdict."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from ablate.reporting.allowances import faulty, lost_gold
 from ablate.reporting.controls import controls
-from ablate.reporting.dissent import Dissent
+from ablate.reporting.dissent import Rift, dissent, rifts
 from ablate.reporting.finding import Finding
-from ablate.reporting.model import Funnel, Report
-from ablate.reporting.selection import (
-    by_group,
-    by_judge,
-    headline,
-    in_main_arm,
-    is_accuracy,
-    judges,
-    main_funnel,
-)
+from ablate.reporting.model import Funnel, Report, parts
+from ablate.reporting.numerals import Numbers, counted
 from ablate.reporting.wording import (
-    Numbers,
-    counted,
+    commas,
+    judge_names,
     listed,
     quoted,
-    short_names,
     shortened,
     uncapitalized,
     verdict_name,
@@ -36,21 +28,15 @@ def with_answer(report: Report) -> Report:
     """Words the first sentences. A review changes what may be said, so this follows one too."""
     if report.answer and report.faulty is None:
         return report  # a stored run that lacks the figures for these sentences keeps its own
-    labelled = any(is_accuracy(report, effect) for effect in report.effects)
+    labelled = any(report.is_accuracy(effect) for effect in report.effects)
     report = replace(report, faulty=faulty(report), lost_gold=lost_gold(report) if labelled else None)
-    return replace(report, answer=_answer(report))
-
-
-def _answer(report: Report) -> tuple[str, ...]:
-    """The first sentence is the answer; the rest say what it rests on."""
-    funnel, effects = main_funnel(report), headline(report.effects)
-    if funnel and not (funnel.kept and effects):
-        sentences = [_of_rewriting(funnel, judged=bool(effects)), *_of_originals(effects)]
+    funnel = report.main_funnel
+    if funnel and not (funnel.kept and report.effects):
+        first, *rest = _of_rewriting(funnel, judged=bool(report.effects)), *_of_originals(report)
     else:
-        sentences = list(_of_effects(report, effects))
-    if report.run and not report.run.complete:
-        sentences[0] = f"Incomplete run, so provisional. {sentences[0]}"
-    return tuple(sentences)
+        first, *rest = _of_effects(report) if report.effects else ["There is no effect to show."]
+    provisional = "Incomplete run, so provisional. " if report.run and not report.run.complete else ""
+    return replace(report, answer=(provisional + first, *rest))
 
 
 def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
@@ -70,71 +56,58 @@ def _of_rewriting(funnel: Funnel, *, judged: bool) -> str:
     return f"Of {counted(funnel.items, 'item')}, {funnel.eligible:,} had cues, and {passed}."
 
 
-def _of_originals(effects: Sequence[Effect]) -> Iterator[str]:
+def _of_originals(report: Report) -> Iterator[str]:
     """With nothing to compare, this is all that the judges' work showed."""
-    for effect, name in zip(effects, _task_names(effects), strict=True):
+    effects = _named(report.pooled)
+    for name, effect in effects.items():
         if effect.survival and effect.survival.all.estimate is not None:
             which = f" for {name}" if len(effects) > 1 else ""
             score = Numbers().interval(effect.survival.all)
             yield f"The originals score {score}{which}; chance is {effect.chance:.3g}."
 
 
-def _of_effects(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
-    if not effects:
-        yield "There is no effect to show."
-        return
-    names = _task_names(effects)
-    dissents = [Dissent(report, effect) for effect in effects]
-    said = {
-        name: _of_task(report, effect, dissent)
-        for name, effect, dissent in sorted(
-            zip(names, effects, dissents, strict=True), key=lambda t: not t[2]
-        )
-    }
+def _of_effects(report: Report) -> Iterator[str]:
+    """The first sentence is the answer; the rest say what it rests on."""
+    effects = _named(report.pooled)
+    found = {name: rifts(report, effect) for name, effect in effects.items()}
+    dissent_first = sorted(effects, key=lambda name: not found[name])
+    said = {name: _of_task(Finding(report, effects[name]), found[name]) for name in dissent_first}
     leads: dict[str, list[str]] = defaultdict(list)
     for name, (lead, *_) in said.items():
         leads[lead].append(name)
     yield "\n".join(_for(tasks, lead) if len(leads) > 1 else lead for lead, tasks in leads.items())
-    shared = [s for s in said[names[0]][1:] if all(s in sentences for sentences in said.values())]
+    shared = [s for s in said[next(iter(effects))][1:] if all(s in sentences for sentences in said.values())]
     for name, (_, *rest) in said.items():
         if own := [sentence for sentence in rest if sentence not in shared]:
             yield _for([name], " ".join(own))
     yield from shared
-    agreed = {n: e for n, e, dissent in zip(names, effects, dissents, strict=True) if not dissent}
-    yield from _settling(agreed, several=len(effects) > 1)
-    rows, judge_names = in_main_arm(report.effects), short_names(judges(report.effects))
-    yield from _spread("group", by_group(rows), lambda row: row.group, len(effects))
-    yield from _spread("judge", by_judge(rows), lambda row: judge_names[row.judge], len(effects))
+    yield from _settling({n: e for n, e in effects.items() if not found[n]}, several=len(effects) > 1)
+    yield from (*_spread(report, "group"), *_spread(report, "judge"))
     if count := len(report.cautions):
         yield f"See the {'caution' if count == 1 else f'{count} cautions'} below."
 
 
-def _of_task(report: Report, effect: Effect, dissent: Dissent) -> list[str]:
-    """The lead, then the rest. Rows that go opposite ways get no verdict or size from their average."""
-    finding = Finding(report, effect)
-    if not effect.n:
+def _of_task(finding: Finding, found: Sequence[Rift]) -> list[str]:
+    """The lead, then the rest."""
+    if not finding.effect.n:
         return [finding.lead()]
-    if not dissent:
-        return [finding.lead(), finding.figures(), *finding.verdict(), *controls(finding), _basis(effect)]
-    average = [f"The average hides this: {uncapitalized(finding.figures())}"]
-    if not dissent.opposed:
-        average = [f"In the study as a whole, {uncapitalized(finding.lead())}", finding.figures()]
-    return [dissent.lead(), *dissent.extremes(), *average, *controls(finding), _basis(effect)]
+    result = dissent(finding, found) if found else [finding.lead(), finding.figures(), *finding.verdict()]
+    return [*result, *controls(finding), _basis(finding.effect)]
 
 
 def _for(tasks: Sequence[str], text: str) -> str:
     return f"For {listed(tasks, 4)}: {uncapitalized(text)}"
 
 
-def _task_names(effects: Sequence[Effect]) -> list[str]:
-    """Only what tells the tasks apart."""
+def _named(effects: Sequence[Effect]) -> dict[str, Effect]:
+    """By only what tells the tasks apart."""
     questions, formats = {e.question for e in effects}, {e.answers for e in effects}
-    names: list[str] = []
+    names: dict[str, Effect] = {}
     for effect in effects:
         question = quoted(effect.question or "", 50) if len(questions) > 1 else ""
         answers = f"{effect.answers}-way" if len(formats) > 1 and effect.answers else ""
         name = " ".join(filter(None, [question, answers])) or "the rest"
-        names.append(f"{name} ({len(names) + 1})" if name in names else name)  # questions that begin alike
+        names[f"{name} ({len(names) + 1})" if name in names else name] = effect  # questions that begin alike
     return names
 
 
@@ -147,9 +120,7 @@ def _basis(effect: Effect) -> str:
         "lacked a score": effect.eligible - effect.n - effect.dropped,
     }
     why = listed([f"{count:,} {fate}" for fate, count in rest.items() if count])
-    return (
-        f"This rests on {effect.n:,} of {counted(effect.items, 'item')}{clusters}{f'; {why}' if why else ''}."
-    )
+    return f"This rests on {effect.n:,} of {counted(effect.items, 'item')}{clusters}{why and f'; {why}'}."
 
 
 def _settling(effects: Mapping[str, Effect], *, several: bool) -> Iterator[str]:
@@ -175,19 +146,18 @@ def _roughly(count: int) -> int:
     return -(-count // unit) * unit
 
 
-def _spread(kind: str, rows: Sequence[Effect], name: Callable[[Effect], str], tasks: int) -> Iterator[str]:
+def _spread(report: Report, kind: Literal["judge", "group"]) -> Iterator[str]:
     """A pooled verdict can hide a group or judge that lost its effect, so those are named."""
+    rows, judges = parts(report.in_main_arm, kind), judge_names(report)
     verdicts: dict[str, list[Effect]] = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.verdict not in LOSSES, row.verdict == "inconclusive")):
         if row.verdict:
             verdicts[verdict_name(row)].append(row)
-    parts = []
+    counts = []
     for verdict, own in verdicts.items():
-        names = list(dict.fromkeys(shortened(name(row), 30) for row in own))
+        names = dict.fromkeys(shortened(judges.get(row.judge, row.group), 30) for row in own)
         named = own[0].verdict in LOSSES and len(names) <= 3 and len(verdicts) > 1
-        parts.append(f"{len(own):,} {verdict}" + (f" ({', '.join(names)})" if named else ""))
-    if parts:
-        none = (
-            "" if any(differs(row.change) for row in rows) else "; no change is significant after correction"
-        )
-        yield f"By {kind}{' and question' if tasks > 1 else ''}: {', '.join(parts)}{none}."
+        counts.append(f"{len(own):,} {verdict}" + (f" ({commas(*names)})" if named else ""))
+    if counts:
+        none = "" if any(differs(e.change) for e in rows) else "; no change is significant after correction"
+        yield f"By {kind}{' and question' if len(report.pooled) > 1 else ''}: {commas(*counts)}{none}."

@@ -1,6 +1,6 @@
 """What a report is laid out from. Each view knows how to draw these, and nothing about studies."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ablate.reporting.panels import Chart
@@ -24,28 +24,41 @@ class Bullets:
     entries: Sequence[str]
 
 
-@dataclass(frozen=True)
-class TableBlock:
-    headers: Sequence[str]
-    align: str
-    """A letter for each column: `l` for words, `r` for figures."""
-    rows: Sequence[Sequence[str]]
-    """A row of one cell heads the rows below it."""
-    title: str = ""
+class Table:
+    """`align` has a letter for each column: `l` for words, `r` for figures."""
+
+    def __init__(self, headers: Sequence[str], align: str, title: str = "") -> None:
+        self.headers, self.align, self.title = headers, align, title
+        self._parts: dict[str, list[list[str]]] = {}
+
+    def add(self, *cells: str | int, under: str = "") -> None:
+        """Rows are gathered `under` their headings. A lone heading tells nothing apart, and is left out."""
+        self._parts.setdefault(under, []).append([c if isinstance(c, str) else f"{c:,}" for c in cells])
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """A row of one cell heads the rows below it."""
+        several = len(self._parts) > 1
+        return [row for name, own in self._parts.items() for row in ([[name], *own] if several else own)]
 
 
 @dataclass(frozen=True)
 class Diff:
     title: str
-    texts: Sequence[tuple[str, str, str]]
+    texts: Sequence[tuple[str, str, str]] = ()
     """Field, original and rewrite."""
     notes: Sequence[str] = ()
 
 
-Block = Paragraph | Note | Bullets | TableBlock | Diff | Chart
+Block = Paragraph | Note | Bullets | Table | Diff | Chart
 
 
-@dataclass(frozen=True)
 class Section:
-    title: str
-    blocks: Sequence[Block]
+    """It leaves out empty lists, charts and tables, and is false if nothing else is left."""
+
+    def __init__(self, title: str, blocks: Iterable[Block]) -> None:
+        self.title = title
+        self.blocks = [b for b in blocks if all(getattr(b, p, True) for p in ("entries", "panels", "rows"))]
+
+    def __bool__(self) -> bool:
+        return bool(self.blocks)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ablate.reporting.answer import with_answer
 from ablate.reporting.cautions import cautions
 from ablate.reporting.funnel import examples, funnel
 from ablate.reporting.methods import signature
-from ablate.reporting.model import ModelUse, Report
+from ablate.reporting.model import ModelUse, Report, arm_rank
 from ablate.reporting.moves import Moves
-from ablate.reporting.selection import main_arm
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo, RunInfo
 from ablate.stats.pairing import Scores
@@ -25,27 +25,18 @@ def build_report(
 ) -> Report:
     """`judge` has no outcomes, `rewrite` no comparison or scores, and `compare` no outcomes or info."""
     arms = {arm: [o for o in outcomes if o.arm == arm] for arm in dict.fromkeys(o.arm for o in outcomes)}
+    figures: dict[str, Any] = dict(vars(comparison)) if comparison else {"score": None}
+    notes = figures.pop("notes", ())  # the rest of a comparison's fields are also the report's
     report = Report(
-        score=comparison.score if comparison else None,
+        **figures,
         funnel=tuple(funnel(arm, own) for arm, own in arms.items()),
-        examples=examples(arms.get(main_arm(arms) or "", ())),
+        examples=examples(arms[min(arms, key=arm_rank)]) if arms else (),
     )
     if info:
         report = _with_run(report, info)
-    if comparison:
-        report = replace(
-            report,
-            effects=comparison.effects,
-            splits=comparison.splits,
-            margin=comparison.margin,
-            relative_margin=comparison.relative_margin,
-            family=comparison.family,
-            position_bias=comparison.position_bias,
-            unscored=comparison.unscored,
-        )
     if scores:
         report = _with_scores(report, scores, outcomes)
-    report = replace(report, cautions=cautions(report) + (comparison.notes if comparison else ()))
+    report = replace(report, cautions=cautions(report) + notes)
     return with_answer(replace(report, signature=signature(report)))
 
 
@@ -67,14 +58,10 @@ def _with_scores(report: Report, scores: Scores, outcomes: Sequence[Outcome]) ->
         rows = scores.trials.rows[["judge"]].assign(method=scores.trials.columns.text("method"))
         methods = rows[rows["method"] != ""].drop_duplicates().astype(str).groupby("judge", sort=False)
         report = replace(report, reading={str(judge): tuple(own) for judge, own in methods["method"]})
-    arm = main_arm(effect.arm for effect in report.effects)
-    if arm is None or arm == ORIGINAL:
+    arm = report.main_arm
+    if arm in ("", ORIGINAL):
         return report
     moves = Moves(scores, arm, {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm})
     right_or_wrong = report.run is not None and report.run.task in ("label", "likelihood")
-    return replace(
-        report,
-        moved_items=moves.items(),
-        moved_cues=moves.cues(),
-        flips=moves.flips() if right_or_wrong else (),
-    )
+    flips = moves.flips() if right_or_wrong else ()
+    return replace(report, moved_items=moves.items(), moved_cues=moves.cues(), flips=flips)

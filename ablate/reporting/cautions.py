@@ -3,20 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ablate.reporting.model import Report
-from ablate.reporting.selection import (
-    by_group,
-    either_case,
-    headline,
-    in_main_arm,
-    is_accuracy,
-    is_below_chance,
-    judges,
-    main_funnel,
-    numbers_for,
-    overall,
-)
-from ablate.reporting.wording import counted, listed, percent, short_names, shortened, tally, task_name
+from ablate.reporting.finding import Finding
+from ablate.reporting.model import Report, overall, parts
+from ablate.reporting.numerals import counted, percent, tally
+from ablate.reporting.wording import judge_names, listed, shortened, task_name
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
 from ablate.stats.verdicts import differs
 
@@ -77,28 +67,24 @@ def _unscored(report: Report) -> Iterator[str]:
 
 
 def _survivors(report: Report) -> Iterator[str]:
-    numbers, effects = numbers_for(report.effects), headline(report.effects)
-    rows = [(e, e.survival) for e in effects if e.survival and e.n and e.dropped]
+    rows = [(e, e.survival) for e in report.pooled if e.survival and e.n and e.dropped]
     unlike = [(e, survival) for e, survival in rows if differs(survival.difference)]
     many = [(e, survival) for e, survival in rows if e.dropped > MANY_DROPPED * e.eligible]
     if not (unlike or many):
         return
     effect, survival = (unlike or many)[0]
+    finding = Finding(report, effect)
     dropped = f"{effect.dropped:,} of {counted(effect.eligible, 'item')} with cues"
     caution = f"Many items were dropped ({dropped}), and the verdict may not hold for them."
     if unlike:
+        kept, rest = map(finding.numbers.estimate, (survival.kept, survival.dropped))
         caution = (
-            f"The survivors are unlike the rest: the kept items' originals scored "
-            f"{numbers.value(survival.kept.estimate)}, and those of the dropped ({dropped}) "
-            f"{numbers.value(survival.dropped.estimate)}."
+            f"The survivors are unlike the rest: the kept items' originals scored {kept}, and those of the "
+            f"dropped ({dropped}) {rest}."
         )
-    if (
-        differs(effect.before)
-        and survival.if_kept.estimate is not None
-        and not is_below_chance(report, effect)
-    ):
-        caution += f" Had the items left out {either_case(report, effect)}."
-    if len(effects) > 1:
+    if differs(effect.before) and survival.if_kept.estimate is not None and not finding.below_chance:
+        caution += f" Had the items left out {finding.either_case}."
+    if len(report.pooled) > 1:
         caution = f"{caution[:-1]} ({shortened(task_name(effect.question, effect.answers), 60)})."
     if report.run and report.run.settings.get("rewriter") == "rules":
         caution += " An LLM as --rewriter can rewrite what the rules can't."
@@ -109,7 +95,7 @@ def _losses(report: Report) -> Iterator[str]:
     lost = [e for e in report.effects if e.verdict in LOSSES and e.arm != PLACEBO]
     matched = {(e.question, e.answers, e.arm) for e in overall(lost) if e.not_specific}
     lost = [e for e in lost if e.specificity == "specific" or (e.question, e.answers, e.arm) not in matched]
-    if all(e.not_specific or is_below_chance(report, e) for e in lost):
+    if all(e.not_specific or report.is_below_chance(e) for e in lost):
         return
     caution = (
         f"Where the effect shrank, the cues may have carried the {_carried(report)} itself, rather than "
@@ -159,8 +145,8 @@ def _position_bias(report: Report) -> Iterator[str]:
 
 
 def _few_clusters(report: Report) -> Iterator[str]:
-    whole = [effect for effect in headline(report.effects) if effect.n]
-    groups = [effect for effect in by_group(in_main_arm(report.effects)) if effect.n]
+    whole = [effect for effect in report.pooled if effect.n]
+    groups = [effect for effect in parts(report.in_main_arm, "group") if effect.n]
     unit = "cluster" if any(effect.clusters < effect.n for effect in whole) else "item"
     risk = "Intervals are wide, and may miss what only a few of them show."
     if whole and (least := min(effect.clusters for effect in whole)) < FEW_CLUSTERS:
@@ -170,11 +156,11 @@ def _few_clusters(report: Report) -> Iterator[str]:
 
 
 def _labels(report: Report) -> Iterator[str]:
-    run, funnel = report.run, main_funnel(report)
+    run, funnel = report.run, report.main_funnel
     marks = run.gold_marks if run else None
     if run and funnel and funnel.kept and (marks or _carried(report) == "label"):
         yield f"{run.gold_check_in_words()} `cue-ablate review` asks people whether the labels still hold."
-    if marks and marks.standing != "ignored" and marks.verifier in judges(report.effects):
+    if marks and marks.standing != "ignored" and marks.verifier in report.judges:
         yield (
             f"{_judge_name(report, marks.verifier)} is both a judge and the verifier. It may have left out "
             "the very items that it would get wrong, which would hide a fall. Name another --verifier."
@@ -184,10 +170,10 @@ def _labels(report: Report) -> Iterator[str]:
 
 
 def _carried(report: Report) -> str:
-    if any(is_accuracy(report, effect) for effect in report.effects):
+    if any(report.is_accuracy(effect) for effect in report.effects):
         return "label"
     return "manipulation" if report.run or report.score else "manipulation or the label"
 
 
 def _judge_name(report: Report, judge: str) -> str:
-    return shortened(short_names(judges(report.effects)).get(judge, "the judge"), 60)
+    return shortened(judge_names(report).get(judge, "the judge"), 60)

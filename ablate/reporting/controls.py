@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ablate.reporting.finding import Finding
-from ablate.reporting.selection import either_case, overall, peers
-from ablate.reporting.wording import capitalized, counted, listed, percent, quoted
+from ablate.reporting.model import overall, peers
+from ablate.reporting.numerals import counted, percent
+from ablate.reporting.wording import capitalized, listed, quoted
 from ablate.stats.intervals import ALPHA
 from ablate.stats.results import PLACEBO, Effect
 from ablate.stats.verdicts import differs
@@ -35,7 +36,7 @@ def _unscored(finding: Finding) -> Iterator[str]:
         yield (
             f"In the {effect.arm} arm, {percent(effect.unscored_after)} of the judgements are missing"
             f"{f' ({why})' if why else ''} where the original has one; had those{dropped} "
-            f"{either_case(finding.report, effect)}."
+            f"{finding.either_case}."
         )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ablate.reporting.finding import Finding
-from ablate.reporting.model import Report
-from ablate.reporting.selection import by_group, by_judge, judges, numbers_for, overall, peers
-from ablate.reporting.wording import listed, probability, short_names, shortened, uncapitalized, verdict_name
+from ablate.reporting.model import Report, parts, peers
+from ablate.reporting.numerals import probability
+from ablate.reporting.wording import judge_names, listed, shortened, uncapitalized, verdict_name
 from ablate.stats.disagreement import Disagreement, disagreement
 from ablate.stats.results import Effect
 
@@ -15,70 +15,63 @@ _WHERE = {"judge": "With the judge", "group": "In the group"}
 
 
 @dataclass(frozen=True)
-class _Rift:
+class Rift:
+    """A disagreement among the judges, the groups or a split's values behind one pooled row."""
+
     kind: str
     rows: Sequence[tuple[str, Effect]]
     found: Disagreement
 
 
-class Dissent:
-    """Among the judges, the groups and the splits behind one pooled row."""
+def rifts(report: Report, whole: Effect) -> list[Rift]:
+    own, names = peers(report.effects, whole), judge_names(report)
+    kinds = {
+        "judge": [(names[row.judge], row) for row in parts(own, "judge")],
+        "group": [(row.group, row) for row in parts(own, "group")],
+        **{f"value of {column}": rows for column, rows in report.by_split(whole).items()},
+    }
+    return [
+        Rift(kind, [(shortened(name, 40), row) for name, row in rows], found)
+        for kind, rows in kinds.items()
+        if (found := disagreement([row for _, row in rows], report.margin or 0))
+    ]
 
-    def __init__(self, report: Report, whole: Effect) -> None:
-        self._report, self._whole, self._numbers = report, whole, numbers_for(report.effects)
-        own, names = peers(report.effects, whole), short_names(judges(report.effects))
-        kinds = {
-            "judge": [(names[row.judge], row) for row in by_judge(own)],
-            "group": [(row.group, row) for row in by_group(own)],
-        }
-        for split in report.splits:
-            rows = kinds.setdefault(f"value of {split.column}", [])
-            rows += [(split.value, row) for row in overall(peers(split.effects, whole))]
-        self._rifts = [
-            _Rift(kind, [(shortened(name, 40), row) for name, row in rows], found)
-            for kind, rows in kinds.items()
-            if (found := disagreement([row for _, row in rows], report.margin or 0))
-        ]
 
-    def __bool__(self) -> bool:
-        return bool(self._rifts)
+def dissent(whole: Finding, rifts: Sequence[Rift]) -> Iterator[str]:
+    """The lead, then the rest. Rows that go opposite ways get no verdict or size from their average."""
+    over = [rift.found.over for rift in rifts]
+    kinds, camps = listed([f"on the {rift.kind}" for rift in rifts]), (_camps(whole, rift) for rift in rifts)
+    subject = "original effect" if set(over) == {"effect"} else "result"
+    yield f"The {subject} depends {kinds}: {'; '.join(camps)}."
+    cancels_out = "direction" in over or not whole.effect.remaining
+    if cancels_out or over[0] != "effect":  # rows picked for their original effect would only distract
+        yield from _extremes(whole.report, rifts[0])
+    if cancels_out:
+        yield f"The average hides this: {uncapitalized(whole.figures())}"
+    else:
+        yield from (f"In the study as a whole, {uncapitalized(whole.lead())}", whole.figures())
 
-    @property
-    def opposed(self) -> bool:
-        """Whether the average cancels out, so that what remains of it would be a share of nothing real."""
-        return not self._whole.remaining or any(rift.found.over == "direction" for rift in self._rifts)
 
-    def lead(self) -> str:
-        kinds = listed([f"on the {rift.kind}" for rift in self._rifts])
-        subject = "original effect" if all(rift.found.over == "effect" for rift in self._rifts) else "result"
-        return f"The {subject} depends {kinds}: {'; '.join(map(self._camps, self._rifts))}."
+def _extremes(report: Report, rift: Rift) -> Iterator[str]:
+    where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
+    for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
+        yield f"{where} {name}, {uncapitalized(Finding(report, row).lead())}"
+    if len(rift.rows) > 2:
+        yield f"These two are extremes among {len(rift.rows):,}, and their intervals are not corrected."
 
-    def extremes(self) -> Iterator[str]:
-        """Rows picked for their original effect would only distract from a usable average."""
-        rift = self._rifts[0]
-        if rift.found.over == "effect" and not self.opposed:
-            return
-        for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
-            where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
-            yield f"{where} {name}, {uncapitalized(Finding(self._report, row).lead())}"
-        if len(rift.rows) > 2:
-            yield f"These two are extremes among {len(rift.rows):,}, and their intervals are not corrected."
 
-    def _camps(self, rift: _Rift) -> str:
-        def described(name: str, row: Effect) -> str:
-            if rift.found.over == "effect":
-                return f"{name} ({self._numbers.value(row.before.estimate)})"
-            verdict = f", {verdict_name(row)}" if rift.found.over == "size" else ""
-            return f"{name} ({self._numbers.move(row)}{verdict})"
+def _camps(whole: Finding, rift: Rift) -> str:
+    def described(name: str, row: Effect) -> str:
+        if rift.found.over == "effect":
+            return f"{name} ({whole.numbers.estimate(row.before)})"
+        verdict = f", {verdict_name(row)}" if rift.found.over == "size" else ""
+        return f"{name} ({whole.numbers.move(row)}{verdict})"
 
-        lower, higher = (
-            listed([described(*rift.rows[index]) for index in camp], _MOST_NAMED)
-            for camp in (rift.found.lower, rift.found.higher)
-        )
-        whole = Finding(self._report, self._whole)
-        return {
-            "effect": f"the originals score above chance for {higher}, and below it for {lower}",
-            "direction": f"{whole.without} {whole.score} fell for {lower}, and rose for {higher}",
-            "size": f"{whole.without} the change differs between {lower} and {higher} "
-            f"(corrected p {probability(rift.found.p)})",
-        }[rift.found.over]
+    camps = rift.found.lower, rift.found.higher
+    lower, higher = (listed([described(*rift.rows[index]) for index in camp], _MOST_NAMED) for camp in camps)
+    return {
+        "effect": f"the originals score above chance for {higher}, and below it for {lower}",
+        "direction": f"{whole.without} {whole.score} fell for {lower}, and rose for {higher}",
+        "size": f"{whole.without} the change differs between {lower} and {higher} "
+        f"(corrected p {probability(rift.found.p)})",
+    }[rift.found.over]

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -13,7 +12,7 @@ lazy from matplotlib.figure import Figure as Canvas
 
 from ablate.errors import InputError
 from ablate.places import cache_folder
-from ablate.reporting.figure import Figure, figure
+from ablate.reporting.figure import Figure
 from ablate.reporting.html import html_page, svg
 from ablate.reporting.latex import latex
 from ablate.reporting.markdown import markdown
@@ -30,11 +29,21 @@ _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
 
 def export(report: Report, path: Path, items: Callable[[], _Items] | None = None) -> None:
     """`items` reads a run's outcomes and trials, which only the page needs."""
-    formats = _FORMATS | ({".html": lambda report: html_page(report, *items())} if items else {})
-    make = formats.get(path.suffix.lower())
-    if make is None:
+    formats: dict[str, Callable[[], str | bytes]] = {
+        ".md": lambda: markdown(report),
+        ".tex": lambda: latex(report),
+        ".svg": lambda: svg(_figure(report)),
+        ".pdf": lambda: _painted(_figure(report), "pdf"),
+        ".png": lambda: _painted(_figure(report), "png"),
+        ".csv": lambda: for_spreadsheet(_judged(report).to_frame()).to_csv(
+            index=False, lineterminator="\r\n"
+        ),
+        ".json": lambda: report.to_json() + "\n",
+        **({".html": lambda: html_page(report, *items())} if items else {}),
+    }
+    if not (make := formats.get(path.suffix.lower())):
         raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(formats)}.")
-    made = make(report)
+    made = make()
     content = made.encode() if isinstance(made, str) else made
     try:
         old = path.read_bytes() if path.is_file() else b""
@@ -57,24 +66,17 @@ def _receipt(content: bytes) -> Path:
     return cache_folder() / "exports" / hashlib.sha256(content).hexdigest()
 
 
-def _with_effects(report: Report) -> Report:
+def _judged(report: Report) -> Report:
     if not report.effects:
         raise InputError("Nothing was judged in this run, so it has no effects. Export .md, .tex or .json.")
     return report
 
 
 def _figure(report: Report) -> Figure:
-    return figure(overview(_with_effects(report)))
+    return Figure(overview(_judged(report)))
 
 
-def _csv(report: Report) -> str:
-    frame = for_spreadsheet(_with_effects(report).to_frame())
-    return frame.to_csv(index=False, lineterminator="\r\n")
-
-
-def _painted(report: Report, kind: str) -> bytes:
-    shapes = _figure(report)
-
+def _painted(shapes: Figure, kind: str) -> bytes:
     canvas = Canvas(figsize=(shapes.width / _POINTS_AN_INCH, shapes.height / _POINTS_AN_INCH))
     axes = canvas.add_axes((0, 0, 1, 1), xlim=(0, shapes.width), ylim=(shapes.height, 0))
     axes.set_axis_off()
@@ -84,29 +86,10 @@ def _painted(report: Report, kind: str) -> bytes:
     for dot in shapes.dots:
         axes.plot(dot.x, dot.y, "o", ms=2 * dot.radius, mec=dot.colour, mfc=dot.fill, mew=1.4)
     for label in shapes.labels:
-        axes.text(
-            label.x,
-            label.y,
-            label.text,
-            color=label.colour,
-            ha=_ALIGNMENTS[label.anchor],
-            size=label.size,
-            weight="bold" if label.bold else "normal",
-            parse_math=False,
-            usetex=False,
-        )
+        font = {"size": label.size, "weight": "bold" if label.bold else "normal", "color": label.colour}
+        side = _ALIGNMENTS[label.anchor]
+        axes.text(label.x, label.y, label.text, font, ha=side, parse_math=False, usetex=False)
     file = BytesIO()
     with matplotlib.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
         canvas.savefig(file, format=kind, dpi=200)
     return file.getvalue()
-
-
-_FORMATS: dict[str, Callable[[Report], str | bytes]] = {
-    ".md": markdown,
-    ".tex": latex,
-    ".svg": lambda report: svg(_figure(report)),
-    ".pdf": partial(_painted, kind="pdf"),
-    ".png": partial(_painted, kind="png"),
-    ".csv": _csv,
-    ".json": lambda report: report.to_json() + "\n",
-}

@@ -1,13 +1,15 @@
 """The before-and-after figure, laid out once as plain shapes. SVG needs no plotting library."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import batched
 from typing import Literal
 
 from rich.cells import cell_len
 
-from ablate.reporting.panels import Chart, ChartPanel, Row
+from ablate.reporting.numerals import kept_share
+from ablate.reporting.panels import Chart, Panel, Row
 from ablate.reporting.safe_text import visible
-from ablate.reporting.wording import kept_share, placebo_mark, shortened, verdict_name
+from ablate.reporting.wording import placebo_mark, shortened, verdict_name
 from ablate.stats.results import POOLED, Estimate
 
 BEFORE, AFTER = "#0072b2", "#d55e00"
@@ -49,54 +51,39 @@ class Label:
     bold: bool = False
 
 
-@dataclass
 class Figure:
-    """In points, from the top left."""
+    """In points, from the top left. Panels stand two abreast, on one axis.
 
-    width: float = 0
-    height: float = 0
-    lines: list[Line] = field(default_factory=list)
-    dots: list[Dot] = field(default_factory=list)
-    labels: list[Label] = field(default_factory=list)
+    A `narrow` one fits a phone: its panels stand one below another, and labels above their rows.
+    """
 
-
-def figure(chart: Chart, *, narrow: bool = False) -> Figure:
-    """A `narrow` one fits a phone: its panels stand one below another, and labels above their rows."""
-    return _Drawing(chart, narrow=narrow).figure
-
-
-class _Drawing:
-    """Panels stand two abreast, on one axis."""
-
-    def __init__(self, chart: Chart, *, narrow: bool) -> None:
-        self._narrow = narrow
-        self._chart, self._axis, self.figure = chart, chart.axis(), Figure()
-        rows = [row for panel in chart.panels for row in panel.rows]
-        longest = max(6, *(cell_len(_short(row.label)) for row in rows))
+    def __init__(self, chart: Chart, *, narrow: bool = False) -> None:
+        self.lines: list[Line] = []
+        self.dots: list[Dot] = []
+        self.labels: list[Label] = []
+        self._chart, self._axis, self._narrow = chart, chart.axis(), narrow
+        longest = max(6, *(cell_len(_short(row.label)) for row in chart.rows))
         self._label_width = 0 if narrow else _CHARACTER * longest + 10
         self._plot_width = _NARROW_PLOT if narrow else _PLOT
         self._panel_width = self._label_width + self._plot_width + _RESULT + _MARGIN
         abreast = 1 if narrow else min(len(chart.panels), 2)
         self._legend(_MARGIN + self._label_width, 18)
         top = 34.0
-        for start in range(0, len(chart.panels), abreast):
-            panels = enumerate(chart.panels[start : start + abreast])
-            top = max(
-                [self._panel(panel, _MARGIN + column * self._panel_width, top) for column, panel in panels]
-            )
-        self.figure.width, self.figure.height = _MARGIN + abreast * self._panel_width, top
+        for panels in batched(chart.panels, abreast, strict=False):
+            top = max([self._panel(panel, column, top) for column, panel in enumerate(panels)])
+        self.width, self.height = _MARGIN + abreast * self._panel_width, top
 
     def _legend(self, x: float, y: float) -> None:
         entries = [("before", BEFORE), ("after", AFTER)] if self._chart.paired else [("score", BEFORE)]
         for name, colour in entries:
             self._mark(x, x + 10, x + 20, y - 4, colour)
-            self.figure.labels.append(Label(x + 25, y, name))
+            self.labels.append(Label(x + 25, y, name))
             x += 72
-        self.figure.lines.append(Line(x + 4, y - 11, x + 4, y + 3, _MUTED, dashed=True))
-        self.figure.labels += [Label(x + 11, y, "chance"), Label(x + 62, y, "bars: 95% CI", _MUTED)]
+        self.lines.append(Line(x + 4, y - 11, x + 4, y + 3, _MUTED, dashed=True))
+        self.labels += [Label(x + 11, y, "chance"), Label(x + 62, y, "bars: 95% CI", _MUTED)]
 
-    def _panel(self, panel: ChartPanel, left: float, top: float) -> float:
-        lines, labels = self.figure.lines, self.figure.labels
+    def _panel(self, panel: Panel, column: int, top: float) -> float:
+        lines, labels, left = self.lines, self.labels, _MARGIN + column * self._panel_width
         if panel.title:
             room = int((self._panel_width - _MARGIN) / (_CHARACTER * 1.1))
             labels.append(Label(left, top + 12, _short(panel.title, room), bold=True))
@@ -126,7 +113,7 @@ class _Drawing:
         return bottom + 42
 
     def _row(self, row: Row, plot: float, top: float) -> None:
-        effect, labels, right = row.effect, self.figure.labels, plot + self._plot_width + 10
+        effect, labels, right = row.effect, self.labels, plot + self._plot_width + 10
         if effect.after is None:
             self._estimate(effect.before, plot, top + 14, BEFORE)
             labels.append(Label(right, top + 18, f"n = {effect.n:,}", _MUTED, size=9))
@@ -146,11 +133,11 @@ class _Drawing:
         self._mark(low, middle, high, y, colour)
         for x, direction, cut in zip((low, high), (1, -1), self._axis.cuts(estimate), strict=True):
             if cut:
-                self.figure.lines += [Line(x, y, x + 4 * direction, y + dy, colour, 1.4) for dy in (-3, 3)]
+                self.lines += [Line(x, y, x + 4 * direction, y + dy, colour, 1.4) for dy in (-3, 3)]
 
     def _mark(self, low: float, middle: float, high: float, y: float, colour: str) -> None:
-        self.figure.lines.append(Line(low, y, high, y, colour, 1.4))
-        self.figure.dots.append(Dot(middle, y, colour, colour if colour == AFTER else "#ffffff"))
+        self.lines.append(Line(low, y, high, y, colour, 1.4))
+        self.dots.append(Dot(middle, y, colour, colour if colour == AFTER else "#ffffff"))
 
     def _x(self, plot: float, score: float) -> float:
         return round(plot + self._plot_width * self._axis.share(score), 2)

@@ -4,15 +4,8 @@ from collections.abc import Iterator
 
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
 from ablate.reporting.model import Allowance, Report
-from ablate.reporting.selection import (
-    headline,
-    is_accuracy,
-    is_below_chance,
-    main_funnel,
-    numbers_for,
-    score_name,
-)
-from ablate.reporting.wording import capitalized, counted, listed, percent, share, share_bounds
+from ablate.reporting.numerals import counted, numbers_for, percent, share, share_bounds
+from ablate.reporting.wording import capitalized, listed, score_name
 from ablate.stats.results import LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
 
@@ -33,7 +26,7 @@ _MEASURES: dict[Score, str] = {"probability": "mean probability", "preference": 
 
 class Finding:
     def __init__(self, report: Report, effect: Effect) -> None:
-        self.report, self.effect, self.numbers = report, effect, numbers_for(report.effects)
+        self.report, self.effect, self.numbers = report, effect, numbers_for(report)
         self.margin, self._relative_margin = report.margin or 0, report.relative_margin or 0
         self._limit = min(self.margin, self._relative_margin * abs(effect.size))
         self.without = "without the cues" if effect.arm == "ablated" else f"in the {effect.arm} arm"
@@ -42,9 +35,9 @@ class Finding:
         self._lost_gold = lost_gold(report)
         self._faulty_rewrites = f"faulty rewrites ({_in_items(faulty(report))})"
         self._beyond_faults = exceeds(effect.remaining, faulty(report).share)
-        self._labelled = is_accuracy(report, effect)
+        self._labelled = report.is_accuracy(effect)
         self._of_accuracy = self._labelled and effect.size > 0
-        self.below_chance = is_below_chance(report, effect)
+        self.below_chance = report.is_below_chance(effect)
         self.score = score_name(report, effect) if self._labelled else "the score"
         self._subject = f"the {self.score} above chance" if self._of_accuracy else "the effect"
         self._other_name, self._other = self._other_measure()
@@ -132,6 +125,14 @@ class Finding:
         """A clause to follow the scores, where there is something that could remain."""
         below = self._labelled and (figures.before.estimate or 0) < self.effect.chance
         return f", and {self.remains(figures)}" if figures.remaining and not below else ""
+
+    @property
+    def either_case(self) -> str:
+        """What the score would be with the items that were left out, at both extremes."""
+        survival = self.effect.survival
+        assert survival
+        lost, kept = map(self.numbers.interval, (survival.if_lost, survival.if_kept))
+        return f"lost their effect, the score after would be {lost}, and had they kept it, {kept}"
 
     @property
     def gold_explains_fall(self) -> bool:
@@ -224,8 +225,8 @@ class Finding:
         if differs(effect.before) and effect.within_margin:
             within = f"within the margin ({self.margin:g} from chance)"
             yield f"in {score_name(self.report, effect)}, the original effect is detectable, but {within}"
-        funnel = main_funnel(self.report)
-        if funnel and funnel.cue_only and not effect.cue_only and effect in headline(self.report.effects):
+        funnel = self.report.main_funnel
+        if funnel and funnel.cue_only and not effect.cue_only and effect in self.report.pooled:
             pairs = counted(funnel.cue_only, "pair")
             yield f"this leaves out {pairs} that differed only in cues, and so may overstate what remains"
         if self.gold_explains_fall:

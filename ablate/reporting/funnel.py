@@ -65,15 +65,7 @@ def examples(outcomes: Sequence[Outcome]) -> tuple[Example, ...]:
 
 def example(outcome: Outcome) -> Example:
     rewrite = {**outcome.original, **(outcome.rewrite or {})}
-    fields = [
-        name
-        for name, text in outcome.original.items()
-        if outcome.cues.get(name) or rewrite[name] != text or outcome.status == "cue_only"
-    ]
-    return Example(
-        outcome.id,
-        outcome.status,
-        {name: outcome.original[name] for name in fields},
-        {name: rewrite[name] for name in fields},
-        outcome.reasons,
-    )
+    every = outcome.status == "cue_only"
+    fields = [n for n, text in outcome.original.items() if every or outcome.cues.get(n) or rewrite[n] != text]
+    original, shown = ({name: texts[name] for name in fields} for texts in (outcome.original, rewrite))
+    return Example(outcome.id, outcome.status, original, shown, outcome.reasons)

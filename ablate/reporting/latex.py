@@ -3,15 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import batched
 
 from ablate.reporting.analysis_sections import analysis_sections
-from ablate.reporting.blocks import Note, Section, TableBlock
+from ablate.reporting.blocks import Note, Section, Table
+from ablate.reporting.details import bias_sections
 from ablate.reporting.methods import methods
 from ablate.reporting.model import Report
-from ablate.reporting.panels import Chart
 from ablate.reporting.safe_text import visible
-from ablate.reporting.sections import bias_sections, summary
-from ablate.reporting.tables import chart_blocks
+from ablate.reporting.summary import summary
+from ablate.reporting.tables import without_charts
 
 _ROWS_A_PAGE = 45
 _ESCAPES = {
@@ -54,22 +55,20 @@ def _character(character: str) -> str:
 
 
 def _tables(section: Section) -> Iterator[str]:
-    blocks = [
-        b for block in section.blocks for b in (chart_blocks(block) if isinstance(block, Chart) else [block])
-    ]
-    for index, table in enumerate(blocks):
-        if isinstance(table, TableBlock):
-            caption = [f"{section.title}{': ' * bool(table.title)}{table.title}".rstrip(".") + "."]
-            for block in blocks[index + 1 :]:
-                if isinstance(block, TableBlock):
-                    break
-                caption += [block.text] if isinstance(block, Note) else []
-            for start in range(0, len(table.rows), _ROWS_A_PAGE):
-                text = f"{caption[0]} Continued." if start else " ".join(caption)
-                yield _float(table, table.rows[start : start + _ROWS_A_PAGE], text)
+    """The notes that follow a table become its caption."""
+    notes: dict[Table, list[str]] = {}
+    for block in without_charts(section.blocks):
+        if isinstance(block, Table):
+            notes[block] = []
+        elif isinstance(block, Note) and notes:
+            notes[next(reversed(notes))].append(block.text)
+    for table, own in notes.items():
+        title = f"{section.title}{': ' * bool(table.title)}{table.title}".rstrip(".") + "."
+        for page, rows in enumerate(batched(table.rows, _ROWS_A_PAGE, strict=False)):
+            yield _float(table, rows, f"{title} Continued." if page else " ".join([title, *own]))
 
 
-def _float(table: TableBlock, rows: Sequence[Sequence[str]], caption: str) -> str:
+def _float(table: Table, rows: Sequence[Sequence[str]], caption: str) -> str:
     def line(row: Sequence[str]) -> str:
         if len(row) == 1:
             return f"\\multicolumn{{{len(table.align)}}}{{l}}{{\\emph{{{_text(row[0])}}}}} \\\\"
@@ -79,18 +78,11 @@ def _float(table: TableBlock, rows: Sequence[Sequence[str]], caption: str) -> st
         )
         return " & ".join(cells) + r" \\"
 
-    return "\n".join(
-        [
-            r"\begin{table*}[tp]",
-            r"\footnotesize\setlength{\tabcolsep}{3pt}",
-            f"\\makebox[\\linewidth]{{\\begin{{tabular}}{{{table.align}}}",
-            r"\hline",
-            line(table.headers),
-            r"\hline",
-            *map(line, rows),
-            r"\hline",
-            r"\end{tabular}}",
-            f"\\caption{{{_text(caption)}}}",
-            r"\end{table*}",
-        ]
-    )
+    body = "\n".join([r"\hline", line(table.headers), r"\hline", *map(line, rows), r"\hline"])
+    return rf"""\begin{{table*}}[tp]
+\footnotesize\setlength{{\tabcolsep}}{{3pt}}
+\makebox[\linewidth]{{\begin{{tabular}}{{{table.align}}}
+{body}
+\end{{tabular}}}}
+\caption{{{_text(caption)}}}
+\end{{table*}}"""

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, TableBlock
+from ablate.reporting.analysis_sections import analysis_sections
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
+from ablate.reporting.details import details, example_sections
 from ablate.reporting.methods import methods
 from ablate.reporting.model import Report
-from ablate.reporting.panels import Chart
 from ablate.reporting.safe_text import visible
-from ablate.reporting.sections import remaining_cells, title, whole
-from ablate.reporting.tables import chart_blocks
+from ablate.reporting.summary import summary, title
+from ablate.reporting.tables import without_charts
 from ablate.reporting.word_diff import excerpt
 
 # A bracket starts a link only with what follows it, so intervals can stay readable in the source.
@@ -18,11 +19,12 @@ _TAGS = {"kept": "{}", "removed": "<del>{}</del>", "added": "<ins>{}</ins>"}
 
 
 def markdown(report: Report) -> str:
-    sections = [*whole(report), *remaining_cells(report), Section("Methods", [Paragraph(methods(report))])]
+    sections = [*summary(report), *analysis_sections(report, full=True), *example_sections(report)]
+    sections += [*details(report), Section("Methods", [Paragraph(methods(report))])]
     parts = [f"# {_text(title(report))}"]
     for section in sections:
         parts += [f"## {section.title}"] if section.title else []
-        parts += [part for block in section.blocks for part in _draw(block)]
+        parts += [part for block in without_charts(section.blocks) for part in _draw(block)]
     return "\n\n".join([*parts, _text(report.signature)]) + "\n"
 
 
@@ -38,7 +40,7 @@ def _draw(block: Block) -> Iterator[str]:
             yield _text(text)
         case Bullets(entries):
             yield "\n".join(f"- {_text(entry)}" for entry in entries)
-        case TableBlock():
+        case Table():
             yield from _table(block)
         case Diff():
             yield f"### {_text(block.title)}"
@@ -46,11 +48,9 @@ def _draw(block: Block) -> Iterator[str]:
                 marked = "".join(_TAGS[kind].format(_text(text)) for kind, text in excerpt(original, rewrite))
                 yield f"> {_text(field)}: {marked}"
             yield from map(_text, block.notes)
-        case Chart():
-            yield from (part for table in chart_blocks(block) for part in _draw(table))
 
 
-def _table(table: TableBlock) -> Iterator[str]:
+def _table(table: Table) -> Iterator[str]:
     def line(cells: Sequence[str]) -> str:
         return f"| {' | '.join([*cells, *[''] * (len(table.headers) - len(cells))])} |"
 

@@ -1,9 +1,10 @@
-"""What the scores and verdicts mean, for a report's legend and its methods paragraph alike."""
+"""What the scores, verdicts and a verifier's marks mean, for a report and its methods paragraph alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ablate.reporting.model import Report
 from ablate.reporting.wording import placebo_mark, verdict_name
+from ablate.run_info import Marks
 from ablate.stats.results import Effect, Score, Verdict
 
 SCORE_MEANINGS: dict[Score, str] = {
@@ -49,12 +50,32 @@ _PLACEBO_OPEN = (
     "the study can't tell whether the change goes further than with the placebo, which rewords items but "
     "keeps their cues"
 )
+_STANDINGS = {
+    "trusted": "so it decided alone, after the exact checks",
+    "assisted": "so smaller checking models joined it",
+    "ignored": "which is too few, so smaller checking models decided without it",
+}
 
 
-def placebo_meanings(effects: Iterable[Effect]) -> Iterable[tuple[str, str]]:
-    """The same as `verdict_meanings`, for the marks that stand beside a verdict."""
-    marked = filter(placebo_mark, effects)
-    return {placebo_mark(e): _PLACEBO_MARKS.get(e.specificity or "", _PLACEBO_OPEN) for e in marked}.items()
+def marks_in_words(marks: Marks, name: str = "") -> str:
+    return (
+        f"Tested on rewrites with known labels, the verifier {name or marks.verifier} passed "
+        f"{marks.right_passed} of {marks.right} right ones and refused {marks.wrong_refused} "
+        f"of {marks.wrong} wrong ones, {_STANDINGS[marks.standing]}."
+    )
+
+
+def legend(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
+    """What each verdict among the `effects` claims, and each mark that stands beside one."""
+    marks = {placebo_mark(e): _PLACEBO_MARKS.get(e.specificity or "", _PLACEBO_OPEN) for e in effects}
+    meanings = (*verdict_meanings(report, effects), *marks.items())
+    yield from (f"{name}: {meaning}." for name, meaning in meanings if name)
+    tests = (test for e in effects if e.verdict for test in (e.before, e.after, e.change) if test)
+    if any((test.p or 0) < 0.05 <= (test.q or 0) for test in tests):
+        yield (
+            "Verdicts rest on tests that are corrected for the number of rows. Intervals are not, so one can "
+            "exclude zero, or chance, where the verdict does not."
+        )
 
 
 def verdict_meanings(report: Report, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from ablate.models.settings import Spending
 from ablate.reporting.check_titles import check_title
-from ablate.reporting.dissent import Dissent
+from ablate.reporting.dissent import rifts
 from ablate.reporting.finding import Finding
-from ablate.reporting.meanings import SCORE_MEANINGS, verdict_meanings
+from ablate.reporting.meanings import SCORE_MEANINGS, marks_in_words, verdict_meanings
 from ablate.reporting.model import Allowance, Funnel, Report
-from ablate.reporting.selection import headline, in_main_arm, is_accuracy, judges, main_funnel, score_name
-from ablate.reporting.verifying import marks_in_words
-from ablate.reporting.wording import counted, listed, percent, short_names
+from ablate.reporting.numerals import counted, percent
+from ablate.reporting.wording import judge_names, listed, score_name, short_names
+from ablate.reviewing.results import Rate, Ratings
 from ablate.run_info import RunInfo
 from ablate.stats.intervals import UNSEEN_SPREAD
 from ablate.stats.results import FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
@@ -32,10 +32,9 @@ def signature(report: Report) -> str:
         parts["cues"] = ",".join(run.settings.get("cues", ()))
         parts["lexicon"] = run.hashes.get("lexicon", "")[:_HASH_LENGTH]
     if run:
-        names = list(short_names(judges(report.effects)).values())
+        names = list(judge_names(report).values())
         parts |= {"judges": len(names)} if len(names) > 1 else {"judge": "".join(names)}
-    if report.score:
-        parts["score"] = report.score
+    parts["score"] = report.score
     if report.margin is not None:
         parts["margins"] = f"{report.margin:g},{report.relative_margin:g}"
     if run:
@@ -49,34 +48,32 @@ def methods(report: Report) -> str:
     run = report.run
     sentences = [f"We analysed the scores of single items with cue-ablate {__version__}."]
     if run:
-        sample = (
-            f", a random sample (seed {run.settings.get('seed', 0)})" if run.settings.get("sample") else ""
-        )
-        sentences = [
-            f"We ran cue-ablate {run.version} on {counted(run.items, 'item')} of {run.source}{sample}."
-        ]
-        sentences += _rewriting(report, run)
-        sentences += _judging(report, run)
+        source = f"{counted(run.items, 'item')} of {run.source}"
+        if run.settings.get("sample"):
+            source += f", a random sample (seed {run.settings.get('seed', 0)})"
+        sentences = [f"We ran cue-ablate {run.version} on {source}.", *_rewriting(report, run)]
     if report.effects:
+        sentences += _judging(report, run) if run else []
         sentences += [*_scoring(report), *_statistics(report), *_verdicts(report)]
-    if review := report.review:
-        rate = review.error_rate
-        sentences.append(
-            f"In a blind review of {counted(rate.n, 'rewrite')} by {counted(review.raters, 'rater')}, "
-            f"{percent(rate.estimate)} were faulted (95% CI {percent(rate.low)} to {percent(rate.high)})."
-        )
-        if lost := review.label_lost:
-            sentences.append(
-                f"The gold label no longer held in {percent(lost.estimate)} of the {lost.n:,} that were "
-                f"rated for it (95% CI {percent(lost.low)} to {percent(lost.high)})."
-            )
-        if review.labels:
-            sentences.append(
-                f"Raters gave a new label to {counted(len({c.id for c in review.labels}), 'item')}."
-            )
+    if report.review:
+        sentences += _review(report.review)
     if run and not run.complete:
         sentences.append("The run was incomplete: some requests to a model failed.")
     return " ".join(sentences)
+
+
+def _review(review: Ratings) -> Iterator[str]:
+    def interval(rate: Rate) -> str:
+        return f"(95% CI {percent(rate.low)} to {percent(rate.high)})"
+
+    rate, raters = review.error_rate, counted(review.raters, "rater")
+    faulted = f"{percent(rate.estimate)} were faulted {interval(rate)}"
+    yield f"In a blind review of {counted(rate.n, 'rewrite')} by {raters}, {faulted}."
+    if lost := review.label_lost:
+        rated = f"the {lost.n:,} that were rated for it {interval(lost)}"
+        yield f"The gold label no longer held in {percent(lost.estimate)} of {rated}."
+    if review.labels:
+        yield f"Raters gave a new label to {counted(len({c.id for c in review.labels}), 'item')}."
 
 
 def _rewriter(run: RunInfo) -> str | None:
@@ -84,7 +81,7 @@ def _rewriter(run: RunInfo) -> str | None:
 
 
 def _rewriting(report: Report, run: RunInfo) -> Iterator[str]:
-    if not (main := main_funnel(report)):
+    if not (main := report.main_funnel):
         return
     yield from _finding_cues(main, run)
     if main.eligible:
@@ -110,21 +107,19 @@ def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
         f"{counted(funnel.eligible, 'item')} held at least one."
     )
     if run.fields:
-        fields = listed([_quoted(name) for name in run.fields])
-        yield f"Only the field{'s' * (len(run.fields) > 1)} {fields} could be rewritten."
+        yield f"Only the field{'s' * (len(run.fields) > 1)} {_quoted(*run.fields)} could be rewritten."
     if protected := settings.get("protect"):
-        yield f"These were protected from removal: {listed([_quoted(phrase) for phrase in protected])}."
+        yield f"These were protected from removal: {_quoted(*protected)}."
 
 
 def _writers(run: RunInfo) -> str:
     model, rounds = _rewriter(run), run.settings.get("rounds")
     tries = f", with at most {counted(rounds, 'attempt')} each" if rounds else ""
     rules = "rules that drop the cue, give its plain form or reword the phrase around it"
-    if model is None:
-        return f"Sentences with a cue were rewritten by {rules}."
-    if run.settings.get("llm_only"):
-        return f"Sentences with a cue were rewritten by {model}{tries}."
-    return f"Sentences with a cue were rewritten by {rules}, and where those failed by {model}{tries}."
+    writers = f"{rules}, and where those failed by {model}{tries}" if model else rules
+    if model and run.settings.get("llm_only"):
+        writers = f"{model}{tries}"
+    return f"Sentences with a cue were rewritten by {writers}."
 
 
 def _checking(funnel: Funnel, run: RunInfo) -> str:
@@ -154,9 +149,7 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
 
 
 def _judging(report: Report, run: RunInfo) -> Iterator[str]:
-    if not report.effects:
-        return
-    names = [_public(name) for name in judges(report.effects)]
+    names = [_public(name) for name in report.judges]
     who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
     yield f"{who}."
     if metric := run.settings.get("metric"):
@@ -167,14 +160,12 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     asked = list(dict.fromkeys(effect.question or "" for effect in report.effects))
     questions = f"its illusion's question from each perspective ({listed(asked)})"
     if all(name in run.questions for name in asked):
-        wordings = [_quoted(run.questions[name]) for name in asked]
-        questions = f"the question{'s' * (len(asked) > 1)} {listed(wordings)}"
-    formats = sorted({effect.answers for effect in report.effects if effect.answers})
-    if run.task == "choice":
-        yield (
-            f"Each pair was shown in both orders, with {questions}, and had "
-            f"{listed([f'{n}-way' for n in formats])} answers."
+        questions = (
+            f"the question{'s' * (len(asked) > 1)} {_quoted(*(run.questions[name] for name in asked))}"
         )
+    formats = listed([f"{n}-way" for n in sorted({e.answers for e in report.effects if e.answers})])
+    if run.task == "choice":
+        yield f"Each pair was shown in both orders, with {questions}, and had {formats} answers."
     if run.task != "likelihood":
         used = dict.fromkeys(method for own in report.reading.values() for method in own)
         if readings := [_READINGS[method] for method in used if method in _READINGS]:
@@ -184,15 +175,13 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
 
 
 def _scoring(report: Report) -> Iterator[str]:
-    effects = headline(report.effects)
+    effects = report.pooled
     name = score_name(report, effects[0])
-    if is_accuracy(report, effects[0]):
+    if report.is_accuracy(effects[0]):
         balanced = ", the mean of the classes' recalls" if effects[0].classes else ""
-        scored = (
-            "Answers were scored against the gold label"
-            if report.run
-            else "Scores were taken as 1 for a right answer and 0 for a wrong one"
-        )
+        scored = "Scores were taken as 1 for a right answer and 0 for a wrong one"
+        if report.run:
+            scored = "Answers were scored against the gold label"
         yield f"{scored}, and summed up as {name}{balanced}."
     elif report.run and report.run.task == "likelihood":
         yield "A pair scored 1 if the experimental text was the more probable, 0.5 for a tie, and else 0."
@@ -210,20 +199,18 @@ def _scoring(report: Report) -> Iterator[str]:
 
 
 def _statistics(report: Report) -> Iterator[str]:
-    effects = in_main_arm(report.effects)
-    if sizes := sorted({effect.n for effect in headline(effects) if effect.after}):
+    effects = report.in_main_arm
+    if sizes := sorted({effect.n for effect in report.pooled if effect.after}):
         items = f"{sizes[0]:,} to " * (len(sizes) > 1) + counted(sizes[-1], "item")
         yield f"The scores before and after ablation are from the same {items}, and are paired by item."
         yield "The results concern the cues that were taken out; others may remain in the texts."
-    if len(judges(report.effects)) > 1:
+    if len(report.judges) > 1:
         yield "Pooled results average each item over the judges, and make no claim about other judges."
     if unscored := sum(row.unscored for row in report.unscored):
         yield f"Unscored answers ({unscored:,}) were left out, with the items that they left incomplete."
-    clusters = max(effect.clusters for effect in effects)
+    clusters = counted(max(effect.clusters for effect in effects), "cluster")
     clustered = any(effect.clusters < effect.n for effect in effects)
-    over = (
-        f"over {counted(clusters, 'cluster')} of items" if clustered else "with each item as its own cluster"
-    )
+    over = f"over {clusters} of items" if clustered else "with each item as its own cluster"
     yield f"Intervals are 95% and cluster-robust (CR2, with Satterthwaite degrees of freedom), {over}."
     rows = [*report.effects, *(effect for split in report.splits for effect in split.effects)]
     tests = [test for e in rows for test in (e.before, e.after, e.change, e.placebo) if test]
@@ -243,13 +230,10 @@ def _statistics(report: Report) -> Iterator[str]:
 
 
 def _verdicts(report: Report) -> Iterator[str]:
-    effects = in_main_arm(report.effects)
-    meanings = [
-        f"{_quoted(name)} where {meaning}" for name, meaning in verdict_meanings(report, report.effects)
-    ]
-    if meanings:
+    effects = report.in_main_arm
+    if meanings := [f"“{name}” where {text}" for name, text in verdict_meanings(report, report.effects)]:
         yield f"A result is called {'; '.join(meanings)}."
-    if report.faulty and any(Dissent(report, effect) for effect in headline(effects)):
+    if report.faulty and any(rifts(report, effect) for effect in report.pooled):
         yield (
             "We say that a result depends on the judge or group where two of them lie on opposite sides of "
             f"chance before ablation, with neither shown to be within {report.margin:g} of it; where the "
@@ -257,10 +241,7 @@ def _verdicts(report: Report) -> Iterator[str]:
             f"verdict, and the gap between their changes exceeds {report.margin:g} and passes a t-test that "
             "takes them as independent, Bonferroni-corrected for all pairs."
         )
-    if any(
-        effect.verdict in ("unchanged", "removed", "no_effect") or effect.within_margin
-        for effect in report.effects
-    ):
+    if any(e.verdict in ("unchanged", "removed", "no_effect") or e.within_margin for e in report.effects):
         yield "That a quantity is within a margin was shown by two one-sided tests at 5%."
     if report.faulty and any(effect.remaining for effect in effects):
         yield (
@@ -273,7 +254,7 @@ def _verdicts(report: Report) -> Iterator[str]:
             "We rule out lost gold answers as the whole cause of a fall in accuracy only where the low end "
             f"of the fall's interval exceeds {_allowed(report.lost_gold, 'have lost their gold answer')}."
         )
-    if any(e.verdict in (*LOSSES, "stronger") and not e.placebo for e in headline(effects)):
+    if any(e.verdict in (*LOSSES, "stronger") and not e.placebo for e in report.pooled):
         yield "Without a placebo to compare with, rewording as such is not ruled out as a cause of a change."
     if any(effect.specificity for effect in effects):
         yield (
@@ -290,11 +271,9 @@ def _allowed(allowance: Allowance, fault: str) -> str:
     share = f"{percent(allowance.share)}, the share of items that may {fault}"
     if allowance.assumed_rate is None:
         return f"{share} by the upper bound of our review"
-    if allowance.assumed_rate == allowance.share:
-        return f"{share}, which we assumed and did not measure"
-    return (
-        f"{share} if {percent(allowance.assumed_rate)} of sentences do, which we assumed and did not measure"
-    )
+    if allowance.assumed_rate != allowance.share:
+        share += f" if {percent(allowance.assumed_rate)} of sentences do"
+    return f"{share}, which we assumed and did not measure"
 
 
 def _public(model: str) -> str:
@@ -302,5 +281,5 @@ def _public(model: str) -> str:
     return model.partition("@")[0] if model.startswith("openai:") else model
 
 
-def _quoted(text: str) -> str:
-    return f"“{text}”"
+def _quoted(*texts: str) -> str:
+    return listed([f"“{text}”" for text in texts])

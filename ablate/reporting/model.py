@@ -1,10 +1,10 @@
 """The one report model: `report.json`. Loading it imports nothing heavy."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError, computed_field
 lazy import pandas as pd
@@ -15,7 +15,8 @@ from ablate.reporting.records import records_frame
 from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Status
 from ablate.run_info import RunInfo
-from ablate.stats.results import FORMER_SCORE, Effect, PositionBias, Score, Split, Unscored
+from ablate.stats.results import FORMER_SCORE, PLACEBO, POOLED, Effect, PositionBias, Score, Split, Unscored
+lazy from ablate.stats.verdicts import differs
 
 FORMAT_VERSION = 1
 
@@ -86,6 +87,11 @@ class ItemMove:
     before: float
     after: float
     example: Example | None = None
+
+    @property
+    def way(self) -> str:
+        """Of a flip."""
+        return "right to wrong" if self.after < self.before else "wrong to right"
 
 
 @dataclass(frozen=True)
@@ -170,6 +176,46 @@ class Report:
         """Whether every item of every effect lacks a score that it needs."""
         return all(effect.incomplete and not effect.n for effect in self.effects)
 
+    @property
+    def has_scores(self) -> bool:
+        return any(effect.n for effect in self.effects)
+
+    @property
+    def judges(self) -> list[str]:
+        return list(dict.fromkeys(effect.judge for effect in self.effects if effect.judge != POOLED))
+
+    @property
+    def main_funnel(self) -> Funnel | None:
+        return min(self.funnel, key=lambda funnel: arm_rank(funnel.arm), default=None)
+
+    @property
+    def main_arm(self) -> str:
+        return min((effect.arm for effect in self.effects), key=arm_rank, default="")
+
+    @property
+    def in_main_arm(self) -> list[Effect]:
+        arm = self.main_arm
+        return [effect for effect in self.effects if effect.arm == arm]
+
+    @property
+    def pooled(self) -> list[Effect]:
+        """The rows that the answer is about: one for each question and answer format."""
+        return overall(self.in_main_arm)
+
+    def by_split(self, whole: Effect) -> dict[str, list[tuple[str, Effect]]]:
+        """Column -> each of its values, with the row that is its part of `whole`."""
+        rows: dict[str, list[tuple[str, Effect]]] = {split.column: [] for split in self.splits}
+        for split in self.splits:
+            rows[split.column] += [(split.value, row) for row in overall(peers(split.effects, whole))]
+        return rows
+
+    def is_accuracy(self, effect: Effect) -> bool:
+        return self.run.task == "label" if self.run else bool(effect.classes) or effect.flipped is not None
+
+    def is_below_chance(self, effect: Effect) -> bool:
+        """Accuracy that starts below chance is no effect, so none of it can be said to remain."""
+        return self.is_accuracy(effect) and effect.size < 0 and differs(effect.before)
+
     def to_json(self) -> str:
         return _adapter().dump_json(self, indent=2, ensure_ascii=True).decode()
 
@@ -189,12 +235,6 @@ class Report:
 
     def to_frame(self, table: str = "effects") -> pd.DataFrame:
         """One of the report's tables. Nested values become columns such as `before_estimate`."""
-        tables = self._tables()
-        if table not in tables:
-            raise InputError(f"This report has no table '{table}'. Choose from: {', '.join(tables)}.")
-        return records_frame(tables[table])
-
-    def _tables(self) -> Mapping[str, Sequence[Any]]:
         own = "effects funnel position_bias unscored moved_cues moved_items flips examples spending"
         tables = {name: getattr(self, name) for name in own.split()}
         tables["splits"] = [
@@ -208,10 +248,34 @@ class Report:
             tables |= {"humans": self.humans.contrasts, "terms": self.humans.terms}
         if self.thinking:
             tables["thinking"] = self.thinking.cells
-        return tables
+        if table not in tables:
+            raise InputError(f"This report has no table '{table}'. Choose from: {', '.join(tables)}.")
+        return records_frame(tables[table])
 
     def __repr__(self) -> str:
         return f"<Report: {' '.join(self.answer)}>"
+
+
+def arm_rank(arm: str) -> tuple[bool, bool]:
+    """Lowest for the main arm, which the answer is about."""
+    return arm != "ablated", arm == PLACEBO
+
+
+def overall(effects: Iterable[Effect]) -> list[Effect]:
+    """One for each arm, question and answer format."""
+    return [effect for effect in effects if effect.judge == effect.group == POOLED]
+
+
+def peers(effects: Iterable[Effect], whole: Effect) -> list[Effect]:
+    """The rows with the same question, answer format and arm."""
+    task = whole.question, whole.answers, whole.arm
+    return [effect for effect in effects if (effect.question, effect.answers, effect.arm) == task]
+
+
+def parts(effects: Iterable[Effect], kind: Literal["judge", "group"]) -> list[Effect]:
+    """The rows of each judge over all groups, or the reverse. Nothing where there is only one."""
+    rows = [e for e in effects if getattr(e, kind) != POOLED and POOLED in (e.judge, e.group)]
+    return rows if len({getattr(row, kind) for row in rows}) > 1 else []
 
 
 @cache

@@ -39,34 +39,24 @@ class Moves:
 
     def cues(self) -> tuple[CueMove, ...]:
         """Ranked by mean change times the root of the item count, so that one item's noise does not lead."""
-        held = pd.DataFrame(
-            [
-                (outcome.id.strip(), " ".join(cue.text.lower().split()), cue.category)
-                for outcome in self._outcomes.values()
-                for cues in outcome.cues.values()
-                for cue in cues
-            ],
-            columns=["item", "cue", "category"],
-            dtype=str,
-        ).drop_duplicates()
+        found = [
+            (item, " ".join(cue.text.lower().split()), cue.category)
+            for item, outcome in self._outcomes.items()
+            for cues in outcome.cues.values()
+            for cue in cues
+        ]
+        held = pd.DataFrame(found, columns=["item", "cue", "category"], dtype=str).drop_duplicates()
         rows = self._means.astype({"item": str}).merge(held, on="item")
         cues = rows.groupby([*_TASK, "cue", "category"])["change"].agg(["mean", "size"]).reset_index()
         cues = cues.assign(weight=cues["mean"].abs() * np.sqrt(cues["size"]))
         largest = cues[cues["weight"] > ROUNDING].sort_values("weight", ascending=False, kind="stable")
+        top = largest.drop_duplicates("cue").head(MOST_MOVES)
         return tuple(
-            CueMove(
-                row["cue"],
-                row["category"],
-                *task_names(row["question"], row["answers"]),
-                row["size"],
-                row["mean"],
-            )
-            for row in largest.drop_duplicates("cue").head(MOST_MOVES).to_dict("records")
+            CueMove(cue, category, *task_names(question, answers), items, change)
+            for question, answers, cue, category, change, items, _ in top.itertuples(index=False)
         )
 
     def _move(self, row: Any, *, shown: bool) -> ItemMove:
         outcome = self._outcomes.get(row.item) if shown else None
         task = task_names(row.question, row.answers)
-        return ItemMove(
-            row.item, row.judge, *task, row.before, row.after, example(outcome) if outcome else None
-        )
+        return ItemMove(row.item, row.judge, *task, row.before, row.after, outcome and example(outcome))

@@ -1,19 +1,18 @@
 """Every item, and the heat map's cells, in the compact form that the page's script reads."""
 
+import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ablate.reporting.authorship import blamed_attempts, shown_attempts
 from ablate.reporting.check_titles import check_title
-from ablate.reporting.model import Report
-from ablate.reporting.selection import judges, main_arm
+from ablate.reporting.model import Report, arm_rank
 from ablate.reporting.word_diff import stretches
-from ablate.reporting.wording import listed, short_names, task_name
-from ablate.rewriting.outcome import Outcome
+from ablate.reporting.wording import judge_names, listed, short_names, task_name
+from ablate.rewriting.outcome import Attempt, Outcome
 from ablate.stats.pairing import Scores, task_names
 from ablate.stats.results import ORIGINAL, POOLED
 from ablate.stats.trials import read_trials
@@ -24,19 +23,15 @@ type _Mark = tuple[int, int, str, str]
 
 def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> dict[str, Any]:
     arms = list(dict.fromkeys([f.arm for f in report.funnel] + [e.arm for e in report.effects]))
-    first = main_arm(arms)
+    first = min(arms, key=arm_rank, default=None)
     arms.sort(key=lambda arm: arm != first)
     items: dict[str, dict[str, Any]] = defaultdict(lambda: {"arms": {}})
     authors = _author_names(outcomes)
     for outcome in outcomes:
         items[outcome.id.strip()]["arms"][outcome.arm] = _outcome(outcome, authors)
-    data: dict[str, Any] = {
-        "arms": arms,
-        "cells": [],
-        "maps": [],
-        "flips": list({flip.id: None for flip in report.flips}),
-    }
-    data |= {"titles": {check.name: check_title(check.name) for o in outcomes for check in o.checks}}
+    data: dict[str, Any] = {"arms": arms, "cells": [], "maps": []}
+    data["flips"] = list(dict.fromkeys(flip.id for flip in report.flips))
+    data["titles"] = {check.name: check_title(check.name) for o in outcomes for check in o.checks}
     if trials is not None:
         data |= _add_scores(items, report, trials, arms)
     return data | {"items": [{"id": name, **item} for name, item in items.items()]}
@@ -47,13 +42,7 @@ def _outcome(outcome: Outcome, names: Mapping[str, str]) -> dict[str, Any]:
         "status": outcome.status,
         "texts": [_text(outcome, field, names) for field in outcome.original],
         "checks": [
-            [
-                check.name,
-                None if check.value is None else round(check.value, 3),
-                check.threshold,
-                check.passed,
-                check.skipped,
-            ]
+            [check.name, check.value and round(check.value, 3), check.threshold, check.passed, check.skipped]
             for check in outcome.checks
         ],
         "reasons": [reason for text in outcome.reasons for reason in _reasons(outcome, text, names)],
@@ -82,10 +71,31 @@ def _text(outcome: Outcome, field: str, names: Mapping[str, str]) -> dict[str, A
     return {"field": field, "original": [original, old], "rewrite": [rewrite, new]}
 
 
+def shown_attempts(outcome: Outcome, field: str) -> Iterator[tuple[int, Attempt]]:
+    """Each with where it ends in the field's rewrite. A rejected item shows attempts that were refused."""
+    rewrite = (outcome.rewrite or {}).get(field)
+    own = [a for a in reversed(outcome.attempts) if a.field == field and (a.accepted or a.rewrite)]
+    if rewrite is None or not own:
+        return
+    own.sort(key=lambda attempt: not attempt.accepted)
+    # The longest first, since a rater's correction of the whole field replaces its sentences.
+    sentences = sorted({attempt.original for attempt in own}, key=len, reverse=True)
+    shift = 0
+    for match in re.finditer("|".join(map(re.escape, sentences)), outcome.original[field]):
+        start = match.start() + shift
+        if shown := next(
+            (a for a in own if a.original == match[0] and rewrite.startswith(a.rewrite, start)), None
+        ):
+            shift += len(shown.rewrite) - len(shown.original)
+            yield start + len(shown.rewrite), shown
+
+
 def _reasons(outcome: Outcome, reason: str, names: Mapping[str, str]) -> list[dict[str, str]]:
-    """One for each sentence that it is about, however many fields hold that sentence."""
+    """One for the last try at each sentence that failed for it, however many fields hold that sentence."""
+    solved = {(a.field, a.original) for a in outcome.attempts if a.accepted}
+    blamed = {(a.field, a.original): a for a in outcome.attempts if reason in a.reasons}
     fields = defaultdict(list)
-    for attempt in blamed_attempts(outcome, reason):
+    for attempt in (attempt for sentence, attempt in blamed.items() if sentence not in solved):
         fields[attempt.rewrite or attempt.original, names[attempt.author]].append(attempt.field)
     return [
         {"reason": reason, "sentence": sentence, "author": author, "fields": listed(own)}
@@ -104,7 +114,7 @@ def _add_scores(
 ) -> dict[str, Any]:
     """An item's `scores` have, for each arm, one entry for each of the `cells`: a task and a judge."""
     read = read_trials(trials, report.score)
-    scores, names = Scores(read), short_names(judges(report.effects))
+    scores, names = Scores(read), judge_names(report)
     units = scores.of(ORIGINAL)
     cells = units.groupby([*_TASK, "judge"])
     ids, codes, cell = units["item"].cat.categories, units["item"].cat.codes, cells.ngroup()
@@ -138,12 +148,8 @@ def _heat_maps(
     units = units.assign(group=kinds["group"].to_numpy(), subtype=kinds["subtype"].to_numpy())
     maps = []
     for (question, answers), own in units.groupby(_TASK):
-        means = own.groupby(["group", "subtype", "judge"]).agg(
-            n=("before", "size"),
-            before=("before", "mean"),
-            after=("after", "mean"),
-            chance=("chance", "mean"),
-        )
+        groups = own.groupby(["group", "subtype", "judge"])
+        means = groups.size().to_frame("n").join(groups[["before", "after", "chance"]].mean())
         cells = means.round(3).reset_index().astype({"judge": str}).replace({"judge": names})
         title = task_name(*task_names(question, answers))
         judged = [names.get(judge, judge) for judge in own["judge"].unique()]

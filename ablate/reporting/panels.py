@@ -2,21 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ablate.reporting.model import Report
-from ablate.reporting.selection import (
-    by_group,
-    by_judge,
-    headline,
-    judges,
-    numbers_for,
-    overall,
-    peers,
-    score_name,
-)
-from ablate.reporting.wording import Numbers, percent, short_names, task_name
+from ablate.reporting.model import Report, overall, parts, peers
+from ablate.reporting.numerals import Numbers, numbers_for, percent
+from ablate.reporting.wording import commas, judge_names, score_name, task_name
 from ablate.stats.results import POOLED, Effect, Estimate
 
 MOST_PLOTTED_JUDGES = 4
@@ -32,7 +23,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class ChartPanel:
+class Panel:
     """One question and answer format."""
 
     title: str
@@ -63,14 +54,18 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
-    panels: Sequence[ChartPanel]
+    panels: Sequence[Panel]
     numbers: Numbers
     score: str
     """What the axis measures."""
 
     @property
+    def rows(self) -> list[Row]:
+        return [row for panel in self.panels for row in panel.rows]
+
+    @property
     def effects(self) -> list[Effect]:
-        return [row.effect for panel in self.panels for row in panel.rows]
+        return [row.effect for row in self.rows]
 
     @property
     def paired(self) -> bool:
@@ -101,86 +96,64 @@ class Chart:
 
 def overview(report: Report) -> Chart:
     """The pooled effect, then its groups, a few judges, the split columns and the other arms."""
-    names = short_names(judges(report.effects))
-    panels = []
-    for whole in headline(report.effects):
-        same_task = [effect for effect in report.effects if _task(effect) == _task(whole)]
-        own = peers(same_task, whole)
-        parts = {"by group": [(effect.group, effect) for effect in by_group(own)]}
-        if len(names) <= MOST_PLOTTED_JUDGES:
-            parts["by judge"] = [(names[effect.judge], effect) for effect in by_judge(own)]
-        for split in report.splits:
-            parts.setdefault(f"by column {split.column}", []).extend(
-                (split.value, e) for e in overall(peers(split.effects, whole))
-            )
-        parts["other arms"] = [(e.arm, e) for e in overall(same_task) if e.arm != whole.arm]
+    names, panels = judge_names(report), []
+    for whole in report.pooled:
+        own, task = peers(report.effects, whole), (whole.question, whole.answers)
+        arms = [e for e in overall(report.effects) if (e.question, e.answers) == task and e is not whole]
+        judges = parts(own, "judge") if len(names) <= MOST_PLOTTED_JUDGES else []
+        named = {
+            "by group": [(effect.group, effect) for effect in parts(own, "group")],
+            "by judge": [(names[effect.judge], effect) for effect in judges],
+            **{f"by column {column}": values for column, values in report.by_split(whole).items()},
+            "other arms": [(effect.arm, effect) for effect in arms],
+        }
         rows = [Row(POOLED, whole)]
-        for heading, labelled in parts.items():
+        for heading, labelled in named.items():
             cut = f" (the first {MOST_ROWS} of {len(labelled):,})" if len(labelled) > MOST_ROWS else ""
             rows += _part(heading + cut, labelled[:MOST_ROWS])
-        panels.append(ChartPanel(_title(whole), rows, list(_notes(whole, numbers_for(report.effects)))))
+        panels.append(Panel(_title(whole), rows, list(_notes(whole, numbers_for(report)))))
     return _chart(report, panels)
 
 
 def of_many_judges(report: Report) -> Chart:
     """The judges that the overview has no room for."""
-    names = short_names(judges(report.effects))
-    panels = []
-    for whole in headline(report.effects) if len(names) > MOST_PLOTTED_JUDGES else ():
-        own = peers(report.effects, whole)
-        panels.append(
-            ChartPanel(_title(whole), [Row(names[effect.judge], effect) for effect in by_judge(own)])
-        )
-    return _chart(report, [panel for panel in panels if panel.rows])
+    names, panels = judge_names(report), []
+    for whole in report.pooled if len(names) > MOST_PLOTTED_JUDGES else ():
+        rows = [Row(names[effect.judge], effect) for effect in parts(peers(report.effects, whole), "judge")]
+        panels.append(Panel(_title(whole), rows))
+    return _chart(report, panels)
 
 
 def every_cell(report: Report) -> Chart:
     """The rows that neither of the other two charts has."""
     shown = {id(effect) for chart in (overview(report), of_many_judges(report)) for effect in chart.effects}
-    names = short_names(judges(report.effects))
-    panels = []
-    for where, effects in (
-        ("", report.effects),
-        *((f"{s.column} = {s.value}", s.effects) for s in report.splits),
-    ):
-        for (question, answers, arm), own in _grouped(effects, lambda e: (*_task(e), e.arm)).items():
-            rows = []
-            for judge, cells in _grouped(_distinct(own), lambda e: e.judge).items():
-                heading = names.get(judge, "all judges") if len(names) > 1 else ""
-                rows += _part(heading, [(e.group, e) for e in cells if id(e) not in shown])
-            if rows:
-                title = ", ".join(filter(None, [task_name(question, answers), f"{arm} arm", where]))
-                panels.append(ChartPanel(title, rows))
+    names, panels = judge_names(report), []
+    tables = [("", report.effects), *((f"{s.column} = {s.value}", s.effects) for s in report.splits)]
+    for where, effects in tables:
+        for whole in overall(effects):
+            cells = defaultdict(list)
+            for effect in _distinct(peers(effects, whole)):
+                if id(effect) not in shown:
+                    heading = names.get(effect.judge, "all judges") if len(names) > 1 else ""
+                    cells[heading].append((effect.group, effect))
+            rows = [row for heading, own in cells.items() for row in _part(heading, own)]
+            panels.append(Panel(commas(task_name(whole.question, whole.answers, whole.arm), where), rows))
     return _chart(report, panels)
 
 
 def _distinct(effects: Sequence[Effect]) -> list[Effect]:
     """A lone judge or group goes by its pooled row."""
-    several_judges = len({effect.judge for effect in effects} - {POOLED}) > 1
-    several_groups = len({effect.group for effect in effects} - {POOLED}) > 1
-    return [
-        e for e in effects if (several_judges or e.judge == POOLED) and (several_groups or e.group == POOLED)
-    ]
+    judges, groups = parts(effects, "judge"), parts(effects, "group")
+    return [e for e in effects if (judges or e.judge == POOLED) and (groups or e.group == POOLED)]
 
 
-def _grouped[Key](effects: Iterable[Effect], key: Callable[[Effect], Key]) -> dict[Key, list[Effect]]:
-    groups = defaultdict(list)
-    for effect in effects:
-        groups[key(effect)].append(effect)
-    return groups
-
-
-def _chart(report: Report, panels: Sequence[ChartPanel]) -> Chart:
-    score = score_name(report, report.effects[0])
-    return Chart(panels, numbers_for(report.effects), score)
+def _chart(report: Report, panels: Sequence[Panel]) -> Chart:
+    filled = [panel for panel in panels if panel.rows]
+    return Chart(filled, numbers_for(report), score_name(report, report.effects[0]))
 
 
 def _part(heading: str, labelled: Sequence[tuple[str, Effect]]) -> list[Row]:
     return [Row(label, effect, "" if index else heading) for index, (label, effect) in enumerate(labelled)]
-
-
-def _task(effect: Effect) -> tuple[str | None, int | None]:
-    return effect.question, effect.answers
 
 
 def _title(effect: Effect) -> str:
@@ -189,18 +162,16 @@ def _title(effect: Effect) -> str:
 
 
 def _notes(effect: Effect, numbers: Numbers) -> Iterator[str]:
-    def both(before: str, after: str | None = None) -> str:
-        return f"{before} before, {after} after" if after else before
+    def both(shares: Iterable[str]) -> str:
+        before, *after = shares
+        return f"{before} before, {after[0]} after" if after else before
 
     if (leaning := effect.leaning) and not effect.other_scores:
-        after = None if leaning.after is None else percent(leaning.after)
-        yield f"Items that score above chance, pooled: {both(percent(leaning.before), after)}."
+        shares = (percent(share) for share in (leaning.before, leaning.after) if share is not None)
+        yield f"Items that score above chance, pooled: {both(shares)}."
     if decisive := effect.decisive:
-        shares = [
-            f"{numbers.value(side.share)} ({side.count:,.0f} of {side.trials:,} decisive)"
-            for side in (decisive.before, decisive.after)
-            if side
-        ]
-        yield f"Decisive answers for the experimental side, pooled: {both(*shares)}."
+        sides = filter(None, (decisive.before, decisive.after))
+        shares = (f"{numbers.value(s.share)} ({s.count:,.0f} of {s.trials:,} decisive)" for s in sides)
+        yield f"Decisive answers for the experimental side, pooled: {both(shares)}."
     if effect.placebo and effect.placebo.estimate is not None:
         yield f"{effect.arm.capitalize()} minus placebo: {numbers.interval(effect.placebo, signed=True)}."

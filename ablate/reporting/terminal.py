@@ -1,20 +1,23 @@
 """The report in a terminal. All text goes through `Text`, so that none is read as markup."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
 from ablate.reporting.analysis_sections import analysis_sections
-from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, TableBlock
+from ablate.reporting.blocks import Block, Bullets, Diff, Note, Paragraph, Section, Table
+from ablate.reporting.details import details, example_sections
 from ablate.reporting.model import Report
+from ablate.reporting.numerals import counted
 from ablate.reporting.panels import Chart
 from ablate.reporting.safe_text import visible
-from ablate.reporting.sections import details, example_sections, remaining_cells, summary
-from ablate.reporting.terminal_chart import VERDICT_STYLES, TerminalChart
-from ablate.reporting.terminal_text import Grid, Wrapped
+from ablate.reporting.summary import summary
+from ablate.reporting.terminal_chart import TerminalChart
+from ablate.reporting.terminal_text import Screen
 from ablate.reporting.word_diff import excerpt
-from ablate.reporting.wording import counted, shortened
+from ablate.reporting.wording import shortened
 
 _MARKS = {"kept": ("{}", ""), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
@@ -24,60 +27,50 @@ def render(report: Report, *, full: bool = False, examples: bool = False) -> Ren
     if examples or full:
         # They show what was done to the items, so they follow the funnel.
         sections[2:2] = example_sections(report)
-    if full:
-        sections += [*details(report), *remaining_cells(report)]
-    parts: list[RenderableType] = []
-    for section in sections:
-        parts += [Text(section.title, "bold underline")] if section.title else []
-        for index, block in enumerate(section.blocks):
-            parts += [Text()] if index and isinstance(block, TableBlock) else []
-            parts += _draw(block)
-        parts.append(Text())
-    parts += [Wrapped(Text(visible(line), "dim")) for line in _spending(report)]
-    return Group(*parts, Wrapped(Text(visible(report.signature), "dim")))
+    sections += details(report) if full else []
+    return _Sections([*sections, Section("", map(Note, [*_spending(report), report.signature]))])
 
 
-def _draw(block: Block) -> Iterator[RenderableType]:
+@dataclass(frozen=True)
+class _Sections:
+    sections: list[Section]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for number, section in enumerate(self.sections):
+            yield from [Text()] if number else []
+            yield from [Text(section.title, "bold underline")] if section.title else []
+            for index, block in enumerate(section.blocks):
+                yield from [Text()] if index and isinstance(block, Table) else []
+                yield from _draw(block, Screen(console, options))
+
+
+def _draw(block: Block, screen: Screen) -> Iterator[Text]:
     match block:
         case Paragraph(text, lead):
-            yield Wrapped(Text(visible(text), "bold" if lead else ""))
+            yield from screen.prose(text, "bold" if lead else "")
         case Note(text):
-            yield Wrapped(Text(visible(text), "dim"))
+            yield from screen.prose(text, "dim")
         case Bullets(entries):
-            yield from (Wrapped(Text(visible(entry)), Text("! ", "bold yellow")) for entry in entries)
-        case TableBlock():
-            yield from _table(block)
+            for entry in entries:
+                yield from screen.prose(entry, prefix=("! ", "bold yellow"))
+        case Table():
+            yield from screen.table(block)
         case Diff():
-            yield from _diff(block)
+            yield from _diff(block, screen)
         case Chart():
-            yield TerminalChart(block)
+            yield from TerminalChart(block, screen).lines()
 
 
-def _table(block: TableBlock) -> Iterator[RenderableType]:
-    def cell(header: str, text: str) -> Text:
-        return Text(visible(text), VERDICT_STYLES.get(text.split(",")[0], "") if header == "verdict" else "")
-
-    if block.title:
-        yield Wrapped(Text(visible(block.title), "bold"))
-    rows = [
-        [*map(cell, block.headers, row, strict=False)]
-        if len(row) > 1
-        else [Text(visible(row[0]), "italic dim")]
-        for row in block.rows
-    ]
-    yield Grid([[Text(header, "dim") for header in block.headers], *rows], block.align)
-
-
-def _diff(block: Diff) -> Iterator[RenderableType]:
-    yield Wrapped(Text(visible(block.title), "bold"))
+def _diff(block: Diff, screen: Screen) -> Iterator[Text]:
+    yield from screen.prose(block.title, "bold")
     width = min(max((len(field) for field, _, _ in block.texts), default=0), 20)
     for field, original, rewrite in block.texts:
         text = Text()
         for kind, stretch in excerpt(original, rewrite):
             mark, style = _MARKS[kind]
             text.append(mark.format(visible(stretch)), style)
-        yield Wrapped(text, Text(f"  {visible(shortened(field, width)).ljust(width)}  ", "dim"))
-    yield from (Wrapped(Text(visible(note), "yellow"), Text("  ")) for note in block.notes)
+        yield from screen.prose(text, prefix=(f"  {visible(shortened(field, width)).ljust(width)}  ", "dim"))
+    yield from (line for note in block.notes for line in screen.prose(note, "yellow", ("  ", "")))
 
 
 def _spending(report: Report) -> Iterator[str]:

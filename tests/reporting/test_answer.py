@@ -10,9 +10,9 @@ import ablate
 from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.methods import methods
+from ablate.reporting.numerals import Numbers, share_bounds
 from ablate.reporting.panels import overview
 from ablate.reporting.tables import size_tables
-from ablate.reporting.wording import Numbers, share_bounds
 from ablate.reviewing.results import Rate, Ratings
 from ablate.run_info import Marks, ModelInfo
 from ablate.stats.results import Estimate, Ratio, Variant

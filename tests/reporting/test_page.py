@@ -8,11 +8,10 @@ import pytest
 import ablate
 from ablate.checks import catalog
 from ablate.cues.cue import Cue
-from ablate.reporting.authorship import shown_attempts
 from ablate.reporting.build import build_report
 from ablate.reporting.check_titles import check_title
 from ablate.reporting.html import html_fragment, html_page
-from ablate.reporting.page_data import page_data
+from ablate.reporting.page_data import page_data, shown_attempts
 from ablate.rewriting.outcome import Attempt, Outcome
 from tests.reporting.browser import Browser
 from tests.reporting.studies import HOSTILE, by_arm, outcome, prose, run_info, study

@@ -7,10 +7,11 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 from rich.console import Console
 
+from ablate.reporting.numerals import Numbers, percent
 from ablate.reporting.safe_text import visible
 from ablate.reporting.terminal import render
 from ablate.reporting.word_diff import excerpt, stretches
-from ablate.reporting.wording import Numbers, percent, short_names
+from ablate.reporting.wording import short_names
 from tests.reporting.studies import HOSTILE, by_arm, printed, prose, study
 
 sentences = st.lists(st.sampled_from(["a", "very", "Old", " ", " ", ",", "\n", "😀"])).map("".join)
