@@ -11,15 +11,8 @@ from ablate.reporting.dissent import Rift, dissent, rifts
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import Funnel, Report, parts
 from ablate.reporting.numerals import Numbers, counted
-from ablate.reporting.wording import (
-    commas,
-    judge_names,
-    listed,
-    quoted,
-    shortened,
-    uncapitalized,
-    verdict_name,
-)
+from ablate.reporting.placebo_claims import as_stated
+from ablate.reporting.wording import judge_names, listed, quoted, shortened, uncapitalized, verdict_name
 from ablate.stats.results import LOSSES, POWER, Effect
 from ablate.stats.verdicts import differs
 
@@ -34,7 +27,7 @@ def with_answer(report: Report) -> Report:
     if funnel and not (funnel.kept and report.effects):
         first, *rest = _of_rewriting(funnel, judged=bool(report.effects)), *_of_originals(report)
     else:
-        first, *rest = _of_effects(report) if report.effects else ["There is no effect to show."]
+        first, *rest = _of_effects(as_stated(report)) if report.effects else ["There is no effect to show."]
     provisional = "Incomplete run, so provisional. " if report.run and not report.run.complete else ""
     return replace(report, answer=(provisional + first, *rest))
 
@@ -157,7 +150,7 @@ def _spread(report: Report, kind: Literal["judge", "group"]) -> Iterator[str]:
     for verdict, own in verdicts.items():
         names = dict.fromkeys(shortened(judges.get(row.judge, row.group), 30) for row in own)
         named = own[0].verdict in LOSSES and len(names) <= 3 and len(verdicts) > 1
-        counts.append(f"{len(own):,} {verdict}" + (f" ({commas(*names)})" if named else ""))
+        counts.append(f"{len(own):,} {verdict}" + (f" ({', '.join(names)})" if named else ""))
     if counts:
         none = "" if any(differs(e.change) for e in rows) else "; no change is significant after correction"
-        yield f"By {kind}{' and question' if len(report.pooled) > 1 else ''}: {commas(*counts)}{none}."
+        yield f"By {kind}{' and question' if len(report.pooled) > 1 else ''}: {', '.join(counts)}{none}."

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import Report, overall, parts
 from ablate.reporting.numerals import counted, percent, tally
-from ablate.reporting.wording import judge_names, listed, shortened, task_name
+from ablate.reporting.placebo_claims import as_stated
+from ablate.reporting.wording import judge_names, listed, shortened, task_name, verdict_name
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
 from ablate.stats.verdicts import differs
 
@@ -92,7 +93,7 @@ def _survivors(report: Report) -> Iterator[str]:
 
 
 def _losses(report: Report) -> Iterator[str]:
-    lost = [e for e in report.effects if e.verdict in LOSSES and e.arm != PLACEBO]
+    lost = [e for e in as_stated(report).effects if verdict_name(e) in LOSSES and e.arm != PLACEBO]
     matched = {(e.question, e.answers, e.arm) for e in overall(lost) if e.not_specific}
     lost = [e for e in lost if e.specificity == "specific" or (e.question, e.answers, e.arm) not in matched]
     if all(e.not_specific or report.is_below_chance(e) for e in lost):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import overall, peers
 from ablate.reporting.numerals import counted, percent
+from ablate.reporting.placebo_claims import FEWEST_FLIPS, has_few_flips
 from ablate.reporting.wording import capitalized, listed, quoted
 from ablate.stats.intervals import ALPHA
 from ablate.stats.results import PLACEBO, Effect
@@ -84,21 +85,34 @@ def _cue_only(finding: Finding) -> Iterator[str]:
 
 
 def _placebo(finding: Finding) -> Iterator[str]:
+    if finding.effect.placebo_n:
+        yield against_placebo(finding)
+        own, its = _edit_sizes(finding)
+        if own and its:
+            yield f"The placebo removed or added {its:.1f} words an item, and the ablation {own:.1f}."
+
+
+def against_placebo(finding: Finding) -> str:
+    """For a row that the placebo reached, in a report `as_stated`."""
     effect = finding.effect
-    if not (effect.placebo and effect.placebo_n):
-        return
-    sizes = {funnel.arm: funnel.words_changed for funnel in finding.report.funnel}
-    own, its = sizes.get(effect.arm), sizes.get(PLACEBO)
+    if not effect.placebo:
+        return "No contrast with the placebo is given, since it would average changes in opposite directions."
     contrast = (
         f"on the {effect.placebo_n:,} of {counted(effect.n, 'item')} that the placebo reached, "
         f"{effect.arm} minus placebo is {finding.numbers.interval(effect.placebo, signed=True)}"
     )
     outcome = _PLACEBO_OUTCOMES.get(effect.specificity or "", "")
-    if effect.specificity == "specific" and (doubt := _doubt(finding, own, its)):
+    if effect.specificity == "specific" and (doubt := _doubt(finding)):
         outcome = f"Specificity to the cues is not established, because {doubt}, although "
-    yield capitalized(f"{outcome.format(change='fall' if finding.fell else 'rise')}{contrast}.")
-    if own and its:
-        yield f"The placebo removed or added {its:.1f} words an item, and the ablation {own:.1f}."
+    elif differs(effect.placebo) and has_few_flips(finding.report, effect):
+        contrast += f", but that comes to fewer than {FEWEST_FLIPS} flipped items"
+    return capitalized(f"{outcome.format(change='fall' if finding.fell else 'rise')}{contrast}.")
+
+
+def _edit_sizes(finding: Finding) -> tuple[float, float]:
+    """The words that the row's arm and the placebo changed in an item; 0 where that is unknown."""
+    sizes = {funnel.arm: funnel.words_changed or 0 for funnel in finding.report.funnel}
+    return sizes.get(finding.effect.arm, 0), sizes.get(PLACEBO, 0)
 
 
 def _rewording(finding: Finding) -> Iterator[str]:
@@ -108,11 +122,11 @@ def _rewording(finding: Finding) -> Iterator[str]:
             yield f"Rewording alone moves the score: with the placebo, which keeps the cues, it {size}."
 
 
-def _doubt(finding: Finding, words: float | None, placebo_words: float | None) -> str | None:
+def _doubt(finding: Finding) -> str | None:
     """Why a change beyond the placebo's might still not be owed to the cues."""
-    rest = finding.effect.without_cue_only
+    rest, (words, placebo_words) = finding.effect.without_cue_only, _edit_sizes(finding)
     if rest and not (rest.change and rest.change.p is not None and rest.change.p < ALPHA):
         return "no {change} is detectable without the cue-only pairs"
-    if words and placebo_words and placebo_words < SMALLER_EDIT * words:
+    if 0 < placebo_words < SMALLER_EDIT * words:
         return "the placebo is a smaller edit"
     return "lost gold answers could explain the fall" if finding.gold_explains_fall else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ablate.reporting.controls import against_placebo
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import Report, parts, peers
 from ablate.reporting.numerals import probability
@@ -56,6 +57,8 @@ def _extremes(report: Report, rift: Rift) -> Iterator[str]:
     where = _WHERE.get(rift.kind, f"Where the {rift.kind} is")
     for name, row in (rift.rows[camp[0]] for camp in (rift.found.lower, rift.found.higher)):
         yield f"{where} {name}, {uncapitalized(Finding(report, row).lead())}"
+        if row.placebo_n and rift.found.over == "direction":
+            yield f"{where} {name}, {uncapitalized(against_placebo(Finding(report, row)))}"
     if len(rift.rows) > 2:
         yield f"These two are extremes among {len(rift.rows):,}, and their intervals are not corrected."
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
-from ablate.reporting.model import Allowance, Report
+from ablate.reporting.model import Allowance, Report, has_fallen
 from ablate.reporting.numerals import counted, numbers_for, percent, share, share_bounds
 from ablate.reporting.wording import capitalized, listed, score_name
 from ablate.stats.results import LOSSES, Effect, Score, Variant
@@ -30,7 +30,7 @@ class Finding:
         self.margin, self._relative_margin = report.margin or 0, report.relative_margin or 0
         self._limit = min(self.margin, self._relative_margin * abs(effect.size))
         self.without = "without the cues" if effect.arm == "ablated" else f"in the {effect.arm} arm"
-        self.fell = effect.change is not None and (effect.change.estimate or 0) < 0
+        self.fell, self._measure = has_fallen(effect), score_name(report, effect)
         self._least_fall = -((effect.change and effect.change.high) or 0)
         self._lost_gold = lost_gold(report)
         self._faulty_rewrites = f"faulty rewrites ({_in_items(faulty(report))})"
@@ -38,8 +38,9 @@ class Finding:
         self._labelled = report.is_accuracy(effect)
         self._of_accuracy = self._labelled and effect.size > 0
         self.below_chance = report.is_below_chance(effect)
-        self.score = score_name(report, effect) if self._labelled else "the score"
+        self.score = self._measure if self._labelled else "the score"
         self._subject = f"the {self.score} above chance" if self._of_accuracy else "the effect"
+        self._by = "" if self._of_accuracy else f"measured by {self._measure}, "  # or the subject names it
         self._other_name, self._other = self._other_measure()
 
     def lead(self) -> str:
@@ -62,7 +63,7 @@ class Finding:
 
     def figures(self) -> str:
         effect, numbers = self.effect, self.numbers
-        name, chance = capitalized(score_name(self.report, effect)), f"chance is {effect.chance:.3g}"
+        name, chance = capitalized(self._measure), f"chance is {effect.chance:.3g}"
         mean = (effect.other_scores.get("probability") or effect).before.estimate or 0
         if abs(mean - effect.chance) < self.margin < abs(effect.size):
             chance += f". The leanings are slight: the originals' mean probability is {numbers.value(mean)}"
@@ -76,7 +77,7 @@ class Finding:
         if self.below_chance:
             yield (
                 "The judge did worse than guessing, so check that the labels and the answers are matched as "
-                "you meant. The verdict only describes the distance from chance."
+                "you meant. Any verdict but rose or fell only describes the distance from chance."
             )
         if effect.remaining is None or self.below_chance:
             return
@@ -164,7 +165,7 @@ class Finding:
     def _what_is_left(self) -> str:
         after = self.effect.after
         if not (after and differs(after)):
-            return f"The study does not show that any of {self._subject} is left."
+            return capitalized(f"{self._by}the study does not show that any of {self._subject} is left.")
         if not self._beyond_faults:
             return f"Some of {self._subject} is still detectable, but faulty rewrites could account for it."
         slight = abs((after.estimate or 0) - self.effect.chance) < self.margin
@@ -186,7 +187,7 @@ class Finding:
         if effect.before.p is None:
             return f"{self.score} can't be tested against chance: {self._why_untested}"
         if not differs(effect.before):
-            return f"no effect is shown: {self.score} can't be told from chance"
+            return f"no effect is shown: {self._measure} can't be told from chance"
         if self._labelled:
             return f"{self.score} is {'below' if self.below_chance else 'above'} chance"
         return f"there is an effect: {self.score} {'is above' if effect.size > 0 else 'differs from'} chance"
@@ -195,7 +196,7 @@ class Finding:
         effect, score = self.effect, self.score
         if effect.verdict == "no_effect":
             return f"no sizeable effect, before or after: {score} stays within {self.margin:g} of chance"
-        obstacle = f"on the originals {score} can't be told from chance"
+        obstacle = f"on the originals {self._measure} can't be told from chance"
         if effect.before.p is None:
             obstacle = self._why_untested
         elif differs(effect.before):
@@ -217,14 +218,14 @@ class Finding:
         if effect.verdict == "reversed":
             yield f"{self.score} crossed to the other side of chance"
         elif remaining and remaining.low <= 0 <= remaining.high:
-            yield "what remains can't be told from none"
+            yield f"{self._by}what remains can't be told from none"
         elif remaining and remaining.low > 0 and not self._beyond_faults:
             yield f"{self._faulty_rewrites} could account for that"
         if differs(effect.before) and effect.size < 0:
             yield "the original effect runs against the prediction, since its score is below chance"
         if differs(effect.before) and effect.within_margin:
             within = f"within the margin ({self.margin:g} from chance)"
-            yield f"in {score_name(self.report, effect)}, the original effect is detectable, but {within}"
+            yield f"in {self._measure}, the original effect is detectable, but {within}"
         funnel = self.report.main_funnel
         if funnel and funnel.cue_only and not effect.cue_only and effect in self.report.pooled:
             pairs = counted(funnel.cue_only, "pair")

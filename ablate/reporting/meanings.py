@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ablate.reporting.model import Report
 from ablate.reporting.wording import placebo_mark, verdict_name
 from ablate.run_info import Marks
-from ablate.stats.results import Effect, Score, Verdict
+from ablate.stats.results import Effect, Score
 
 SCORE_MEANINGS: dict[Score, str] = {
     "preference": (
@@ -20,7 +20,7 @@ SCORE_MEANINGS: dict[Score, str] = {
         "A pair's score was the probability of choosing the experimental passage, averaged over both orders"
     ),
 }
-_VERDICTS: dict[Verdict, str] = {
+_VERDICTS = {
     "unchanged": (
         "the change is shown to be smaller than {margins}, even if all dropped items and one further "
         "cluster had lost their effect"
@@ -31,12 +31,16 @@ _VERDICTS: dict[Verdict, str] = {
     ),
     "weaker": "the change differs from zero and runs against the original effect",
     "stronger": "the change differs from zero and leads away from chance",
+    "rose": "the score went up by a change that differs from zero, but no original effect is shown",
+    "fell": "the score went down by a change that differs from zero, but no original effect is shown",
     "removed": (
         "the change differs from zero, and the distance from chance that is left is shown to be smaller "
         "than {margins}"
     ),
     "reversed": "the score differs from chance both before and after, on opposite sides",
-    "no_effect": "the score does not differ from chance, before or after, and is within {margin} of it",
+    "no sizeable effect": (
+        "the score does not differ from chance, before or after, and is within {margin} of it"
+    ),
     "inconclusive": "no test supports another verdict, which is no evidence that nothing changed",
 }
 _PLACEBO_MARKS = {
@@ -80,8 +84,8 @@ def legend(report: Report, effects: Sequence[Effect]) -> Iterator[str]:
 
 def verdict_meanings(report: Report, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:
     """The name and meaning of each verdict that the `effects` have."""
-    names = {effect.verdict: verdict_name(effect) for effect in effects}
+    names = set(map(verdict_name, effects))
     margins = f"both {report.margin:g} and {report.relative_margin:.0%} of the original effect"
     for verdict, meaning in _VERDICTS.items():
         if verdict in names:
-            yield names[verdict], meaning.format(margin=f"{report.margin:g}", margins=margins)
+            yield verdict, meaning.format(margin=f"{report.margin:g}", margins=margins)

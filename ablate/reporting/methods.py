@@ -11,6 +11,7 @@ from ablate.reporting.finding import Finding
 from ablate.reporting.meanings import SCORE_MEANINGS, marks_in_words, verdict_meanings
 from ablate.reporting.model import Allowance, Funnel, Report
 from ablate.reporting.numerals import counted, percent
+from ablate.reporting.placebo_claims import FEWEST_FLIPS
 from ablate.reporting.wording import judge_names, listed, score_name, short_names
 from ablate.reviewing.results import Rate, Ratings
 from ablate.run_info import RunInfo
@@ -263,7 +264,9 @@ def _verdicts(report: Report) -> Iterator[str]:
             f"moved the score and one-sided tests put any excess below both {report.margin:g} and "
             f"{report.relative_margin:.0%} of the original effect; and undetermined otherwise, or with "
             f"fewer than {FEWEST_PLACEBO_ITEMS} such items. We do not call it specific where a smaller edit "
-            "by the placebo, cue-only pairs or lost gold answers could account for the difference."
+            "by the placebo, cue-only pairs or lost gold answers could account for the difference, or "
+            f"where it comes to fewer than {FEWEST_FLIPS} flipped items. We give no contrast for an average "
+            "of changes in opposite directions."
         )
 
 

@@ -261,6 +261,10 @@ def arm_rank(arm: str) -> tuple[bool, bool]:
     return arm != "ablated", arm == PLACEBO
 
 
+def has_fallen(effect: Effect) -> bool:
+    return effect.change is not None and (effect.change.estimate or 0) < 0
+
+
 def overall(effects: Iterable[Effect]) -> list[Effect]:
     """One for each arm, question and answer format."""
     return [effect for effect in effects if effect.judge == effect.group == POOLED]

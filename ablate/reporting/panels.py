@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ablate.reporting.model import Report, overall, parts, peers
 from ablate.reporting.numerals import Numbers, numbers_for, percent
+from ablate.reporting.placebo_claims import as_stated
 from ablate.reporting.wording import commas, judge_names, score_name, task_name
 from ablate.stats.results import POOLED, Effect, Estimate
 
@@ -96,7 +97,7 @@ class Chart:
 
 def overview(report: Report) -> Chart:
     """The pooled effect, then its groups, a few judges, the split columns and the other arms."""
-    names, panels = judge_names(report), []
+    report, names, panels = as_stated(report), judge_names(report), []
     for whole in report.pooled:
         own, task = peers(report.effects, whole), (whole.question, whole.answers)
         arms = [e for e in overall(report.effects) if (e.question, e.answers) == task and e is not whole]
@@ -117,7 +118,7 @@ def overview(report: Report) -> Chart:
 
 def of_many_judges(report: Report) -> Chart:
     """The judges that the overview has no room for."""
-    names, panels = judge_names(report), []
+    report, names, panels = as_stated(report), judge_names(report), []
     for whole in report.pooled if len(names) > MOST_PLOTTED_JUDGES else ():
         rows = [Row(names[effect.judge], effect) for effect in parts(peers(report.effects, whole), "judge")]
         panels.append(Panel(_title(whole), rows))
@@ -126,6 +127,7 @@ def of_many_judges(report: Report) -> Chart:
 
 def every_cell(report: Report) -> Chart:
     """The rows that neither of the other two charts has."""
+    report = as_stated(report)  # which the other charts then leave as it is, so that ids match
     shown = {id(effect) for chart in (overview(report), of_many_judges(report)) for effect in chart.effects}
     names, panels = judge_names(report), []
     tables = [("", report.effects), *((f"{s.column} = {s.value}", s.effects) for s in report.splits)]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ablate.reporting.model import Report
+from ablate.reporting.model import Report, has_fallen
 from ablate.stats.results import Effect
 
 _PAIR_SCORES = {
@@ -76,6 +76,10 @@ def score_name(report: Report, effect: Effect) -> str:
 
 
 def verdict_name(effect: Effect) -> str:
+    """Without an original effect, nothing grew stronger or weaker. Accuracy below chance is none."""
+    below_chance = effect.size < 0 and (effect.classes or effect.flipped is not None)
+    if effect.verdict in ("weaker", "stronger") and (effect.retained is None or below_chance):
+        return "fell" if has_fallen(effect) else "rose"
     return "no sizeable effect" if effect.verdict == "no_effect" else effect.verdict or ""
 
 

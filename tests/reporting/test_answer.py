@@ -9,6 +9,8 @@ from scipy import special
 import ablate
 from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
+from ablate.reporting.html import html_fragment
+from ablate.reporting.markdown import markdown
 from ablate.reporting.methods import methods
 from ablate.reporting.numerals import Numbers, share_bounds
 from ablate.reporting.panels import overview
@@ -70,7 +72,8 @@ def test_each_verdict_has_its_sentence(before, after, options, verdict, opens, s
     assert report.headline[0].startswith(opens)
     assert says in " ".join(report.headline)
     assert prose(report).startswith(" ".join(report.headline))
-    assert f"“{verdict.replace('no_', 'no sizeable ')}” where" in methods(report)
+    name = "rose" if opens == "The score rose" else verdict.replace("no_", "no sizeable ")
+    assert f"“{name}” where" in methods(report)
 
 
 def test_questions_are_answered_apart():
@@ -329,6 +332,75 @@ def test_the_placebo_has_its_outcome_reach_and_edit_size(placebo, says):
     assert any("may have carried" in caution for caution in report.cautions) == (placebo == 0.8)
     larger = replace(report, funnel=(replace(report.funnel[0], words_changed=5), report.funnel[1]))
     assert "is specific" not in " ".join(with_answer(larger).headline)
+
+
+def everywhere(report):
+    return " ".join(
+        [prose(report, full=True), markdown(report).partition("## Methods")[0], html_fragment(report)]
+    )
+
+
+@pytest.mark.parametrize(("flips", "claimed"), [(4, False), (9, False), (10, True)])
+@pytest.mark.parametrize("task", ["choice", "likelihood"])
+def test_a_few_flipped_items_show_no_specificity(task, flips, claimed):
+    def score(trial):
+        return float(trial["arm"] != "ablated" or trial["index"] >= flips)
+
+    report = study(score, arms=("ablated", "placebo"), task=task, noise=0, scoring="preference").report
+    assert report.pooled[0].specificity == "specific"
+    assert ("beyond the placebo" in everywhere(report)) == claimed
+    assert ("comes to fewer than 10 flipped items" in " ".join(report.headline)) != claimed
+
+
+def test_a_small_class_does_not_magnify_a_few_flips():
+    labels, right = ["rare"] * 10 + ["common"] * 190, [1] * 200
+    report = ablate.compare(trials(right, [0] * 6 + right[6:], arms={"placebo": right}, label=labels))
+    assert report.pooled[0].specificity == "specific"
+    assert "specificity undetermined" in prose(report) and "beyond the placebo" not in everywhere(report)
+
+
+def test_a_slight_but_steady_fall_in_probability_is_still_specific():
+    report = study(by_arm(0.8, 0.74, placebo=0.8), arms=("ablated", "placebo")).report
+    assert "The fall is specific to the cues" in " ".join(report.headline)
+
+
+@pytest.mark.parametrize("column", ["judge", "group", "length"])
+@pytest.mark.parametrize(("after", "opposed"), [(0.8, True), (0.6, False)])
+def test_opposite_changes_get_no_pooled_contrast_with_the_placebo(column, after, opposed):
+    def part(name, before, after, start):
+        placebo = {"placebo": noisy(before, seed=2)}
+        return trials(noisy(before), noisy(after, seed=1), arms=placebo, start=start, **{column: name})
+
+    frame = joined(part("x", 0.9, 0.6, 0), part("y", 0.7, after, 400 * (column != "judge")))
+    report = ablate.compare(frame, chance=0.5, by=["length"] * (column == "length"))
+    assert report.pooled[0].specificity == "specific"
+    for claim in ("The fall is specific", "Ablated minus placebo"):
+        assert (claim in everywhere(report)) != opposed
+    assert bool(overview(report).effects[0].specificity) != opposed
+    for words in ("No contrast with the placebo", "x, the fall is specific", "y, the rise is specific"):
+        assert (words in " ".join(report.headline)) == opposed
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "task", "name"),
+    [(0.5, 0.7, "choice", "rose"), (0.5, 0.3, "choice", "fell"), (0.3, 0.1, "label", "fell")],
+)
+def test_nothing_is_stronger_where_there_was_no_effect(before, after, task, name):
+    report = study(by_arm(before, after), task=task, noise=0, groups=("a", "b"), cluster_size=2).report
+    assert {effect.verdict for effect in report.effects} == {"stronger"}
+    assert f"By group: 2 {name}." in report.headline and f"{name}: the score went" in prose(report)
+    assert "stronger" not in prose(report, full=True) + markdown(report)
+
+
+@pytest.mark.parametrize(
+    ("scoring", "measure"),
+    [("preference", "the preference for the experimental side"), ("probability", "P(experimental chosen)")],
+)
+def test_what_cannot_be_told_from_none_or_from_chance_names_its_measure(scoring, measure):
+    lost, never = (study(by_arm(b, 0.5), items=8, noise=0, scoring=scoring).report for b in (1, 0.5))
+    assert f"measured by {measure}, what remains can't be told from none" in lost.headline[0]
+    assert f"Measured by {measure}, the study does not show" in " ".join(lost.headline)
+    assert f"{measure} can't be told from chance" in never.headline[0]
 
 
 def test_a_fall_that_only_cue_only_pairs_show_is_not_called_specific():
