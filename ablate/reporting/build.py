@@ -36,7 +36,7 @@ def build_report(
         report = _with_run(report, info)
     if scores:
         report = _with_scores(report, scores, outcomes)
-    report = replace(report, cautions=cautions(report) + notes)
+    report = replace(report, cautions=cautions(report, scores) + notes)
     return with_answer(replace(report, signature=signature(report)))
 
 

@@ -8,6 +8,7 @@ from ablate.reporting.model import Report, overall, parts
 from ablate.reporting.numerals import counted, percent, tally
 from ablate.reporting.placebo_claims import as_stated
 from ablate.reporting.wording import judge_names, listed, shortened, task_name, verdict_name
+from ablate.stats.pairing import Scores
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
 from ablate.stats.verdicts import differs
 
@@ -17,12 +18,15 @@ LARGE_POSITION_GAP = 0.2
 MANY_DROPPED = 0.2
 UNEVEN_UNSCORED = 0.02
 """A gap between two arms' shares of unscored answers. It must also be a third of the larger share."""
+NEAR_TIE = 0.01
+"""About as far as bf16 or int8 moves a pair's mean probability."""
+MANY_NEAR_TIES = 0.25
 
 
-def cautions(report: Report) -> tuple[str, ...]:
+def cautions(report: Report, scores: Scores | None) -> tuple[str, ...]:
     """The gravest first."""
     kinds = (_errors, _unscored, _survivors, _losses, _placebo, _position_bias, _few_clusters, _labels)
-    return tuple(caution for kind in kinds for caution in kind(report))
+    return (*(caution for kind in kinds for caution in kind(report)), *_rounding(report, scores))
 
 
 def _errors(report: Report) -> Iterator[str]:
@@ -168,6 +172,23 @@ def _labels(report: Report) -> Iterator[str]:
         )
     if any(effect.lacks_classes and effect.n for effect in report.effects):
         yield "Some rows lack a gold class, so their scores are not tested against chance."
+
+
+def _rounding(report: Report, scores: Scores | None) -> Iterator[str]:
+    if not (report.run and scores and report.score == "preference"):
+        return
+    rows = scores.trials.rows
+    pairs = rows[rows["arm"] == ORIGINAL].groupby(["judge", "item", "question", "answers"], observed=True)
+    is_near_tie = (pairs["score"].mean() - 0.5).abs() < NEAR_TIE
+    shares = is_near_tie.groupby("judge", observed=True).mean()
+    for model in report.run.models:
+        precision = (model.identity or {}).get("precision")
+        if precision in ("bf16", "int8") and (share := shares.get(model.name, 0)) > MANY_NEAR_TIES:
+            yield (
+                f"Near ties: {_judge_name(report, model.name)} is within {NEAR_TIE} of 0.5 on "
+                f"{percent(share)} of the pairs, so rounding in {precision} can flip its preferences and "
+                'shrink the effect. Set precision = "fp32" for this judge in a study file.'
+            )
 
 
 def _carried(report: Report) -> str:

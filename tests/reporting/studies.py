@@ -71,6 +71,7 @@ def study(
     task="choice",
     calls=10,
     scoring="probability",
+    precision="fp32",
 ):
     """`score(trial)` gives a trial's true score, or None for an error."""
     rng = random.Random(0)
@@ -100,15 +101,15 @@ def study(
                 row["score"] = None if true is None else min(max(true + rng.gauss(0, noise), 0), 1)
                 rows.append(row | ({"score": 0.5} if fate == "cue_only" and arm != "original" else {}))
     trials = pd.DataFrame(rows).assign(chance=0.5, scoring=scoring)
-    info = run_info(items, judges, questions, task, calls, complete=trials["problem"].isna().all())
+    info = run_info(items, judges, questions, task, calls, trials["problem"].isna().all(), precision)
     scores = Scores(read_trials(trials))
     report = build_report(compare_scores(scores), scores=scores, outcomes=outcomes, info=info)
     return Study(report, outcomes, trials)
 
 
-def run_info(items, judges=(), questions=(), task=None, calls=10, complete=True):
+def run_info(items, judges=(), questions=(), task=None, calls=10, complete=True, precision="fp32"):
     models = [ModelInfo("hf:owner/writer", ("rewriter",), {}, calls, 10 - calls)]
-    models += [ModelInfo(judge, ("judge",), {}, calls, 10 - calls) for judge in judges]
+    models += [ModelInfo(judge, ("judge",), {"precision": precision}, calls, 10 - calls) for judge in judges]
     hashes = dict.fromkeys(("input", "prompts", "lexicon", "checks", "models"), "0123456789abcdef")
     settings = {"rounds": 3, "checks": "default", "repeats": 1}
     wordings = {question: question for question in questions}

@@ -69,3 +69,15 @@ def test_failed_rewrites_give_their_cause():
 
 def test_a_gold_label_may_rest_on_a_cue():
     assert "A gold label may rest on a cue" in cautions(by_arm(1, 1), task="label", noise=0)
+
+
+def test_near_ties_are_named_only_where_rounding_can_flip_them():
+    def score(trial):
+        return 0.503 if trial["judge"] == "unsure" and trial["index"] < 60 else 0.8
+
+    options = {"judges": ("unsure", "sure"), "noise": 0, "scoring": "preference", "precision": "bf16"}
+    said = cautions(score, **options)
+    assert "Near ties: unsure is within 0.01 of 0.5 on 60% of the pairs" in said
+    assert said.count("Near ties") == 1
+    assert "Near ties" not in cautions(score, **options | {"precision": "fp32"})
+    assert "Near ties" not in cautions(score, **options | {"scoring": "probability"})
