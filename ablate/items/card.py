@@ -15,8 +15,10 @@ _STATUSES = {
 }
 
 
-def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelled: bool) -> str:
-    """`counts` is arm -> status -> items."""
+def data_card(
+    info: RunInfo, counts: Mapping[str, Mapping[str, int]], authors: Mapping[str, int], *, labelled: bool
+) -> str:
+    """`counts` is arm -> status -> items, and `authors` gives the sentences that each one rewrote."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
     made += [(f"set aside ({reason})", f"{count:,}") for reason, count in info.set_aside.items()]
     made.append(("lexicon", _code(info.lexicon_names)))
@@ -27,8 +29,7 @@ def data_card(info: RunInfo, counts: Mapping[str, Mapping[str, int]], *, labelle
         for name in ("cues", "protect", "checks", "sample", "seed")
         if info.settings.get(name) not in (None, "", [], ())
     ]
-    if rewriter := info.settings.get("rewriter"):
-        made.append(("rewriter", _code(rewriter["model"] if isinstance(rewriter, Mapping) else rewriter)))
+    made += [(f"sentences rewritten by {_code(author)}", f"{count:,}") for author, count in authors.items()]
     made += [(f"model ({', '.join(model.roles)})", _code(model.name)) for model in info.models]
     made += [(f"SHA-256 of the {name}", _code(digest)) for name, digest in info.hashes.items()]
     tally = [

@@ -101,7 +101,10 @@ class StudyOutput(RunFolder):
                 with self.replacing(name) as path:
                     item_set.write(path, texts, moved, labels)
         labelled = item_set.items[0].label is not None
-        card = data_card(self._setup.info(complete=False), counts, labelled=labelled)
+        authors = Counter(
+            a.author for o in outcomes if o.status == "ablated" for a in o.attempts if a.accepted
+        )
+        card = data_card(self._setup.info(complete=False), counts, authors, labelled=labelled)
         self.write_text("DATA_CARD.md", card)
 
     def _file_names(self, arm: str) -> tuple[str, str]:

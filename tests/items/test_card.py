@@ -10,14 +10,15 @@ def card(source="set.csv", *, labelled=False):
     settings = {"rewriter": "rules", "lexicon": ["mine.toml"]}
     models = (ModelInfo("hf:some/checker", ("check",), None),)
     info = RunInfo("1.0", "rewrite", source, 1203, None, settings, {"input": "abc123"}, models=models)
-    return data_card(info, COUNTS, labelled=labelled)
+    return data_card(info, COUNTS, {"rules": 1500, "hf:some/writer": 9}, labelled=labelled)
 
 
 def test_card_says_how_the_set_was_made():
     for fact in (
         "abc123",
         "default, mine.toml",
-        "`rules`",
+        "| sentences rewritten by `rules` | 1,500 |",
+        "| sentences rewritten by `hf:some/writer` | 9 |",
         "hf:some/checker",
         "licence",
         "tokens or a parse",
