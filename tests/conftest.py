@@ -1,5 +1,7 @@
 import importlib.util
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -53,3 +55,11 @@ def quick_checks(tmp_path_factory):
     path = tmp_path_factory.mktemp("profile") / "quick.toml"
     path.write_text("\n".join(["version = 2", "[checks]", *lines]))
     return str(path)
+
+
+@pytest.fixture(scope="session")
+def first_release_run(tmp_path_factory):
+    """A run folder as version 0.1.0 wrote it."""
+    folder = tmp_path_factory.mktemp("stored")
+    shutil.unpack_archive(Path(__file__).parent / "fixtures" / "run-0.1.0.tar.xz", folder)
+    return folder

@@ -223,8 +223,8 @@ def test_a_phone_shows_every_figure_whole(browser, large, tmp_path_factory):
     assert not any(browser.each("html, .scroll", "node.scrollWidth > node.clientWidth"))
 
 
-def test_a_stored_run_exports_its_page_with_the_true_authors(browser, tmp_path):
-    ablate.report(Path(__file__).parents[2] / "reports", export=tmp_path / "page.html")
+def test_a_stored_run_exports_its_page_with_the_true_authors(browser, tmp_path, first_release_run):
+    ablate.report(first_release_run, export=tmp_path / "page.html")
     browser.open((tmp_path / "page.html").as_uri() + "#items?status=rejected&author=SmolLM2-1.7B-Instruct")
     assert "emotional-auction-1" in browser.each(IDS)
     assert "emotional-diver-3" not in browser.each(IDS)
