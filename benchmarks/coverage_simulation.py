@@ -11,7 +11,7 @@ import numpy as np
 
 from ablate.reporting.allowances import FAULTY_SENTENCES, exceeds
 from ablate.stats.intervals import Codes, Design, Floats, fieller
-from ablate.stats.margins import Margins
+from ablate.stats.results import Margins
 from ablate.stats.verdicts import Sample, decide
 
 MARGINS = Margins(0.05, 0.25)

@@ -112,7 +112,7 @@ def test_a_corrected_label_is_scored_and_written_as_the_file_has_them(old, typed
     assert (report.effects[0].n, report.flips) == (1, ())
     assert json.loads(Path("run/ablated.jsonl").read_text()) == {"text": NEW, **old, **new}
     assert json.loads(Path("run/original.jsonl").read_text()) == rows[0]
-    assert "no longer held in 100% of the 1" in methods(report)
+    assert "no longer held in 100% of 1 rated rewrite" in methods(report)
 
 
 def test_a_corrected_label_must_be_one_of_the_sets():

@@ -12,7 +12,7 @@ import ablate
 from ablate.items.nested import value_at
 from ablate.rewriting.outcome import Outcome
 from ablate.study.guards import guard_answers
-from ablate.study.positions import find_positions
+from ablate.study.positions import Positions
 from tests.items.test_item_set import read
 
 
@@ -38,7 +38,7 @@ def reasons(rows, **columns):
 
 def moved(rows, **columns):
     items = read(rows, **columns).items
-    positions = find_positions(items)
+    positions = Positions(items)
     return [{".".join(k): n for k, n in positions.moved(item, without(item.texts)).items()} for item in items]
 
 

@@ -178,3 +178,15 @@ def test_a_stray_spelling_makes_no_arm_of_its_own():
     arms = [(1, "Original."), (1, "ablated"), (2, "original"), (2, "ablated")]
     rows = [{"item": item, "arm": arm, "score": 1, "chance": 0.5} for item, arm in arms]
     assert [(effect.arm, effect.n) for effect in ablate.compare(rows, chance=0.5).effects] == [("ablated", 2)]
+
+
+def test_a_category_cannot_replace_a_file_of_the_run(run, tmp_path):
+    lexicon = tmp_path / "own.toml"
+    lexicon.write_text('version = 1\n[[cues]]\ncategory = "items"\nwords = ["big"]\n')
+    with pytest.raises(InputError, match=r"would replace items\.jsonl"):
+        run(lexicon=lexicon, cues=["items", "intensity"], by_category=True)
+
+
+def test_an_object_that_is_no_model_is_refused_by_name(judge):
+    with pytest.raises(InputError, match=r"judges\.0"):
+        judge(object())

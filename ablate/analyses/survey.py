@@ -23,10 +23,6 @@ def survey_lists(
     `questions` is an item's `group` -> question's name -> wording. More lists than the fewest share out the
     items, which makes each list shorter. `participant` and `answer` are left for the survey to fill in.
     """
-    if not items or not all(item.is_pair for item in items):
-        raise InputError(
-            "A survey needs pairs. Use a run whose items have the columns control and experimental."
-        )
     fewest = len(ORDERS) * math.lcm(*{len(questions[item.group]) for item in items})
     blocks, uneven = divmod(fewest if lists is None else lists, fewest)
     if uneven or not 1 <= blocks <= len(items):

@@ -7,12 +7,12 @@ import pandas as pd
 
 from ablate.analyses import confounds, humans, thinking
 from ablate.analyses.survey import survey_lists
-from ablate.api.new_files import write_table
 from ablate.api.options import File
-from ablate.api.viewable import ViewableReport, viewable
+from ablate.api.results import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.items.table import Source
 from ablate.judging.plan import illusion_of
+from ablate.new_files import write_table
 from ablate.progress import SILENT, Progress
 from ablate.reporting.safe_text import for_spreadsheet
 from ablate.study.run_folder import RunFolder, trial_table
@@ -49,7 +49,7 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
             questions.setdefault(illusion, {})[perspective] = wording
     frame = survey_lists(items, questions, lists, seed)
     if out:
-        write_table(for_spreadsheet(frame), out)
+        write_table(for_spreadsheet(frame), Path(out))
     return frame
 
 

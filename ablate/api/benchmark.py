@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from ablate.api.new_files import write_table
 from ablate.api.options import File
 from ablate.errors import InputError
+from ablate.new_files import write_table
 from ablate.progress import SILENT, Progress
 from ablate.scenarios.generate import Benchmark, generate_pairs
 from ablate.scenarios.gold import gold_pairs
@@ -33,5 +33,5 @@ def generate(
         files = [Path(file) for file in templates]
         benchmark = generate_pairs(seed=seed, per_illusion=per_illusion, templates=files, progress=progress)
     if out:
-        write_table(pd.DataFrame(benchmark.rows), out)
+        write_table(pd.DataFrame(benchmark.rows), Path(out))
     return benchmark

@@ -5,10 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from ablate.api.new_files import write_new
 from ablate.api.options import File, ItemOptions
 from ablate.discovery.as_lexicon import as_lexicon
-from ablate.discovery.bag_of_words import Score, score, split
+from ablate.discovery.bag_of_words import Accuracy, score, split
 from ablate.discovery.ranking import LEVEL, GiveAway, rank
 from ablate.discovery.words import word_table
 from ablate.errors import InputError
@@ -17,6 +16,7 @@ from ablate.items.item_set import read_items
 from ablate.items.language import find_foreign
 from ablate.items.names import column_key, listed
 from ablate.items.table import Source
+from ablate.new_files import write_new
 from ablate.progress import SILENT, Progress
 from ablate.reporting.records import Records
 from ablate.study.run_folder import RunFolder
@@ -27,9 +27,9 @@ class Discovery(Records[GiveAway]):
     """Every word and phrase that was tested, by rising p."""
 
     items: int
-    score: Score | None
+    score: Accuracy | None
     """The bag-of-words model's; None where all items are of one cluster."""
-    score_before: Score | None = None
+    score_before: Accuracy | None = None
     """For a run, its score on the same items before ablation."""
 
     @property
@@ -65,7 +65,7 @@ def discover(
     found.items, found.score = len(items), score(table, folds)
     found.score_before = score(before, folds) if before else None
     if out is not None and found.significant:
-        write_new(Path(out), as_lexicon(found.significant))
+        write_new(Path(out), as_lexicon(found.significant).encode())
         progress.note(f"Wrote {out}. To reword its words, give `run` --lexicon {out} --no-default-lexicon.")
         if items[0].choices and not table.labels:
             progress.note("These words are in the answer choices, so also give it --ablate choices.")

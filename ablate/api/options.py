@@ -66,8 +66,3 @@ class StudyOptions(ItemOptions, CheckOptions, EffectOptions, total=False):
     concurrency: int
     max_cost: float
     batch: bool
-
-
-def take_own_model(options: dict[str, Any], key: str) -> Backend | None:
-    """Takes a back end of the caller's own out of the options, which hold only names and tables."""
-    return None if isinstance(options.get(key, ""), str | Mapping) else options.pop(key)

@@ -6,12 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from ablate.api.options import StudyOptions, take_own_model
-from ablate.api.viewable import ViewableReport, viewable
+from ablate.api.options import StudyOptions
+from ablate.api.results import ViewableReport, viewable
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
 from ablate.items.table import Source
-from ablate.models.settings import DEFAULT_MODEL
 from ablate.progress import SILENT, Progress
 from ablate.scenarios.gold import demo_pairs
 from ablate.stats.results import FORMER_SCORE
@@ -34,10 +33,7 @@ def rewrite(
     source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]
 ) -> ViewableReport:
     """Writes the ablated test set to the folder `out`."""
-    setup = set_up("rewrite", source, options, progress)
-    if not setup.study.out:
-        raise InputError("The ablated test set needs a folder. Name one with --out (in Python, `out=`).")
-    return viewable(run_study(setup))
+    return viewable(run_study(set_up("rewrite", source, options, progress, saved=True)))
 
 
 def judge(source: Source, *, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> ViewableReport:
@@ -62,17 +58,11 @@ def estimate(
     return dry_run(set_up(command, source, options, progress))
 
 
-def set_up(command: Command, source: Source, options: Mapping[str, Any], progress: Progress) -> Setup:
-    values = {key: value for key, value in options.items() if value is not None}
-    own_judges = []
-    if "judge" in values:
-        given = values.pop("judge")
-        judges = list(given) if isinstance(given, list | tuple) else [given]
-        values["judges"] = [choice for choice in judges if isinstance(choice, str | Mapping)]
-        own_judges = [choice for choice in judges if not isinstance(choice, str | Mapping)]
-    own_rewriter, own_verifier = (take_own_model(values, key) for key in ("rewriter", "verifier"))
-    if own_rewriter:  # the name is never opened: it only overrides a study file's `rules`
-        values["rewriter"] = DEFAULT_MODEL
+def set_up(
+    command: Command, source: Source, options: Mapping[str, Any], progress: Progress, *, saved: bool = False
+) -> Setup:
+    """A run that is to be `saved` must name its folder."""
+    values = {"judges" if key == "judge" else key: v for key, v in options.items() if v is not None}
     path = Path(source) if isinstance(source, str | PathLike) else None
     if path and path.suffix.lower() == ".toml":
         study = read_study(path, values)
@@ -81,6 +71,8 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
         source = study.input
     else:
         study = Study.parse(values | {"input": path}, "")
+    if saved and not study.out:
+        raise InputError("The run needs a folder. Name one with --out DIR (in Python, `out=`).")
     folder = RunFolder(study.out) if study.out and "score" not in study.model_fields_set else None
     if folder and folder.has("run.json") and folder.has("trials.csv"):
         # Running a command again must not change what its folder's figures mean.
@@ -88,4 +80,4 @@ def set_up(command: Command, source: Source, options: Mapping[str, Any], progres
     item_set = read_items(
         source, study.columns, sample=study.sample, seed=study.seed, by=study.by, classes=study.label_names
     )
-    return Setup(command, study, item_set, progress, own_rewriter, own_judges, own_verifier)
+    return Setup(command, study, item_set, progress)

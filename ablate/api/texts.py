@@ -1,9 +1,9 @@
 """`flag` and `check`."""
 
 from dataclasses import dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
-from ablate.api.options import CheckOptions, FlagOptions, take_own_model
+from ablate.api.options import CheckOptions, FlagOptions
 from ablate.checks.checker import stand_alone_checker
 from ablate.checks.profile import load_profile
 from ablate.checks.result import Candidate, CheckResult
@@ -82,16 +82,14 @@ def check(
     source: Source, *, progress: Progress = SILENT, **options: Unpack[CheckOptions]
 ) -> Records[Checked]:
     """Every check's result for each row of `original` and `rewrite`."""
-    values: dict[str, Any] = dict(options)
-    own = take_own_model(values, "verifier")
-    settings = CheckSettings.parse(values, "")
+    settings = CheckSettings.parse(options, "")
     columns = Columns(text=("original", "rewrite"), ablate=("original",))
     item_set = read_items(source, columns, texts_only=True)
     rows = item_set.items
     for note in item_set.notes:
         progress.note(note)
     profile, finder = load_profile(settings.checks), settings.finder(progress)
-    checker = stand_alone_checker(profile, finder, own or settings.verifier, progress)
+    checker = stand_alone_checker(profile, finder, settings.verifier, progress)
     results = checker.check([Candidate(row.texts["original"], row.texts["rewrite"]) for row in rows])
     if (verifier := checker.models.verifier) and verifier.marks:
         progress.note(marks_in_words(verifier.marks))

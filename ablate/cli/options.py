@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
-from ablate.stats.results import DEFAULT_SCORE, SCORES
+from ablate.stats.results import DEFAULT_SCORE, SCORES, Margins
 
 _COLUMN = "column_"
 type _Command = Callable[..., Any]
@@ -24,8 +23,8 @@ def many[F: _Command](flag: str, metavar: str, help: str, *name: str, **extra: A
     return one(flag, metavar, f"{help} Repeatable.", *name, multiple=True, **extra)
 
 
-def count[F: _Command](flag: str, help: str) -> Callable[[F], F]:
-    return one(flag, "N", help, type=click.IntRange(1))
+def _share[F: _Command](flag: str, default: float, help: str) -> Callable[[F], F]:
+    return click.option(flag, type=float, help=f"{help} [default: {default}]")
 
 
 def _choice[F: _Command](flag: str, choices: Sequence[str], help: str, *name: str) -> Callable[[F], F]:
@@ -121,13 +120,8 @@ rewriting = _together(
 comparing = _together(
     _choice("--score", SCORES, f"How a pair's two orders make one score. [default: {DEFAULT_SCORE}]"),
     many("--by", "COLUMN", "Also split the effects by this."),
-    one("--margin", "FLOAT", f"The largest change that counts as none. [default: {MARGIN}]", type=float),
-    one(
-        "--relative-margin",
-        "FLOAT",
-        f"The same, as a share of the effect. [default: {RELATIVE_MARGIN}]",
-        type=float,
-    ),
+    _share("--margin", Margins.absolute, "The largest change that counts as none."),
+    _share("--relative-margin", Margins.relative, "The same, as a share of the effect."),
 )
 
 judging = _together(

@@ -41,7 +41,7 @@ def report(folder: str, export: tuple[str, ...], **view: bool) -> None:
 @click.command()
 @options.folder
 @options.one("--out", "FILE", "The sheet to write. [default: DIR/review.xlsx]")
-@options.count("--sample", "How many rewrites. [default: 50]")
+@options.one("--sample", "N", "How many rewrites. [default: 50]", type=int)
 @options.seed
 @options.many("--ratings", "FILE", "Read a rater's filled sheet back.")
 @options.as_json
@@ -71,7 +71,7 @@ def confounds(folder: str, norms: str | None, **view: bool) -> None:
 @analyze.command()
 @options.folder
 @options.one("--export", "FILE", "Write counterbalanced lists for a survey tool, as CSV.")
-@options.count("--lists", "How many lists. [default: the fewest that balance]")
+@options.one("--lists", "N", "How many lists. [default: the fewest that balance]", type=int)
 @options.one("--trials", "FILE", "People's trials, with a participant column.")
 @options.shown
 def humans(folder: str, export: str | None, lists: int | None, trials: str | None, **view: bool) -> None:

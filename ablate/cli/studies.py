@@ -1,12 +1,11 @@
 """`demo`, `rewrite`, `judge` and `run`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ablate.cli import options
-from ablate.errors import InputError, RunStopped
+from ablate.errors import RunStopped
 lazy from ablate.api import studies
 lazy from ablate.cli import views
 lazy from ablate.cli.terminal import TerminalProgress, show_records, show_report
@@ -33,7 +32,7 @@ def demo(as_json: bool, full: bool, **given: Any) -> None:
     progress = TerminalProgress()
     progress.note(_ABOUT_THE_DEMO)
     report = studies.demo(progress=progress, **options.given(given))
-    _finish(report, given["out"], as_json, full, examples=True)
+    _finish(report, as_json, full, examples=True)
 
 
 @click.command()
@@ -62,23 +61,18 @@ def run(**given: Any) -> None:
 
 
 def _study(command: Command, file: str, dry_run: bool, as_json: bool, full: bool, **given: Any) -> None:
-    setup = studies.set_up(command, file, options.given(given), TerminalProgress())
+    setup = studies.set_up(command, file, options.given(given), TerminalProgress(), saved=not dry_run)
     if dry_run:
         planned = estimate(setup)
         records = planned.requests if command == "judge" else planned.estimates
         show_records(records, views.dry_run(planned), as_json=as_json)
-        setup.progress.note("No model was asked. Tokens are reckoned from lengths, without any thinking.")
-        for assumption in planned.assumptions:
-            setup.progress.note(assumption)
-    elif not setup.study.out:
-        raise InputError("The run needs a folder. Name one with --out DIR.")
+        unasked = "No model was asked. Tokens are reckoned from lengths, without any thinking."
+        setup.progress.note("\n".join([unasked, *planned.assumptions]))
     else:
-        _finish(run_study(setup), setup.study.out, as_json, full, examples=command == "rewrite")
+        _finish(run_study(setup), as_json, full, examples=command == "rewrite")
 
 
-def _finish(report: Report, out: Path | str | None, as_json: bool, full: bool, *, examples: bool) -> None:
-    if out:
-        TerminalProgress().note(f"Saved in {out}; report.html there shows every item.")
+def _finish(report: Report, as_json: bool, full: bool, *, examples: bool) -> None:
     show_report(report, as_json=as_json, full=full, examples=examples)
     if report.run and not report.run.complete:
         raise RunStopped(

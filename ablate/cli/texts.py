@@ -51,7 +51,7 @@ def check(file: str, as_json: bool, **given: Any) -> None:
 @click.command()
 @options.one("--out", "FILE", "A .csv or .jsonl file.", required=True)
 @options.one("--seed", "N", "[default: 0]", type=int)
-@options.count("--per-illusion", "Pairs before the filter. [default: 2000]")
+@options.one("--per-illusion", "N", "Pairs before the filter. [default: 2000]", type=int)
 @options.many("--templates", "FILE", "Add templates.")
 @options.switch("--gold", "Write the bundled gold set instead.")
 def generate(**given: Any) -> None:

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from ablate.cues.finder import protected_spans
-from ablate.reporting.check_titles import check_title
+from ablate.reporting.meanings import check_title
 from ablate.reporting.safe_text import visible
 lazy from ablate.api.discovery import Discovery
 lazy from ablate.api.texts import Checked, Flagged, Flags
@@ -86,8 +86,7 @@ def _highlighted(flagged: Flagged) -> Text:
     position = 0
     for cue in flagged.cues:
         line.append(visible(flagged.text[position : cue.start]))
-        colour = "cyan" if cue.category.startswith("temporal") else "magenta"
-        line.append(f"[{visible(cue.text)}]", f"bold {colour}")
+        line.append(f"[{visible(cue.text)}]", "bold cyan")
         position = cue.end
     return line.append(visible(flagged.text[position:]))
 

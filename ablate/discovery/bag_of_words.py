@@ -19,7 +19,7 @@ _MOST_WORDS = 20_000
 
 
 @dataclass(frozen=True)
-class Score:
+class Accuracy:
     accuracy: float
     baseline: float
     """That of always giving the commonest label, or of picking an alternative at random."""
@@ -39,7 +39,7 @@ def split(table: WordTable) -> list[tuple[Any, Any]]:
     return [(used[learn], used[test]) for learn, test in folds]
 
 
-def score(table: WordTable, folds: list[tuple[Any, Any]]) -> Score | None:
+def score(table: WordTable, folds: list[tuple[Any, Any]]) -> Accuracy | None:
     if not folds:
         return None
     commonest = np.argsort(-table.holds.sum(axis=0), kind="stable")[:_MOST_WORDS]
@@ -52,7 +52,7 @@ def score(table: WordTable, folds: list[tuple[Any, Any]]) -> Score | None:
         baseline = np.bincount(table.target[used]).max() / len(used)
     else:
         baseline = np.mean(1 / np.bincount(table.owner)[used])
-    return Score(float(right.mean()), float(baseline), len(used))
+    return Accuracy(float(right.mean()), float(baseline), len(used))
 
 
 def _classify(table: WordTable, holds: Any, learn: Any, test: Any) -> NDArray[Any]:

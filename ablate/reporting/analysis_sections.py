@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from ablate.analyses.results import Confounds, Humans, Thinking
 from ablate.reporting.blocks import Block, Note, Paragraph, Section, Table
+from ablate.reporting.meanings import review_in_words
 from ablate.reporting.model import Report
 from ablate.reporting.numerals import MISSING, Numbers, counted, numbers_for, percent, probability
-from ablate.reporting.wording import commas, listed, short_names, task_name
-from ablate.reviewing.results import Rate, Ratings
+from ablate.reporting.wording import commas, joined, short_names, task_name
+from ablate.reviewing.results import Ratings
 from ablate.stats.results import ORIGINAL, POOLED
 
 _WORDS_SHOWN = 8
@@ -24,20 +25,7 @@ def analysis_sections(report: Report, *, full: bool) -> list[Section]:
 
 
 def _review(ratings: Ratings) -> Iterator[Block]:
-    def rate(share: Rate) -> str:
-        return f"{percent(share.estimate)} [{percent(share.low)}, {percent(share.high)}] of {share.n:,}"
-
-    yield Paragraph(f"{counted(ratings.raters, 'rater')} faulted {rate(ratings.error_rate)} rated rewrites.")
-    if len(ratings.error_rate_by_arm) > 1:
-        by_arm = "; ".join(f"{arm} {rate(own)}" for arm, own in ratings.error_rate_by_arm.items())
-        yield Paragraph(f"By arm: {by_arm}.")
-    if ratings.label_lost:
-        yield Paragraph(f"The gold label no longer holds in {rate(ratings.label_lost)}.")
-    if ratings.agreement is not None:
-        yield Paragraph(
-            f"Raters agree {percent(ratings.agreement)} of the time on the {ratings.rated_twice:,} that "
-            f"several rated (Krippendorff's alpha {Numbers().value(ratings.alpha)})."
-        )
+    yield from map(Paragraph, review_in_words(ratings))
     if ratings.vetoes or ratings.corrections or ratings.labels:
         yield Note(
             f"Vetoed: {len(ratings.vetoes):,}. Corrected: {len(ratings.corrections + ratings.labels):,}. "
@@ -65,11 +53,11 @@ def _confounds(confounds: Confounds, numbers: Numbers, full: bool) -> Iterator[B
     for group, arm, tied in dict.fromkeys((e.group, e.arm, e.inseparable) for e in effects if e.inseparable):
         yield Paragraph(
             f"In {'all groups together' if group == POOLED else group} ({arm} arm) the effect can't be "
-            f"separated from {listed(tied)}: over 90% of the pairs differ one way."
+            f"separated from {joined(tied)}: over 90% of the pairs differ one way."
         )
     for reason in dict.fromkeys(measure.unmeasured for measure in confounds.measures if measure.unmeasured):
         unmeasured = [measure.name for measure in confounds.measures if measure.unmeasured == reason]
-        yield Note(f"Not measured ({listed(unmeasured)}): {reason}")
+        yield Note(f"Not measured ({joined(unmeasured)}): {reason}")
     yield _shifts(confounds, full)
 
 

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from ablate.reporting.allowances import faulty, lost_gold
 from ablate.reporting.controls import controls
-from ablate.reporting.dissent import Rift, dissent, rifts
+from ablate.reporting.dissent import dissent, rifts
 from ablate.reporting.finding import Finding
 from ablate.reporting.model import Funnel, Report, parts
 from ablate.reporting.numerals import Numbers, counted
 from ablate.reporting.placebo_claims import as_stated
-from ablate.reporting.wording import judge_names, listed, quoted, shortened, uncapitalized, verdict_name
+from ablate.reporting.wording import joined, judge_names, quoted, shortened, uncapitalized, verdict_name
+from ablate.stats.disagreement import Disagreement
 from ablate.stats.results import LOSSES, POWER, Effect
 from ablate.stats.verdicts import differs
 
@@ -80,7 +80,7 @@ def _of_effects(report: Report) -> Iterator[str]:
         yield f"See the {'caution' if count == 1 else f'{count} cautions'} below."
 
 
-def _of_task(finding: Finding, found: Sequence[Rift]) -> list[str]:
+def _of_task(finding: Finding, found: Mapping[str, Disagreement]) -> list[str]:
     """The lead, then the rest."""
     if not finding.effect.n:
         return [finding.lead()]
@@ -89,7 +89,7 @@ def _of_task(finding: Finding, found: Sequence[Rift]) -> list[str]:
 
 
 def _for(tasks: Sequence[str], text: str) -> str:
-    return f"For {listed(tasks, 4)}: {uncapitalized(text)}"
+    return f"For {joined(tasks, 4)}: {uncapitalized(text)}"
 
 
 def _named(effects: Sequence[Effect]) -> dict[str, Effect]:
@@ -112,7 +112,7 @@ def _basis(effect: Effect) -> str:
         "had a gold answer that was judged to rest on a cue": effect.needs_cue,
         "lacked a score": effect.eligible - effect.n - effect.dropped,
     }
-    why = listed([f"{count:,} {fate}" for fate, count in rest.items() if count])
+    why = joined([f"{count:,} {fate}" for fate, count in rest.items() if count])
     return f"This rests on {effect.n:,} of {counted(effect.items, 'item')}{clusters}{why and f'; {why}'}."
 
 
@@ -127,9 +127,9 @@ def _settling(effects: Mapping[str, Effect], *, several: bool) -> Iterator[str]:
         elif effect.needed:
             hopeless.append(name)
     if amounts:
-        yield f"If the estimates hold, {POWER:.0%} power to settle the change takes about {listed(amounts)}."
+        yield f"If the estimates hold, {POWER:.0%} power to settle the change takes about {joined(amounts)}."
     if hopeless:
-        which = f" for {listed(hopeless)}" if several else ""
+        which = f" for {joined(hopeless)}" if several else ""
         yield f"More items alone are unlikely to settle the size of the change{which}."
 
 
@@ -139,7 +139,7 @@ def _roughly(count: int) -> int:
     return -(-count // unit) * unit
 
 
-def _spread(report: Report, kind: Literal["judge", "group"]) -> Iterator[str]:
+def _spread(report: Report, kind: str) -> Iterator[str]:
     """A pooled verdict can hide a group or judge that lost its effect, so those are named."""
     rows, judges = parts(report.in_main_arm, kind), judge_names(report)
     verdicts: dict[str, list[Effect]] = defaultdict(list)

@@ -54,11 +54,11 @@ Block = Paragraph | Note | Bullets | Table | Diff | Chart
 
 
 class Section:
-    """It leaves out empty lists, charts and tables, and is false if nothing else is left."""
+    """It leaves out the blocks that hold nothing, and is false if none is left."""
 
     def __init__(self, title: str, blocks: Iterable[Block]) -> None:
         self.title = title
-        self.blocks = [b for b in blocks if all(getattr(b, p, True) for p in ("entries", "panels", "rows"))]
+        self.blocks = [b for b in blocks if all(getattr(b, p, True) for p in ("text", "entries", "rows"))]
 
     def __bool__(self) -> bool:
         return bool(self.blocks)

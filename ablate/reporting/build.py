@@ -1,6 +1,6 @@
 """Gathers a study's results into its report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,35 +9,42 @@ from ablate.reporting.cautions import cautions
 from ablate.reporting.funnel import examples, funnel
 from ablate.reporting.methods import signature
 from ablate.reporting.model import ModelUse, Report, arm_rank
-from ablate.reporting.moves import Moves
+from ablate.reporting.moves import with_moves
+from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo, RunInfo
+from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
-from ablate.stats.results import ORIGINAL, Comparison
+from ablate.stats.results import ORIGINAL, Margins
 
 
 def build_report(
-    comparison: Comparison | None,
-    *,
-    scores: Scores | None = None,
+    scores: Scores | None,
+    margins: Margins | None = None,
+    by: Sequence[str] = (),
     outcomes: Sequence[Outcome] = (),
     info: RunInfo | None = None,
+    notes: Iterable[str] = (),
+    review: Ratings | None = None,
 ) -> Report:
-    """`judge` has no outcomes, `rewrite` no comparison or scores, and `compare` no outcomes or info."""
+    """`judge` has no outcomes, `rewrite` no scores, and `compare` only scores. `notes` head the cautions."""
     arms = {arm: [o for o in outcomes if o.arm == arm] for arm in dict.fromkeys(o.arm for o in outcomes)}
-    figures: dict[str, Any] = dict(vars(comparison)) if comparison else {"score": None}
-    notes = figures.pop("notes", ())  # the rest of a comparison's fields are also the report's
+    figures: dict[str, Any] = (
+        vars(compare_scores(scores, margins or Margins(), by)) if scores else {"score": None}
+    )
     report = Report(
-        **figures,
+        **figures,  # a comparison's fields are also the report's
         funnel=tuple(funnel(arm, own) for arm, own in arms.items()),
         examples=examples(arms[min(arms, key=arm_rank)]) if arms else (),
+        reading=_reading(scores) if scores and info else {},
+        review=review,
     )
     if info:
         report = _with_run(report, info)
-    if scores:
-        report = _with_scores(report, scores, outcomes)
-    report = replace(report, cautions=cautions(report, scores) + notes)
-    return with_answer(replace(report, signature=signature(report)))
+    if scores and report.main_arm not in ("", ORIGINAL):
+        report = with_moves(report, scores, outcomes)
+    found = (*notes, *cautions(report, scores), *report.cautions)
+    return with_answer(replace(report, cautions=found, signature=signature(report)))
 
 
 def _with_run(report: Report, info: RunInfo) -> Report:
@@ -53,15 +60,7 @@ def _with_run(report: Report, info: RunInfo) -> Report:
     )
 
 
-def _with_scores(report: Report, scores: Scores, outcomes: Sequence[Outcome]) -> Report:
-    if report.run:
-        rows = scores.trials.rows[["judge"]].assign(method=scores.trials.columns.text("method"))
-        methods = rows[rows["method"] != ""].drop_duplicates().astype(str).groupby("judge", sort=False)
-        report = replace(report, reading={str(judge): tuple(own) for judge, own in methods["method"]})
-    arm = report.main_arm
-    if arm in ("", ORIGINAL):
-        return report
-    moves = Moves(scores, arm, {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm})
-    right_or_wrong = report.run is not None and report.run.task in ("label", "likelihood")
-    flips = moves.flips() if right_or_wrong else ()
-    return replace(report, moved_items=moves.items(), moved_cues=moves.cues(), flips=flips)
+def _reading(scores: Scores) -> dict[str, tuple[str, ...]]:
+    rows = scores.trials.rows[["judge"]].assign(method=scores.trials.columns.text("method"))
+    methods = rows[rows["method"] != ""].drop_duplicates().astype(str).groupby("judge", sort=False)
+    return {str(judge): tuple(own) for judge, own in methods["method"]}

@@ -7,7 +7,7 @@ from ablate.reporting.finding import Finding
 from ablate.reporting.model import Report, overall, parts
 from ablate.reporting.numerals import counted, percent, tally
 from ablate.reporting.placebo_claims import as_stated
-from ablate.reporting.wording import judge_names, listed, shortened, task_name, verdict_name
+from ablate.reporting.wording import joined, judge_names, shortened, task_name, verdict_name
 from ablate.stats.pairing import Scores
 from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, PositionBias
 from ablate.stats.verdicts import differs
@@ -132,7 +132,7 @@ def _position_bias(report: Report) -> Iterator[str]:
             partly = any(b.judge in blind and round(100 * size(b)) < 100 for b in report.position_bias)
             where = " in some arms or questions" if partly else ""
             yield (
-                f"Position bias: {listed(names, 3)} always answered {'A' if first else 'B'}{where}, "
+                f"Position bias: {joined(names, 3)} always answered {'A' if first else 'B'}{where}, "
                 "whatever the passages said: a gap of 100 points. Such choices measure nothing, and any "
                 "effect comes only from how the probabilities differ between the two orders."
             )
@@ -144,7 +144,7 @@ def _position_bias(report: Report) -> Iterator[str]:
     ]
     if favours:
         yield (
-            f"Position bias, in choices: {listed(favours, 4)}. Both orders are averaged, so this favours "
+            f"Position bias, in choices: {joined(favours, 4)}. Both orders are averaged, so this favours "
             "neither side, but it can shrink an effect."
         )
 

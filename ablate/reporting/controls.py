@@ -7,7 +7,7 @@ from ablate.reporting.finding import Finding
 from ablate.reporting.model import overall, peers
 from ablate.reporting.numerals import counted, percent
 from ablate.reporting.placebo_claims import FEWEST_FLIPS, has_few_flips
-from ablate.reporting.wording import capitalized, listed, quoted
+from ablate.reporting.wording import capitalized, joined, quoted
 from ablate.stats.intervals import ALPHA
 from ablate.stats.results import PLACEBO, Effect
 from ablate.stats.verdicts import differs
@@ -32,7 +32,7 @@ def _unscored(finding: Finding) -> Iterator[str]:
     effect = finding.effect
     if effect.survival and effect.unscored_after > MANY_UNSCORED:
         rows = [row for row in finding.report.unscored if row.arm == effect.arm]
-        why = listed(sorted({problem for row in rows for problem in row.problems} - {"unknown"}))
+        why = joined(sorted({problem for row in rows for problem in row.problems} - {"unknown"}))
         dropped = " and the dropped items" if effect.dropped else ""
         yield (
             f"In the {effect.arm} arm, {percent(effect.unscored_after)} of the judgements are missing"

@@ -11,6 +11,7 @@ lazy import pandas as pd
 lazy from matplotlib.figure import Figure as Canvas
 
 from ablate.errors import InputError
+from ablate.new_files import write_new
 from ablate.places import cache_folder
 from ablate.reporting.figure import Figure
 from ablate.reporting.html import html_page, svg
@@ -45,17 +46,7 @@ def export(report: Report, path: Path, items: Callable[[], _Items] | None = None
         raise InputError(f"Can't export to {path}. Give it one of these endings: {', '.join(formats)}.")
     made = make()
     content = made.encode() if isinstance(made, str) else made
-    try:
-        old = path.read_bytes() if path.is_file() else b""
-        if old not in (b"", content) and not _receipt(old).exists():
-            raise InputError(
-                f"{path} exists and is not an earlier export, or was edited since. "
-                "Remove it, or choose another name."
-            )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror}. Choose another place.") from None
+    write_new(path, content, lambda old: _receipt(old).exists())
     with suppress(OSError):  # without a receipt, the file is only never replaced
         _receipt(content).parent.mkdir(parents=True, exist_ok=True)
         _receipt(content).touch()

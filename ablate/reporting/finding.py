@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from ablate.reporting.allowances import exceeds, faulty, lost_gold
-from ablate.reporting.model import Allowance, Report, has_fallen
+from ablate.reporting.model import Allowance, Report
 from ablate.reporting.numerals import counted, numbers_for, percent, share, share_bounds
-from ablate.reporting.wording import capitalized, listed, score_name
-from ablate.stats.results import LOSSES, Effect, Score, Variant
+from ablate.reporting.wording import capitalized, joined, score_name
+from ablate.stats.results import CHANGES, LOSSES, Effect, Score, Variant
 from ablate.stats.verdicts import differs
 
 MOST_ITEMS = 0.8
@@ -30,7 +30,7 @@ class Finding:
         self.margin, self._relative_margin = report.margin or 0, report.relative_margin or 0
         self._limit = min(self.margin, self._relative_margin * abs(effect.size))
         self.without = "without the cues" if effect.arm == "ablated" else f"in the {effect.arm} arm"
-        self.fell, self._measure = has_fallen(effect), score_name(report, effect)
+        self.fell, self._measure = effect.shift < 0, score_name(report, effect)
         self._least_fall = -((effect.change and effect.change.high) or 0)
         self._lost_gold = lost_gold(report)
         self._faulty_rewrites = f"faulty rewrites ({_in_items(faulty(report))})"
@@ -91,7 +91,7 @@ class Finding:
             others = f"further {'clusters' if effect.clusters < effect.n else 'items'}"
             if (1 - effect.n / effect.eligible) * abs(effect.size) > self._limit / 2:  # the main cause
                 fates = {"dropped": effect.dropped, "unscored": effect.eligible - effect.n - effect.dropped}
-                others = listed([f"the {counted(n, f'{fate} item')}" for fate, n in fates.items() if n])
+                others = joined([f"the {counted(n, f'{fate} item')}" for fate, n in fates.items() if n])
             sentence = f"the change is small here, but {others} could hold a larger one"
         if self._other:
             sentence = f"by this measure {sentence}; by {self._other_name}, {self.remains(self._other)}"
@@ -233,7 +233,7 @@ class Finding:
         if self.gold_explains_fall:
             yield f"lost gold answers ({_in_items(self._lost_gold)}) could explain the fall"
         cancelled = min(effect.flipped_to_wrong or 0, effect.flipped_to_right or 0)
-        if cancelled > self.margin and effect.verdict not in (*LOSSES, "stronger"):
+        if cancelled > self.margin and effect.verdict not in CHANGES:
             yield f"{percent(effect.flipped)} of the answers flipped between right and wrong"
         if self.depends_on_measure:
             yield f"this {self.depends_on_measure}"

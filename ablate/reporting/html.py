@@ -16,7 +16,7 @@ from ablate.reporting.safe_text import visible
 from ablate.reporting.summary import summary, title
 from ablate.reporting.tables import without_charts
 from ablate.reporting.word_diff import excerpt
-from ablate.reporting.wording import judge_names, listed
+from ablate.reporting.wording import joined, judge_names
 from ablate.rewriting.outcome import Outcome
 lazy from ablate.reporting.page_data import page_data
 
@@ -29,7 +29,7 @@ def html_page(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame 
         title=title(report),
         answer=answer.blocks,
         questions=report.run.questions if report.run and report.run.task != "likelihood" else {},
-        judges=listed(list(judge_names(report).values()), 3) if report.run else "",
+        judges=joined(list(judge_names(report).values()), 3) if report.run else "",
         chart=next(charts, None),
         summary=sorted(sections, key=lambda section: section.title == "Items"),
         analyses=analysis_sections(report, full=True),

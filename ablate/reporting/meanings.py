@@ -1,9 +1,11 @@
-"""What the scores, verdicts and a verifier's marks mean, for a report and its methods paragraph alike."""
+"""What scores, verdicts, checks and ratings mean, for a report and its methods paragraph alike."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
 from ablate.reporting.model import Report
+from ablate.reporting.numerals import Numbers, counted, percent
 from ablate.reporting.wording import placebo_mark, verdict_name
+from ablate.reviewing.results import Rate, Ratings
 from ablate.run_info import Marks
 from ablate.stats.results import Effect, Score
 
@@ -54,6 +56,33 @@ _PLACEBO_OPEN = (
     "the study can't tell whether the change goes further than with the placebo, which rewords items but "
     "keeps their cues"
 )
+_CHECK_TITLES = {
+    "passage": "an empty reply or added remarks",
+    "protected": "changed protected text",
+    "cues": "a cue left in",
+    "cues_kept": "a change to cues that should stay",
+    "names": "a changed name or number",
+    "mended": "a wrong article or capital or comma",
+    "polarity": "a changed negation",
+    "order": "events out of order",
+    "panel": "a fault seen by the small models",
+    "verified": "a fault seen by the verifier",
+    "gold_answer": "a lost gold answer",
+    "pair": "a pair rewritten unevenly",
+    "reworded": "too little rewording",
+    "metric": "a metric beyond its threshold",
+    "entailed": "added or altered meaning",
+    "entails_back": "lost meaning",
+    "other": "another reason",
+    # Only stored runs have these.
+    "pronouns": "a changed pronoun",
+    "roles": "a change in who did what",
+    "grammar": "a new grammar error",
+    "stumps": "a sentence broken by the cut",
+    "swapped_cues": "a cue swapped for a synonym",
+    "nothing_lost": "lost words",
+    "nothing_added": "added words",
+}
 _STANDINGS = {
     "trusted": "so it decided alone, after the exact checks",
     "assisted": "so smaller checking models joined it",
@@ -67,6 +96,30 @@ def marks_in_words(marks: Marks, name: str = "") -> str:
         f"{marks.right_passed} of {marks.right} right ones and refused {marks.wrong_refused} "
         f"of {marks.wrong} wrong ones, {_STANDINGS[marks.standing]}."
     )
+
+
+def review_in_words(review: Ratings) -> Iterator[str]:
+    def rate(share: Rate) -> str:
+        interval = f"95% CI {percent(share.low)} to {percent(share.high)}"
+        return f"{percent(share.estimate)} of {counted(share.n, 'rated rewrite')} ({interval})"
+
+    yield f"In a blind review, {counted(review.raters, 'rater')} faulted {rate(review.error_rate)}."
+    if len(review.error_rate_by_arm) > 1:
+        yield f"By arm: {'; '.join(f'{arm} {rate(own)}' for arm, own in review.error_rate_by_arm.items())}."
+    if review.label_lost:
+        yield f"The gold label no longer held in {rate(review.label_lost)}."
+    if review.labels:
+        yield f"Raters gave a new label to {counted(len({c.id for c in review.labels}), 'item')}."
+    if review.agreement is not None:
+        yield (
+            f"Raters agreed {percent(review.agreement)} of the time on the {review.rated_twice:,} that "
+            f"several rated (Krippendorff's alpha {Numbers().value(review.alpha)})."
+        )
+
+
+def check_title(name: str) -> str:
+    """It reads well after "rejected for" and "checked for". A user's own check goes by its name."""
+    return _CHECK_TITLES.get(name, name)
 
 
 def legend(report: Report, effects: Sequence[Effect]) -> Iterator[str]:

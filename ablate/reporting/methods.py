@@ -1,22 +1,24 @@
 """How a run was made: as a paragraph for a paper, and as a one-line signature."""
 
-import hashlib
-import json
 from collections.abc import Iterator
 
 from ablate.models.settings import Spending
-from ablate.reporting.check_titles import check_title
 from ablate.reporting.dissent import rifts
 from ablate.reporting.finding import Finding
-from ablate.reporting.meanings import SCORE_MEANINGS, marks_in_words, verdict_meanings
+from ablate.reporting.meanings import (
+    SCORE_MEANINGS,
+    check_title,
+    marks_in_words,
+    review_in_words,
+    verdict_meanings,
+)
 from ablate.reporting.model import Allowance, Funnel, Report
 from ablate.reporting.numerals import counted, percent
 from ablate.reporting.placebo_claims import FEWEST_FLIPS
-from ablate.reporting.wording import judge_names, listed, score_name, short_names
-from ablate.reviewing.results import Rate, Ratings
-from ablate.run_info import RunInfo
+from ablate.reporting.wording import joined, judge_names, score_name, short_names
+from ablate.run_info import RunInfo, digest
 from ablate.stats.intervals import UNSEEN_SPREAD
-from ablate.stats.results import FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
+from ablate.stats.results import CHANGES, FEWEST_PLACEBO_ITEMS, LOSSES, PLACEBO
 from ablate.version import __version__
 
 _HASH_LENGTH = 8
@@ -40,8 +42,7 @@ def signature(report: Report) -> str:
         parts["margins"] = f"{report.margin:g},{report.relative_margin:g}"
     if run:
         settings = {name: value for name, value in run.settings.items() if name not in Spending.model_fields}
-        study = json.dumps([run.hashes, settings], sort_keys=True)
-        parts["study"] = hashlib.sha256(study.encode()).hexdigest()[:_HASH_LENGTH]
+        parts["study"] = digest([run.hashes, settings])[:_HASH_LENGTH]
     return " ".join(f"{name}:{value}" for name, value in parts.items() if value)
 
 
@@ -57,24 +58,10 @@ def methods(report: Report) -> str:
         sentences += _judging(report, run) if run else []
         sentences += [*_scoring(report), *_statistics(report), *_verdicts(report)]
     if report.review:
-        sentences += _review(report.review)
+        sentences += review_in_words(report.review)
     if run and not run.complete:
         sentences.append("The run was incomplete: some requests to a model failed.")
     return " ".join(sentences)
-
-
-def _review(review: Ratings) -> Iterator[str]:
-    def interval(rate: Rate) -> str:
-        return f"(95% CI {percent(rate.low)} to {percent(rate.high)})"
-
-    rate, raters = review.error_rate, counted(review.raters, "rater")
-    faulted = f"{percent(rate.estimate)} were faulted {interval(rate)}"
-    yield f"In a blind review of {counted(rate.n, 'rewrite')} by {raters}, {faulted}."
-    if lost := review.label_lost:
-        rated = f"the {lost.n:,} that were rated for it {interval(lost)}"
-        yield f"The gold label no longer held in {percent(lost.estimate)} of {rated}."
-    if review.labels:
-        yield f"Raters gave a new label to {counted(len({c.id for c in review.labels}), 'item')}."
 
 
 def _rewriter(run: RunInfo) -> str | None:
@@ -104,7 +91,7 @@ def _finding_cues(funnel: Funnel, run: RunInfo) -> Iterator[str]:
     lexicons = [name if "." in name else f"the {name} lexicon" for name in run.lexicon_names]
     kinds = list(settings.get("cues") or dict.fromkeys(category.split(".")[0] for category in funnel.cues))
     yield (
-        f"Cues{f' ({listed(kinds)})' if kinds else ''} were found with {listed(lexicons)} and a spaCy parse; "
+        f"Cues{f' ({joined(kinds)})' if kinds else ''} were found with {joined(lexicons)} and a spaCy parse; "
         f"{counted(funnel.eligible, 'item')} held at least one."
     )
     if run.fields:
@@ -125,8 +112,8 @@ def _writers(run: RunInfo) -> str:
 
 def _checking(funnel: Funnel, run: RunInfo) -> str:
     models = [model.name for model in run.models if "check" in model.roles]
-    faults = f"for {listed([check_title(name) for name in funnel.checks])}" if funnel.checks else ""
-    detail = "; ".join(filter(None, [faults, f"using {listed(models)}" if models else ""]))
+    faults = f"for {joined([check_title(name) for name in funnel.checks])}" if funnel.checks else ""
+    detail = "; ".join(filter(None, [faults, f"using {joined(models)}" if models else ""]))
     fates = [f"{funnel.kept:,} were kept", f"{funnel.rejected:,} rejected"]
     if funnel.needs_cue:
         fates.append(f"{funnel.needs_cue:,} left out because the gold answer was judged to rest on a cue")
@@ -134,7 +121,7 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
         fates.append(f"{funnel.errors:,} lost to errors")
     sentence = (
         f"A rewrite had to pass every automatic check of the {run.settings.get('checks', 'default')} profile"
-        f"{f' ({detail})' if detail else ''}. Of the items with cues, {listed(fates)}."
+        f"{f' ({detail})' if detail else ''}. Of the items with cues, {joined(fates)}."
     )
     if run.marks:
         sentence += f" {marks_in_words(run.marks, _public(run.marks.verifier))}"
@@ -151,7 +138,7 @@ def _checking(funnel: Funnel, run: RunInfo) -> str:
 
 def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     names = [_public(name) for name in report.judges]
-    who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {listed(names)}"
+    who = f"The judge was {names[0]}" if len(names) == 1 else f"The {len(names)} judges were {joined(names)}"
     yield f"{who}."
     if metric := run.settings.get("metric"):
         harness = run.settings.get("harness") or "our own evaluation"
@@ -159,12 +146,10 @@ def _judging(report: Report, run: RunInfo) -> Iterator[str]:
     if context := run.settings.get("columns", {}).get("context"):
         yield f"The field {_quoted(context)} went with each pair, and was never rewritten."
     asked = list(dict.fromkeys(effect.question or "" for effect in report.effects))
-    questions = f"its illusion's question from each perspective ({listed(asked)})"
+    questions = f"its illusion's question from each perspective ({joined(asked)})"
     if all(name in run.questions for name in asked):
-        questions = (
-            f"the question{'s' * (len(asked) > 1)} {_quoted(*(run.questions[name] for name in asked))}"
-        )
-    formats = listed([f"{n}-way" for n in sorted({e.answers for e in report.effects if e.answers})])
+        questions = f"the question{'s' * (len(asked) > 1)} {_quoted(*map(run.questions.__getitem__, asked))}"
+    formats = joined([f"{n}-way" for n in sorted({e.answers for e in report.effects if e.answers})])
     if run.task == "choice":
         yield f"Each pair was shown in both orders, with {questions}, and had {formats} answers."
     if run.task != "likelihood":
@@ -195,7 +180,7 @@ def _scoring(report: Report) -> Iterator[str]:
             yield f"The result {clauses[0]}{' for one question' * (len(effects) > 1)}."
     else:
         yield "The scores, from 0 to 1, were used as they were given."
-    chances = listed(list(dict.fromkeys(f"{effect.chance:.3g}" for effect in effects)))
+    chances = joined(list(dict.fromkeys(f"{effect.chance:.3g}" for effect in effects)))
     yield f"The effect is the mean score minus chance ({chances})."
 
 
@@ -255,7 +240,7 @@ def _verdicts(report: Report) -> Iterator[str]:
             "We rule out lost gold answers as the whole cause of a fall in accuracy only where the low end "
             f"of the fall's interval exceeds {_allowed(report.lost_gold, 'have lost their gold answer')}."
         )
-    if any(e.verdict in (*LOSSES, "stronger") and not e.placebo for e in report.pooled):
+    if any(e.verdict in CHANGES and not e.placebo for e in report.pooled):
         yield "Without a placebo to compare with, rewording as such is not ruled out as a cause of a change."
     if any(effect.specificity for effect in effects):
         yield (
@@ -285,4 +270,4 @@ def _public(model: str) -> str:
 
 
 def _quoted(*texts: str) -> str:
-    return listed([f"“{text}”" for text in texts])
+    return joined([f"“{text}”" for text in texts])

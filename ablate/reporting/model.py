@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError, computed_field
 lazy import pandas as pd
@@ -202,11 +201,11 @@ class Report:
         """The rows that the answer is about: one for each question and answer format."""
         return overall(self.in_main_arm)
 
-    def by_split(self, whole: Effect) -> dict[str, list[tuple[str, Effect]]]:
-        """Column -> each of its values, with the row that is its part of `whole`."""
-        rows: dict[str, list[tuple[str, Effect]]] = {split.column: [] for split in self.splits}
+    def by_split(self, whole: Effect) -> dict[str, dict[str, Effect]]:
+        """Column -> value -> the row that is its part of `whole`."""
+        rows: dict[str, dict[str, Effect]] = {split.column: {} for split in self.splits}
         for split in self.splits:
-            rows[split.column] += [(split.value, row) for row in overall(peers(split.effects, whole))]
+            rows[split.column].update((split.value, row) for row in overall(peers(split.effects, whole)))
         return rows
 
     def is_accuracy(self, effect: Effect) -> bool:
@@ -261,10 +260,6 @@ def arm_rank(arm: str) -> tuple[bool, bool]:
     return arm != "ablated", arm == PLACEBO
 
 
-def has_fallen(effect: Effect) -> bool:
-    return effect.change is not None and (effect.change.estimate or 0) < 0
-
-
 def overall(effects: Iterable[Effect]) -> list[Effect]:
     """One for each arm, question and answer format."""
     return [effect for effect in effects if effect.judge == effect.group == POOLED]
@@ -276,8 +271,8 @@ def peers(effects: Iterable[Effect], whole: Effect) -> list[Effect]:
     return [effect for effect in effects if (effect.question, effect.answers, effect.arm) == task]
 
 
-def parts(effects: Iterable[Effect], kind: Literal["judge", "group"]) -> list[Effect]:
-    """The rows of each judge over all groups, or the reverse. Nothing where there is only one."""
+def parts(effects: Iterable[Effect], kind: str) -> list[Effect]:
+    """The rows of each `judge` over all groups, or of each `group`. Nothing where there is only one."""
     rows = [e for e in effects if getattr(e, kind) != POOLED and POOLED in (e.judge, e.group)]
     return rows if len({getattr(row, kind) for row in rows}) > 1 else []
 

@@ -8,23 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ablate.reporting.check_titles import check_title
+from ablate.reporting.meanings import check_title
 from ablate.reporting.model import Report, arm_rank
 from ablate.reporting.word_diff import stretches
-from ablate.reporting.wording import judge_names, listed, short_names, task_name
+from ablate.reporting.wording import joined, judge_names, short_names, task_name
 from ablate.rewriting.outcome import Attempt, Outcome
 from ablate.stats.pairing import Scores, task_names
 from ablate.stats.results import ORIGINAL, POOLED
-from ablate.stats.trials import read_trials
 
 _TASK = ["question", "answers"]
 type _Mark = tuple[int, int, str, str]
 
 
 def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> dict[str, Any]:
-    arms = list(dict.fromkeys([f.arm for f in report.funnel] + [e.arm for e in report.effects]))
-    first = min(arms, key=arm_rank, default=None)
-    arms.sort(key=lambda arm: arm != first)
+    arms = sorted(dict.fromkeys(row.arm for row in (*report.funnel, *report.effects)), key=arm_rank)
     items: dict[str, dict[str, Any]] = defaultdict(lambda: {"arms": {}})
     authors = _author_names(outcomes)
     for outcome in outcomes:
@@ -98,7 +95,7 @@ def _reasons(outcome: Outcome, reason: str, names: Mapping[str, str]) -> list[di
     for attempt in (attempt for sentence, attempt in blamed.items() if sentence not in solved):
         fields[attempt.rewrite or attempt.original, names[attempt.author]].append(attempt.field)
     return [
-        {"reason": reason, "sentence": sentence, "author": author, "fields": listed(own)}
+        {"reason": reason, "sentence": sentence, "author": author, "fields": joined(own)}
         for (sentence, author), own in fields.items()
     ] or [{"reason": reason}]
 
@@ -113,9 +110,8 @@ def _add_scores(
     items: dict[str, dict[str, Any]], report: Report, trials: pd.DataFrame, arms: Sequence[str]
 ) -> dict[str, Any]:
     """An item's `scores` have, for each arm, one entry for each of the `cells`: a task and a judge."""
-    read = read_trials(trials, report.score)
-    scores, names = Scores(read), judge_names(report)
-    units = scores.of(ORIGINAL)
+    scores, names = Scores.read(trials, report.score), judge_names(report)
+    read, units = scores.trials, scores.of(ORIGINAL)
     cells = units.groupby([*_TASK, "judge"])
     ids, codes, cell = units["item"].cat.categories, units["item"].cat.codes, cells.ngroup()
     for arm in dict.fromkeys([ORIGINAL, *arms]):

@@ -2,13 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ablate.reporting.model import Report, overall, parts, peers
 from ablate.reporting.numerals import Numbers, numbers_for, percent
 from ablate.reporting.placebo_claims import as_stated
-from ablate.reporting.wording import commas, judge_names, score_name, task_name
+from ablate.reporting.wording import commas, judge_names, named_parts, score_name, task_name
 from ablate.stats.results import POOLED, Effect, Estimate
 
 MOST_PLOTTED_JUDGES = 4
@@ -97,32 +97,29 @@ class Chart:
 
 def overview(report: Report) -> Chart:
     """The pooled effect, then its groups, a few judges, the split columns and the other arms."""
-    report, names, panels = as_stated(report), judge_names(report), []
+    report, panels = as_stated(report), []
     for whole in report.pooled:
-        own, task = peers(report.effects, whole), (whole.question, whole.answers)
+        task, few_judges = (whole.question, whole.answers), len(report.judges) <= MOST_PLOTTED_JUDGES
         arms = [e for e in overall(report.effects) if (e.question, e.answers) == task and e is not whole]
-        judges = parts(own, "judge") if len(names) <= MOST_PLOTTED_JUDGES else []
         named = {
-            "by group": [(effect.group, effect) for effect in parts(own, "group")],
-            "by judge": [(names[effect.judge], effect) for effect in judges],
+            "by group": named_parts(report, whole, "group"),
+            "by judge": named_parts(report, whole, "judge") if few_judges else {},
             **{f"by column {column}": values for column, values in report.by_split(whole).items()},
-            "other arms": [(effect.arm, effect) for effect in arms],
+            "other arms": {effect.arm: effect for effect in arms},
         }
         rows = [Row(POOLED, whole)]
         for heading, labelled in named.items():
             cut = f" (the first {MOST_ROWS} of {len(labelled):,})" if len(labelled) > MOST_ROWS else ""
-            rows += _part(heading + cut, labelled[:MOST_ROWS])
+            rows += _part(heading + cut, labelled)[:MOST_ROWS]
         panels.append(Panel(_title(whole), rows, list(_notes(whole, numbers_for(report)))))
     return _chart(report, panels)
 
 
 def of_many_judges(report: Report) -> Chart:
     """The judges that the overview has no room for."""
-    report, names, panels = as_stated(report), judge_names(report), []
-    for whole in report.pooled if len(names) > MOST_PLOTTED_JUDGES else ():
-        rows = [Row(names[effect.judge], effect) for effect in parts(peers(report.effects, whole), "judge")]
-        panels.append(Panel(_title(whole), rows))
-    return _chart(report, panels)
+    report = as_stated(report)
+    wholes = report.pooled if len(report.judges) > MOST_PLOTTED_JUDGES else ()
+    return _chart(report, [Panel(_title(e), _part("", named_parts(report, e, "judge"))) for e in wholes])
 
 
 def every_cell(report: Report) -> Chart:
@@ -133,11 +130,11 @@ def every_cell(report: Report) -> Chart:
     tables = [("", report.effects), *((f"{s.column} = {s.value}", s.effects) for s in report.splits)]
     for where, effects in tables:
         for whole in overall(effects):
-            cells = defaultdict(list)
+            cells: dict[str, dict[str, Effect]] = defaultdict(dict)
             for effect in _distinct(peers(effects, whole)):
                 if id(effect) not in shown:
                     heading = names.get(effect.judge, "all judges") if len(names) > 1 else ""
-                    cells[heading].append((effect.group, effect))
+                    cells[heading][effect.group] = effect
             rows = [row for heading, own in cells.items() for row in _part(heading, own)]
             panels.append(Panel(commas(task_name(whole.question, whole.answers, whole.arm), where), rows))
     return _chart(report, panels)
@@ -154,8 +151,8 @@ def _chart(report: Report, panels: Sequence[Panel]) -> Chart:
     return Chart(filled, numbers_for(report), score_name(report, report.effects[0]))
 
 
-def _part(heading: str, labelled: Sequence[tuple[str, Effect]]) -> list[Row]:
-    return [Row(label, effect, "" if index else heading) for index, (label, effect) in enumerate(labelled)]
+def _part(heading: str, rows: Mapping[str, Effect]) -> list[Row]:
+    return [Row(label, rows[label], "" if index else heading) for index, label in enumerate(rows)]
 
 
 def _title(effect: Effect) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ablate.reporting.model import Report, has_fallen, overall
-from ablate.stats.results import LOSSES, POOLED, Effect, Split
+from ablate.reporting.model import Report, overall
+from ablate.stats.results import CHANGES, POOLED, Effect, Split
 
 FEWEST_FLIPS = 10
 """The t-test behind `specific` can pass on four flipped items, where an exact test would not."""
@@ -44,7 +44,7 @@ def _opposed(effects: Sequence[Effect], splits: Sequence[Split]) -> set[object]:
     parts = [("judge", _cell(e, POOLED, e.group), e) for e in effects if e.judge != POOLED]
     parts += [("group", _cell(e, e.judge, POOLED), e) for e in effects if e.group != POOLED]
     parts += [(s.column, _cell(e, POOLED, POOLED), e) for s in splits for e in overall(s.effects)]
-    moves = {(kind, cell, has_fallen(e)) for kind, cell, e in parts if e.verdict in (*LOSSES, "stronger")}
+    moves = {(kind, cell, e.shift < 0) for kind, cell, e in parts if e.verdict in CHANGES}
     return {cell for kind, cell, fell in moves if (kind, cell, not fell) in moves}
 
 

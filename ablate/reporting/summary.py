@@ -3,16 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from ablate.reporting.blocks import Block, Bullets, Note, Paragraph, Section, Table
-from ablate.reporting.check_titles import check_title
-from ablate.reporting.meanings import legend, marks_in_words
+from ablate.reporting.meanings import check_title, legend, marks_in_words
 from ablate.reporting.model import Fault, Funnel, Report, overall
 from ablate.reporting.numerals import counted, numbers_for, remaining_share, tally
 from ablate.reporting.panels import of_many_judges, overview
 from ablate.reporting.tables import effect_tables
-from ablate.reporting.wording import listed, shortened, task_name
+from ablate.reporting.wording import joined, shortened, task_name
 from ablate.stats.results import Effect, Variant
 
-_MOST_FLIPS_NAMED = 8
+_FLIPS_NAMED = 8
 _FAULTS_SHOWN = 3
 
 
@@ -75,20 +74,14 @@ def _main_funnel(funnel: Funnel, arm: str, report: Report) -> Iterator[Block]:
             f"Kept sentences{arm}, by rewriter: {tally(funnel.authors)}. "
             f"Words removed or added: {funnel.words_changed or 0:.1f} an item."
         )
-    if read := " ".join(_readers(funnel, report)):
-        yield Note(read)
-    table, rest = (
-        Table([f"rejected{arm} for", "items", "such as"], "lrl"),
-        funnel.rejected_for[_FAULTS_SHOWN:],
-    )
+    yield Note(" ".join(_readers(funnel, report)))
+    table = Table([f"rejected{arm} for", "items", "such as"], "lrl")
     for fault in funnel.rejected_for[:_FAULTS_SHOWN]:
         table.add(check_title(fault.check), fault.items, shortened(fault.example, 100))
-    yield table
-    notes = [f"Also: {_faults(rest)}."] if rest else []
+    notes = [f"Also: {_faults(rest)}."] if (rest := funnel.rejected_for[_FAULTS_SHOWN:]) else []
     if sum(fault.items for fault in funnel.rejected_for) > funnel.rejected:
         notes.append("An item can fail several checks.")
-    if notes:
-        yield Note(" ".join(notes))
+    yield from (table, Note(" ".join(notes)))
 
 
 def _readers(funnel: Funnel, report: Report) -> Iterator[str]:
@@ -110,9 +103,7 @@ def _faults(faults: Sequence[Fault]) -> str:
 def _flips(report: Report) -> Iterator[Block]:
     for way in sorted({flip.way for flip in report.flips}):
         ids = list(dict.fromkeys(shortened(flip.id, 30) for flip in report.flips if flip.way == way))
-        yield Paragraph(
-            f"Flipped from {way}: {counted(len(ids), 'item')} ({listed(ids, _MOST_FLIPS_NAMED)})."
-        )
+        yield Paragraph(f"Flipped from {way}: {counted(len(ids), 'item')} ({joined(ids, _FLIPS_NAMED)}).")
 
 
 def _variants(report: Report) -> Iterator[Block]:
@@ -123,13 +114,10 @@ def _variants(report: Report) -> Iterator[Block]:
     in_use = f"{report.score} (in use)" if report.score else "all kept"
 
     def cells(figures: Effect | Variant) -> list[str]:
-        if not paired:
-            return [numbers.interval(figures.before)]
-        return [
-            numbers.move(figures),
-            numbers.interval(figures.change, signed=True),
-            remaining_share(figures),
-        ]
+        change = numbers.interval(figures.change, signed=True)
+        if paired:
+            return [numbers.move(figures), change, remaining_share(figures)]
+        return [numbers.interval(figures.before)]
 
     for effect in report.pooled:
         variants: dict[str, Effect | Variant] = {in_use: effect}

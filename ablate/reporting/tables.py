@@ -41,9 +41,8 @@ def without_charts(blocks: Iterable[Block]) -> Iterator[Block]:
             continue
         for panel, table in zip(block.panels, effect_tables(block), strict=True):
             yield from (table, Note(" ".join([block.caption, *panel.notes])))
-        yield Note(
-            f"{Q_MEANING} Here it tests {'the change' if block.paired else 'the score against chance'}."
-        )
+        tested = "the change" if block.paired else "the score against chance"
+        yield Note(f"{Q_MEANING} Here it tests {tested}.")
 
 
 def size_tables(report: Report, chart: Chart) -> Iterator[Table]:
@@ -76,9 +75,8 @@ def size_tables(report: Report, chart: Chart) -> Iterator[Table]:
     }
     for panel in chart.panels:
         for offered in (sizes, contrasts):
-            if used := {
-                name: cell for name, cell in offered.items() if any(cell(r.effect) for r in panel.rows)
-            }:
+            used = {name: cell for name, cell in offered.items() if any(cell(r.effect) for r in panel.rows)}
+            if used:
                 yield _of_panel(panel, used)
 
 

@@ -36,9 +36,8 @@ class Screen:
         """Unlike rich's table, it lets a row of one cell span the columns, and never cuts a figure."""
 
         def cell(header: str, text: str) -> Text:
-            return Text(
-                visible(text), VERDICT_STYLES.get(text.split(",")[0], "") if header == "verdict" else ""
-            )
+            style = VERDICT_STYLES.get(text.split(",")[0], "") if header == "verdict" else ""
+            return Text(visible(text), style)
 
         if table.title:
             yield from self.prose(table.title, "bold")

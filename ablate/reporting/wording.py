@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ablate.reporting.model import Report, has_fallen
+from ablate.reporting.model import Report, parts, peers
 from ablate.stats.results import Effect
 
 _PAIR_SCORES = {
@@ -19,7 +19,7 @@ _PLACEBO_MARKS = {
 }
 
 
-def listed(names: Sequence[str], most: int | None = None) -> str:
+def joined(names: Sequence[str], most: int | None = None) -> str:
     if most and len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
@@ -61,6 +61,12 @@ def judge_names(report: Report) -> dict[str, str]:
     return short_names(report.judges)
 
 
+def named_parts(report: Report, whole: Effect, kind: str) -> dict[str, Effect]:
+    """The row of each judge, or of each group, behind a pooled row."""
+    names = judge_names(report)
+    return {names.get(row.judge, row.group): row for row in parts(peers(report.effects, whole), kind)}
+
+
 def task_name(question: str | None, answers: int | None, arm: str = "") -> str:
     separator = " " if question and question.endswith(("?", ".", ":")) else ", "
     name = separator.join(filter(None, [question, f"{answers}-way" if answers else ""]))
@@ -79,7 +85,7 @@ def verdict_name(effect: Effect) -> str:
     """Without an original effect, nothing grew stronger or weaker. Accuracy below chance is none."""
     below_chance = effect.size < 0 and (effect.classes or effect.flipped is not None)
     if effect.verdict in ("weaker", "stronger") and (effect.retained is None or below_chance):
-        return "fell" if has_fallen(effect) else "rose"
+        return "fell" if effect.shift < 0 else "rose"
     return "no sizeable effect" if effect.verdict == "no_effect" else effect.verdict or ""
 
 

@@ -10,8 +10,8 @@ from ablate.errors import InputError
 from ablate.items.limits import MAX_TEXT_LENGTH, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.table import read_table
-from ablate.reviewing.entries import FULLY_ABLATED_ARM, QUESTIONS, Column, Entry
-from ablate.reviewing.labels import Labels
+from ablate.reviewing.entries import QUESTIONS, Column, Entry, Labels
+from ablate.stats.results import ABLATED
 
 _READ = (Column.KEY, Column.REWRITE, *QUESTIONS, Column.NEW_LABEL, Column.CORRECTION, Column.COMMENT)
 _ANSWERS = {
@@ -36,7 +36,7 @@ class RaterMark:
     def faults(self, arm: str) -> Iterator[str]:
         if self.faithful is False:
             yield "the rewrite is not faithful"
-        if self.cues_gone is False and arm == FULLY_ABLATED_ARM:
+        if self.cues_gone is False and arm == ABLATED:  # other arms keep some cues on purpose
             yield "a cue is left"
 
     def correction_in(self, arm: str) -> str:

@@ -11,8 +11,8 @@ from statistics import NormalDist, fmean
 lazy from nltk.metrics.agreement import AnnotationTask
 
 from ablate.errors import InputError
-from ablate.reviewing.entries import LABEL_LOST, Entry, current_entries, superseded_entries
-from ablate.reviewing.labels import Labels
+from ablate.items.item import Item
+from ablate.reviewing.entries import LABEL_LOST, Entry, Labels, current_entries, superseded_entries
 from ablate.reviewing.marks import RaterMark, read_marks
 from ablate.reviewing.results import Correction, Rate, Ratings, Veto
 from ablate.rewriting.outcome import Outcome
@@ -21,7 +21,7 @@ _Votes = tuple[str, Sequence[bool]]
 """For one rewrite: its item, and whether each rater found it wrong."""
 
 
-def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Labels) -> Ratings:
+def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], items: Sequence[Item]) -> Ratings:
     """Each file is one rater's."""
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError(
@@ -33,7 +33,7 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], labels: Lab
             entries[entry.key].append(entry)
     marks: dict[str, list[RaterMark]] = defaultdict(list)
     for path in paths:
-        for key, mark in read_marks(path, entries, labels).items():
+        for key, mark in read_marks(path, entries, Labels(items)).items():
             marks[key].append(mark)
 
     pooled: list[_Votes] = []

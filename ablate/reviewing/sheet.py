@@ -1,7 +1,9 @@
 """A blind, shuffled sample of accepted rewrites, as a spreadsheet."""
 
 import random
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
@@ -13,12 +15,14 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from ablate.errors import InputError
 from ablate.items.formats.workbook import fits_in_cell, text_cell
-from ablate.items.item import CHOICE, is_pair
-from ablate.reviewing.entries import FULLY_ABLATED_ARM, QUESTIONS, Column, Entry, current_entries
-from ablate.reviewing.labels import Labels
+from ablate.items.item import CHOICE, Item, is_pair
+from ablate.new_files import write_new
+from ablate.reviewing.entries import QUESTIONS, Column, Entry, Labels, current_entries
 from ablate.rewriting.outcome import Outcome
+from ablate.stats.results import ABLATED
 
 _MOST_LISTED = 50
+_CUES_SHOWN = 5
 _WIDTHS = {
     Column.KEY: 15,
     Column.CONTEXT: 50,
@@ -28,20 +32,21 @@ _WIDTHS = {
 }
 _OPTIONAL = ([Column.CONTEXT], [Column.LABEL, Column.LABEL_HOLDS], [Column.OPTIONS, Column.NEW_LABEL])
 """Each group is left out where its first column is empty."""
-_CUE_WORDS = {
-    "temporal": "words of time (quickly, all day, suddenly, always, before, yesterday)",
-    "intensity": "words of degree (very, slightly, almost, enormous)",
-}
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
-def write_sheet(outcomes: Sequence[Outcome], labels: Labels, path: Path, *, sample: int, seed: int) -> None:
+def write_sheet(
+    outcomes: Sequence[Outcome], items: Sequence[Item], path: Path, sample: int, seed: int
+) -> None:
     """A row for each of `sample` rewritten texts."""
+    if path.exists():
+        raise InputError(f"{path} exists and may hold ratings. Name another file with --out.")
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"{path}: a review sheet is an Excel workbook. End its name in .xlsx.")
     if sample < 1:
         raise InputError(f"A sample of {sample} holds no rewrites. Give --sample 1 or more.")
     entries = {entry.key: entry for outcome in outcomes if outcome.kept for entry in current_entries(outcome)}
+    labels = Labels(items)
     pool = [_row(entry, labels) for _, entry in sorted(entries.items())]
     pool = [row for row in pool if all(map(fits_in_cell, row.values()))]
     if not pool:
@@ -55,12 +60,8 @@ def write_sheet(outcomes: Sequence[Outcome], labels: Labels, path: Path, *, samp
     book = Workbook()
     _fill_rewrites(book.worksheets[0], header, rows)
     _fill_instructions(book.create_sheet("Instructions"), outcomes, labelled=Column.LABEL in header)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            book.save(file)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Name another file with --out.") from None
+    book.save(file := BytesIO())
+    write_new(path, file.getvalue())
 
 
 def _row(entry: Entry, labels: Labels) -> dict[Column, str]:
@@ -103,16 +104,17 @@ def _fill_rewrites(sheet: Worksheet, header: Sequence[Column], rows: Sequence[Ma
 
 
 def _fill_instructions(sheet: Worksheet, outcomes: Sequence[Outcome], *, labelled: bool) -> None:
-    ablated = [outcome for outcome in outcomes if outcome.arm == FULLY_ABLATED_ARM]
-    categories = {cue.category.split(".")[0] for o in ablated for cues in o.cues.values() for cue in cues}
-    cue_words = "; ".join(_CUE_WORDS.get(name, f"{name} words") for name in sorted(categories or _CUE_WORDS))
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for cue in (cue for o in outcomes if o.arm == ABLATED for cues in o.cues.values() for cue in cues):
+        found[cue.category][cue.text.lower()] += 1
+    kinds = (f"{name} ({', '.join(dict(found[name].most_common(_CUES_SHOWN)))})" for name in sorted(found))
     on_labels: dict[str, str] = {
         Column.LABEL_HOLDS: "Is the label still the right answer for the item, with the rewrite in place?",
         Column.NEW_LABEL: "Optional. If not, and another of the possible labels is now right, copy it here.",
     }
     lines = {
         "Task": "Compare each rewrite with its original, on your own, and fill in the shaded cells.",
-        "Cues": f"Here, cues are: {cue_words}.",
+        "Cues": f"Here, cues are words of these kinds, each with examples: {'; '.join(kinds)}.",
         Column.FAITHFUL: "Cues aside, does the rewrite say all that the original says, and no more, with no "
         "new error of grammar? Look at who did what, whether it happened, and in which order.",
         Column.CUES_GONE: "Is the rewrite free of cues? Some may keep theirs on purpose; "

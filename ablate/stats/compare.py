@@ -9,9 +9,8 @@ import pandas as pd
 from ablate.errors import InputError
 from ablate.stats.effects import family_of_effects
 from ablate.stats.intervals import Design
-from ablate.stats.margins import MARGIN, RELATIVE_MARGIN, Margins
 from ablate.stats.pairing import Cell, Scores, cells, rows_for, task_names
-from ablate.stats.results import ORIGINAL, Comparison, Effect, PositionBias, Split, Unscored
+from ablate.stats.results import ORIGINAL, Comparison, Effect, Margins, PositionBias, Split, Unscored
 from ablate.stats.trials import BLANK, Fate, Trials
 
 MOST_SPLIT_VALUES = 1000
@@ -22,27 +21,21 @@ _FAMILY = (
 _SPLIT_FAMILIES = " The results split by a column were corrected on their own."
 
 
-def compare_scores(
-    scores: Scores,
-    *,
-    margin: float = MARGIN,
-    relative_margin: float = RELATIVE_MARGIN,
-    by: Sequence[str] = (),
-) -> Comparison:
+def compare_scores(scores: Scores, margins: Margins, by: Sequence[str] = ()) -> Comparison:
     """`by` names columns to split the effects by."""
-    margins, read = Margins(margin, relative_margin), scores.trials
+    read = scores.trials
     splitting = {column: _split_values(read, column) for column in by}
     [effects] = _effects(read, [scores], margins, has_headline=True)
     return Comparison(
         effects=effects,
         position_bias=tuple(_position_bias(scores)),
         unscored=tuple(_unscored(scores.expected_rows())),
-        margin=margin,
-        relative_margin=relative_margin,
+        margin=margins.absolute,
+        relative_margin=margins.relative,
         family=_FAMILY + _SPLIT_FAMILIES * bool(by),
         score=read.score,
         splits=tuple(split for column in splitting.items() for split in _splits(read, *column, margins)),
-        notes=read.notes,
+        cautions=read.notes,
     )
 
 

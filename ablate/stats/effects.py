@@ -9,9 +9,8 @@ import numpy as np
 
 from ablate.stats import results
 from ablate.stats.intervals import ROUNDING, Design, Floats, Mask, corrected, fieller
-from ablate.stats.margins import Margins
 from ablate.stats.pairing import Cell, ItemMeans
-from ablate.stats.results import LOSSES, ORIGINAL, PLACEBO, SCORES, Effect, Estimate, Survival, Variant
+from ablate.stats.results import CHANGES, ORIGINAL, PLACEBO, SCORES, Effect, Estimate, Margins, Variant
 from ablate.stats.trials import KEPT, NEEDING_CUE, STRESSED, Fate, Trials
 from ablate.stats.verdicts import Sample, decide, differs, needed, specificity, within
 
@@ -48,8 +47,8 @@ class _Evidence:
         effect = replace(effect, verdict=verdict, remaining=left, retained=left.estimate if left else None)
         if verdict in ("persists", "inconclusive"):
             return replace(effect, needed=needed(kept, self.with_lost, before, change, margins))
-        if verdict in (*LOSSES, "stronger") and self.placebo and effect.placebo:
-            found = specificity(*self.placebo, effect.placebo, change.estimate or 0.0, margins)
+        if verdict in CHANGES and self.placebo and effect.placebo:
+            found = specificity(*self.placebo, effect.placebo, effect.shift, margins)
             return replace(effect, specificity=found, not_specific=found == "not_specific")
         return effect
 
@@ -198,9 +197,8 @@ def _recall(items: _Items, labels: Sequence[str]) -> Iterator[results.Recall]:
     codes, index, sizes = np.unique(items.classes[items.kept], return_inverse=True, return_counts=True)
     means = (np.bincount(index, scores[items.kept]) / sizes for scores in (items.before, items.after))
     for code, size, before, after in zip(codes, sizes, *means, strict=True):
-        yield results.Recall(
-            labels[code], int(size), float(before), float(after) if items.rewritten else None
-        )
+        later = float(after) if items.rewritten else None
+        yield results.Recall(labels[code], int(size), float(before), later)
 
 
 def _reached_by_placebo(cell: Cell, items: _Items) -> tuple[Sample, Floats]:
@@ -228,9 +226,9 @@ def _decisive(chosen: float, decisive: float, trials: float) -> results.Decisive
     return results.DecisiveAnswers(share, decisive, int(trials))
 
 
-def _survival(items: _Items, kept: Sample) -> Survival:
+def _survival(items: _Items, kept: Sample) -> results.Survival:
     before, every = partial(items.level, items.before), np.ones_like(items.kept)
-    return Survival(
+    return results.Survival(
         all=before(every),
         kept=before(items.kept),
         dropped=before(items.dropped),

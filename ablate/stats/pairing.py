@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ablate.stats.columns import first_rows
+from ablate.stats.columns import TrialTable, first_rows
 from ablate.stats.intervals import ROUNDING, Codes, Floats
-from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES, Heading
-from ablate.stats.trials import KEPT, Fate, Placement, Trials, without_copies
+from ablate.stats.results import ORIGINAL, PLACEBO, POOLED, SCORES, Heading, Score
+from ablate.stats.trials import KEPT, Fate, Placement, Trials, read_trials, without_copies
 
 _UNIT = ["question", "answers", "judge", "item"]
 _OF_UNIT = [*_UNIT, "cluster", "group", "label", "classes", "chance"]
@@ -33,6 +33,10 @@ class Scores:
         self.trials, self._rows, self._unit = trials, rows, unit
         self._units = rows[_OF_UNIT].iloc[first_rows(unit, np.arange(len(unit)))]
         self._arms: dict[str, pd.DataFrame] = {}
+
+    @classmethod
+    def read(cls, source: TrialTable, score: Score | None = None, chance: float | None = None) -> Scores:
+        return cls(read_trials(source, score, chance))
 
     def of(self, arm: str) -> pd.DataFrame:
         """`score` is NaN where incomplete. `chosen` and `decisive` are sums over the scored `trials`.

@@ -5,12 +5,14 @@ from typing import Literal, get_args
 
 POOLED = "all"
 ORIGINAL = "original"
+ABLATED = "ablated"
 PLACEBO = "placebo"
 
 Verdict = Literal[
     "inconclusive", "no_effect", "unchanged", "reversed", "removed", "weaker", "stronger", "persists"
 ]
 LOSSES: tuple[Verdict, ...] = ("weaker", "removed", "reversed")
+CHANGES: tuple[Verdict, ...] = (*LOSSES, "stronger")
 Specificity = Literal["specific", "not_specific", "undetermined"]
 FEWEST_PLACEBO_ITEMS = 10
 POWER = 0.8
@@ -21,6 +23,14 @@ SCORES: tuple[Score, ...] = get_args(Score)
 DEFAULT_SCORE: Score = "preference"
 FORMER_SCORE: Score = "probability"
 """That of a stored run which names none."""
+
+
+@dataclass(frozen=True)
+class Margins:
+    """A change is negligible when it is within both: in score, and as a share of the effect."""
+
+    absolute: float = 0.05
+    relative: float = 0.25
 
 
 @dataclass(frozen=True)
@@ -202,6 +212,11 @@ class Effect(Heading):
         return 0.0 if self.before.estimate is None else self.before.estimate - self.chance
 
     @property
+    def shift(self) -> float:
+        """The estimate of the change; 0 where there is none."""
+        return (self.change and self.change.estimate) or 0.0
+
+    @property
     def items(self) -> int:
         return self.eligible + self.no_cues
 
@@ -255,5 +270,5 @@ class Comparison:
     score: Score | None = None
     """None where no pair was judged in both orders."""
     splits: tuple[Split, ...] = ()
-    notes: tuple[str, ...] = ()
+    cautions: tuple[str, ...] = ()
     """What a reader must know about these trials, as sentences."""

@@ -9,8 +9,7 @@ import numpy as np
 from scipy import special
 
 from ablate.stats.intervals import ALPHA, ROUNDING, Codes, Design, Floats
-from ablate.stats.margins import Margins
-from ablate.stats.results import FEWEST_PLACEBO_ITEMS, POWER, Estimate, Needed, Specificity, Verdict
+from ablate.stats.results import FEWEST_PLACEBO_ITEMS, POWER, Estimate, Margins, Needed, Specificity, Verdict
 
 _GROWTH = np.geomspace(1.01, 1000, 300)
 

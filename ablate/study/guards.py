@@ -14,7 +14,7 @@ from ablate.judging.labelled import class_of
 from ablate.judging.plan import JudgingPlan
 from ablate.rewriting.outcome import Outcome, Status
 from ablate.stats.results import PLACEBO
-from ablate.study.positions import Positions, find_positions, other_values
+from ablate.study.positions import Positions, other_values
 from ablate.text.edits import words
 
 _NAMES_ANSWER = re.compile(r"answer|target|gold", re.IGNORECASE)
@@ -30,7 +30,7 @@ def guard_answers(items: Sequence[Item], outcomes: Sequence[Outcome]) -> list[Ou
     """The outcomes, with the status `needs_cue` and its reasons where an answer can no longer hold."""
     if not outcomes or items[0].is_pair:
         return list(outcomes)
-    by_id, positions = {item.id: item for item in items}, find_positions(items)
+    by_id, positions = {item.id: item for item in items}, Positions(items)
     answers = _open_answers(items)
     asked: dict[tuple[str, _Question], list[Item]] = defaultdict(list)
     for outcome in outcomes:

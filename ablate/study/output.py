@@ -14,7 +14,7 @@ from ablate.reporting.answer import with_answer
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import RunInfo
-from ablate.study.positions import find_positions
+from ablate.study.positions import Positions
 from ablate.study.run_folder import RunFolder
 from ablate.study.setup import Setup
 
@@ -63,6 +63,7 @@ class StudyOutput(RunFolder):
                 )
         self.write_results(self._setup.item_set.items, outcomes, trials, report)
         self.write_info(info)
+        self._setup.progress.note(f"Saved in {self.path}; report.html there shows every item.")
         return report
 
     def _has_saved_scores(self, trials: pd.DataFrame, reworded: set[tuple[str, str]]) -> bool:
@@ -88,7 +89,7 @@ class StudyOutput(RunFolder):
             return
         item_set = self._setup.item_set
         self.write_outcomes(outcomes)
-        items, positions = {item.id: item for item in item_set.items}, find_positions(item_set.items)
+        items, positions = {item.id: item for item in item_set.items}, Positions(item_set.items)
         counts = {}
         for arm in self._setup.arms:
             own = [outcome for outcome in outcomes if outcome.arm == arm.name]

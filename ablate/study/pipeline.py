@@ -1,8 +1,7 @@
 """The pipeline: items -> flag cues -> rewrite <-> check -> judge every arm -> compare -> report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -10,35 +9,27 @@ import pandas as pd
 from ablate.items.item import Item
 from ablate.items.names import column_key, unify_spellings
 from ablate.judging.trials import TRIAL_COLUMNS, Version
-from ablate.reporting.answer import with_answer
 from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.reviewing.decisions import apply_ratings
 from ablate.reviewing.entries import confirms_need
-from ablate.reviewing.labels import Labels
 from ablate.reviewing.ratings import read_ratings
-from ablate.reviewing.results import Ratings
 from ablate.rewriting.items import rewrite_items
 from ablate.rewriting.outcome import Outcome
 from ablate.rewriting.whole_items import check_whole
-from ablate.run_info import RunInfo
-from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
-from ablate.stats.trials import read_trials
 from ablate.study.guards import guard_answers, verify_answers
 from ablate.study.output import StudyOutput
-from ablate.study.settings import EffectSettings
-from ablate.study.setup import Setup, split_name
+from ablate.study.setup import Setup
 
 
 def run_study(setup: Setup) -> Report:
     """With no arms this only judges, and with no judges it only rewrites."""
-    study = setup.study
+    study, items = setup.study, setup.item_set.items
     output = StudyOutput(study.out, setup) if study.out else None
     with output.claimed() if output else nullcontext():
         outcomes = rewrite_arms(setup)
-        labels = Labels(setup.item_set.items)
-        ratings = read_ratings(outcomes, study.ratings, labels) if study.ratings and setup.arms else None
+        ratings = read_ratings(outcomes, study.ratings, items) if study.ratings and setup.arms else None
         if ratings:
             outcomes = apply_ratings(outcomes, ratings, partial(_verify_corrections, setup))
             outcomes = check_answers(setup, outcomes)
@@ -51,25 +42,11 @@ def run_study(setup: Setup) -> Report:
             setup.pool.unload()
             trials = judge_arms(setup, outcomes)
             complete = complete and not trials["problem"].eq("error").any()
-            scores = Scores(read_trials(trials))
+            scores = Scores.read(trials)
 
-        info = setup.info(complete=complete)
-        report = report_on(scores, study, outcomes, info, setup.item_set.notes, ratings)
+        info, notes = setup.info(complete=complete), setup.item_set.notes
+        report = build_report(scores, study.margins, [*setup.splits], outcomes, info, notes, ratings)
         return output.save_results(report, outcomes, trials, info) if output else report
-
-
-def report_on(
-    scores: Scores | None,
-    settings: EffectSettings,
-    outcomes: Sequence[Outcome],
-    info: RunInfo,
-    cautions: Iterable[str],
-    review: Ratings | None,
-) -> Report:
-    margins, by = settings.model_dump(include={"margin", "relative_margin"}), [*map(split_name, settings.by)]
-    comparison = compare_scores(scores, **margins, by=by) if scores else None
-    report = build_report(comparison, scores=scores, outcomes=outcomes, info=info)
-    return with_answer(replace(report, cautions=(*cautions, *report.cautions), review=review))
 
 
 def rewrite_arms(setup: Setup) -> list[Outcome]:

@@ -7,7 +7,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import product
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -63,10 +63,19 @@ _COUNTINGS = (
 )
 
 
-@dataclass(frozen=True)
 class Positions:
-    pointers: Mapping[Keys, tuple[str, _Counting]]
-    """For each column of positions, the text field that it points into, and how it counts."""
+    def __init__(self, items: Sequence[Item]) -> None:
+        columns: dict[Keys, list[tuple[Item, int]]] = defaultdict(list)
+        for item in () if items[0].is_pair else items:
+            for keys, number in _numbers(item):
+                columns[_column(keys)].append((item, number))
+        self.pointers: dict[Keys, tuple[str, _Counting]] = {}
+        """For each column of positions, the text field that it points into, and how it counts."""
+        for column, numbers in columns.items():
+            sample = numbers[:: 1 + len(numbers) // 200]
+            fits = {way: _fit(column, sample, *way) for way in product(items[0].texts, _COUNTINGS)}
+            if any(fits.values()):
+                self.pointers[column] = max(fits, key=fits.__getitem__)
 
     def moved(self, item: Item, rewrite: Mapping[str, str]) -> dict[Keys, int | None]:
         """The item's positions that differ in the rewrite; None if what one pointed at was edited."""
@@ -85,21 +94,6 @@ class Positions:
             elif counting.number(new, now) != number:
                 moved[keys] = counting.number(new, now)
         return moved
-
-
-def find_positions(items: Sequence[Item]) -> Positions:
-    columns: dict[Keys, list[tuple[Item, int]]] = defaultdict(list)
-    for item in () if items[0].is_pair else items:
-        for keys, number in _numbers(item):
-            columns[_column(keys)].append((item, number))
-    pointers = {}
-    for column, numbers in columns.items():
-        sample = numbers[:: 1 + len(numbers) // 200]
-        ways = [(field, counting) for field in items[0].texts for counting in _COUNTINGS]
-        fits = {way: _fit(column, sample, *way) for way in ways}
-        if any(fits.values()):
-            pointers[column] = max(fits, key=fits.__getitem__)
-    return Positions(pointers)
 
 
 def other_values(item: Item) -> Iterator[tuple[Keys, str]]:

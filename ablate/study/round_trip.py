@@ -17,17 +17,16 @@ from ablate.judging.harness_logs import Log, read_log
 from ablate.judging.harness_match import match_items
 from ablate.judging.labelled import class_of
 from ablate.judging.plan import MOST_OPTIONS
+from ablate.reporting.build import build_report
 from ablate.reporting.model import Report
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo
 from ablate.stats.pairing import Scores
-from ablate.stats.trials import read_trials
-from ablate.study.pipeline import report_on, trial_status
+from ablate.stats.results import ABLATED, ORIGINAL
+from ablate.study.pipeline import trial_status
 from ablate.study.run_folder import RunFolder
 from ablate.study.settings import CompareSettings
 from ablate.study.setup import split_name
-
-_ARM = "ablated"
 
 
 def compare_run(
@@ -39,26 +38,26 @@ def compare_run(
 ) -> Report:
     """`sources` has the results for the arms `original` and `ablated`."""
     info, earlier, items = run.info(), run.report(), run.items()
-    outcomes = [outcome for outcome in run.outcomes() if outcome.arm == _ARM]
+    outcomes = [outcome for outcome in run.outcomes() if outcome.arm == ABLATED]
     exported = {o.id: o.rewrite or {} for o in outcomes if o.status == "ablated"}
     if not exported:
         raise InputError(f"{run.path} holds no ablated items. Give --run the folder that `rewrite` wrote.")
     logs = _read_logs(sources, metric, Columns.parse(info.settings.get("columns", {}), ""), items[0])
     originals = {item.id: item.texts for item in items}
     matched = {
-        "original": match_items(logs["original"], "original", originals, exported, list(exported)),
-        _ARM: match_items(logs[_ARM], _ARM, exported, originals, list(exported)),
+        ORIGINAL: match_items(logs[ORIGINAL], ORIGINAL, originals, exported, list(exported)),
+        ABLATED: match_items(logs[ABLATED], ABLATED, exported, originals, list(exported)),
     }
-    judge = logs["original"].model or logs[_ARM].model or "the model"
+    judge = logs[ORIGINAL].model or logs[ABLATED].model or "the model"
     trials = pd.DataFrame(_trials(logs, matched, outcomes)).astype({"score": float}).assign(judge=judge)
     trials = trials.merge(_facts(items, outcomes, settings), on="item", how="left")
-    scores = Scores(read_trials(trials))
+    scores = Scores.read(trials)
 
     is_accuracy = not items[0].is_pair and (items[0].label is not None or scores.trials.right_or_wrong)
     digest = hashlib.sha256(trials[["item", "arm", "score"]].to_csv().encode()).hexdigest()
     used = (replace(m, roles=tuple(role for role in m.roles if role != "judge")) for m in info.models)
     kept = {key: value for key, value in info.settings.items() if key not in ("judges", "repeats")}
-    scoring = {"harness": logs[_ARM].harness, "metric": logs[_ARM].metric}
+    scoring = {"harness": logs[ABLATED].harness, "metric": logs[ABLATED].metric}
     info = replace(
         info,
         command="compare",
@@ -68,8 +67,8 @@ def compare_run(
         questions={},
         models=(*(model for model in used if model.roles), ModelInfo(judge, ("judge",), None)),
     )
-    cautions = _cautions(logs, outcomes, matched["original"])
-    report = report_on(scores, settings, outcomes, info, cautions, earlier.review)
+    by, notes = [*map(split_name, settings.by)], _cautions(logs, outcomes, matched[ORIGINAL])
+    report = build_report(scores, settings.margins, by, outcomes, info, notes, earlier.review)
     if out:
         with out.locked():
             out.claim(info, (), [])
@@ -107,8 +106,8 @@ def _trials(
             trial = {"item": item, "arm": arm, "repeat": result.repeat, "score": result.score}
             yield trial | {"problem": "no score" if result.score is None else None}
     # A row with no score is how an item that was never exported gets counted.
-    scored = set(matched["original"])
-    yield from ({"item": o.id, "arm": _ARM} for o in outcomes if o.id not in scored)
+    scored = set(matched[ORIGINAL])
+    yield from ({"item": o.id, "arm": ABLATED} for o in outcomes if o.id not in scored)
 
 
 def _facts(items: Sequence[Item], outcomes: Sequence[Outcome], settings: CompareSettings) -> pd.DataFrame:
@@ -134,7 +133,7 @@ def _facts(items: Sequence[Item], outcomes: Sequence[Outcome], settings: Compare
             "group": item.group,
             "label": class_of(item, {}) if has_classes else None,
             "chance": chance(item) if settings.chance is None else settings.chance,
-            f"status_{_ARM}": statuses[item.id],
+            f"status_{ABLATED}": statuses[item.id],
         }
         for item in items
     )

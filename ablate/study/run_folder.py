@@ -58,6 +58,8 @@ class RunFolder:
 
     def claim(self, info: RunInfo, test_sets: Sequence[str], inputs: Sequence[Path]) -> None:
         """Refuses a folder in which this run would replace anything but its own earlier results."""
+        if taken := {*_FILES, "run.json"} & set(test_sets):
+            raise InputError(f"An arm would replace {taken.pop()}. Rename its category in the lexicon.")
         existing = [self.path / name for name in (*_FILES, *test_sets) if (self.path / name).exists()]
         for target in existing:
             if any(source.exists() and target.samefile(source) for source in inputs):

@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, model_validator
 
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
 from ablate.items.columns import Columns
+from ablate.judging.function import JudgeFunction
+from ablate.models.pool import name_of
+from ablate.models.protocols import Backend
 from ablate.models.settings import DEFAULT_JUDGE, DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
 from ablate.schema import Settings, read_toml
-from ablate.stats.margins import MARGIN, RELATIVE_MARGIN
-from ablate.stats.results import DEFAULT_SCORE, Score
+from ablate.stats.results import DEFAULT_SCORE, Margins, Score
 from ablate.text.parser import Parser
 
 
@@ -26,6 +28,16 @@ def _comma_listed(value: Any) -> Any:
     return [int(part) if part.isdigit() else part for part in dict.fromkeys(parts)]
 
 
+def _model(value: Any) -> Any:
+    return value if callable(value) or hasattr(value, "identity") else ModelSettings.model_validate(value)
+
+
+def _stored(model: Any) -> Any:
+    return model.model_dump(mode="json") if isinstance(model, ModelSettings) else {"model": name_of(model)}
+
+
+type NamedOr[Own] = Annotated[ModelSettings | Own, PlainValidator(_model), PlainSerializer(_stored)]
+"""A model by its name or settings, or an object that a Python caller built."""
 type OneOrMore[T] = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 type CommaList[T] = Annotated[tuple[T, ...], BeforeValidator(_comma_listed)]
 Wording = Annotated[str, Field(pattern=r"\S")]
@@ -57,14 +69,18 @@ class FlagSettings(CueSettings, ItemSettings):
 
 class CheckSettings(CueSettings):
     checks: str = "default"
-    verifier: ModelSettings | None = None
+    verifier: NamedOr[Backend] | None = None
     """None stands for the rewriter's model, or for the default model where nothing is rewritten."""
 
 
 class EffectSettings(Settings):
-    margin: float = Field(default=MARGIN, gt=0, lt=1)
-    relative_margin: float = Field(default=RELATIVE_MARGIN, gt=0, lt=1)
+    margin: float = Field(default=Margins.absolute, gt=0, lt=1)
+    relative_margin: float = Field(default=Margins.relative, gt=0, lt=1)
     by: OneOrMore[str] = ()
+
+    @property
+    def margins(self) -> Margins:
+        return Margins(self.margin, self.relative_margin)
 
 
 class CompareSettings(EffectSettings):
@@ -79,7 +95,7 @@ class Study(ItemSettings, CheckSettings, EffectSettings, Spending):
     out: Path | None = None
     prompts: Path | None = None
 
-    rewriter: ModelSettings | None = ModelSettings(model=DEFAULT_MODEL)
+    rewriter: NamedOr[Backend] | None = ModelSettings(model=DEFAULT_MODEL)
     """None stands for `rules`."""
     llm_only: bool = False
     rounds: int = Field(default=3, ge=1, le=20)
@@ -87,7 +103,7 @@ class Study(ItemSettings, CheckSettings, EffectSettings, Spending):
     by_category: bool = False
     ratings: OneOrMore[Path] = ()
 
-    judges: OneOrMore[ModelSettings] = (ModelSettings(model=DEFAULT_JUDGE),)
+    judges: OneOrMore[NamedOr[Backend | JudgeFunction]] = (ModelSettings(model=DEFAULT_JUDGE),)
     task: Literal["choice", "label", "likelihood"] | None = None
     question: OneOrMore[Wording] = ()
     answers: CommaList[Literal[2, 4]] = Field(default=(2,), min_length=1)
@@ -114,6 +130,7 @@ class Study(ItemSettings, CheckSettings, EffectSettings, Spending):
         """
         values = self.model_dump(mode="json", exclude={"input", "out", "format_version"})
         values["rewriter"] = values["rewriter"] or "rules"
+        values["judges"] = [_stored(judge) for judge in self.judges if isinstance(judge, ModelSettings)]
         for unopened in {"rewrite": ["judges"], "judge": ["rewriter", "verifier"]}.get(command, ()):
             del values[unopened]
         return _map_paths(values, lambda path: Path(path).name)

@@ -18,8 +18,7 @@ from ablate.judging.plan import JudgingPlan
 from ablate.judging.trials import TRIAL_COLUMNS, Judge
 from ablate.models.model import Model
 from ablate.models.pool import ModelPool, name_of
-from ablate.models.protocols import Backend
-from ablate.models.settings import DEFAULT_MODEL, Spending
+from ablate.models.settings import DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
 from ablate.prompts import load_prompts
 from ablate.rewriting.arm import Arm
@@ -30,22 +29,12 @@ from ablate.study.settings import Study
 from ablate.version import __version__
 
 Command = Literal["run", "rewrite", "judge"]
-OwnJudge = JudgeFunction | Backend
 
 
 class Setup:
-    """A study that is ready to run. The `own_` arguments are Python objects given for models."""
+    """A study that is ready to run."""
 
-    def __init__(
-        self,
-        command: Command,
-        study: Study,
-        item_set: ItemSet,
-        progress: Progress,
-        own_rewriter: Backend | None = None,
-        own_judges: Sequence[OwnJudge] = (),
-        own_verifier: Backend | None = None,
-    ) -> None:
+    def __init__(self, command: Command, study: Study, item_set: ItemSet, progress: Progress) -> None:
         self.command, self.study, self.item_set, self.progress = command, study, item_set, progress
         self.prompts = load_prompts(study.prompts)
         self.plan = JudgingPlan(
@@ -63,17 +52,12 @@ class Setup:
         self.rewriter: Model | None = None
         self.verifier: Verifier | None = None
         self._lexicons: tuple[str, ...] = ()
-        self.arms = [] if command == "judge" else self._open_arms(own_rewriter, own_verifier)
+        self.arms = [] if command == "judge" else self._open_arms()
         self.gold_verifier = GoldVerifier(self.verifier.model, self.prompts.gold) if self.verifier else None
-        self.judges = [] if command == "rewrite" else self._open_judges(own_judges)
-        self._settings = study.stored(command)
-        if own_rewriter and self.rewriter:
-            self._settings["rewriter"] = {"model": self.rewriter.name}
-        if own_verifier and self.verifier:
-            self._settings["verifier"] = {"model": self.verifier.name}
+        self.judges = [] if command == "rewrite" else self._open_judges()
         identities = [m.backend.identity for m in self.pool.models if self._roles(m) != ("check",)]
         # As written, since a judge's own name hides its address's query.
-        written = {settings.label: settings.name or settings.model for settings in study.judges}
+        written = {j.label: j.name or j.model for j in study.judges if isinstance(j, ModelSettings)}
         self._hashes["models"] = digest([identities, [written.get(j.name, j.name) for j in self.judges]])
 
     def info(self, *, complete: bool) -> RunInfo:
@@ -83,7 +67,7 @@ class Setup:
             self.item_set.name,
             len(self.item_set.items),
             None if self.command == "rewrite" else self.plan.kind,
-            self._settings,
+            self.study.stored(self.command),
             self._hashes,
             self.questions,
             tuple(
@@ -101,15 +85,15 @@ class Setup:
             lexicons=self._lexicons,
         )  # fmt: skip
 
-    def _open_arms(self, own_rewriter: Backend | None, own_verifier: Backend | None) -> list[Arm]:
+    def _open_arms(self) -> list[Arm]:
         study = self.study
         finder, profile = study.finder(self.progress), load_profile(study.checks)
         if study.rewriter:
-            self.rewriter = self.pool.for_rewriting(own_rewriter or study.rewriter)
+            self.rewriter = self.pool.for_rewriting(study.rewriter)
             self.rewriter.require("generate", "Give --rewriter a language model, or `rules`.")
-        if named := own_verifier or study.verifier:
+        if study.verifier:
             profile = profile.with_verifier()
-            self.verifier = Verifier(self.pool.for_rewriting(named), self.prompts.verify)
+            self.verifier = Verifier(self.pool.for_rewriting(study.verifier), self.prompts.verify)
         elif self.rewriter is None:
             profile = profile.without_models()
         elif profile.asks_verifier and self.rewriter.can("choose"):
@@ -133,9 +117,11 @@ class Setup:
         uses_rules, hints = not self.study.llm_only, self.prompts.ablate.hints
         return Arm(name, finder, checker, uses_rules, writer, self.study.rounds, hints)
 
-    def _open_judges(self, own_judges: Sequence[OwnJudge]) -> list[Judge]:
-        models: list[Model | JudgeFunction] = [self.pool.open(settings) for settings in self.study.judges]
-        models += [own if callable(own) else self.pool.adopt(name_of(own), own) for own in own_judges]
+    def _open_judges(self) -> list[Judge]:
+        named = [judge for judge in self.study.judges if isinstance(judge, ModelSettings)]
+        models: list[Model | JudgeFunction] = [self.pool.open(settings) for settings in named]
+        for own in (judge for judge in self.study.judges if not isinstance(judge, ModelSettings)):
+            models.append(own if callable(own) else self.pool.adopt(name_of(own), own))
         names = [model.name if isinstance(model, Model) else name_of(model) for model in models]
         if not names:
             raise InputError("There is no judge. Name one with --judge.")

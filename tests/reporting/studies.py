@@ -14,9 +14,7 @@ from ablate.reporting.model import Report
 from ablate.reporting.terminal import render
 from ablate.rewriting.outcome import Attempt, Outcome
 from ablate.run_info import ModelInfo, RunInfo
-from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
-from ablate.stats.trials import read_trials
 
 ILLUSIONS = ("emotional", "oddball", "filled", "familiarity", "order")
 CUES = ("slowly", "suddenly", "briefly", "again")
@@ -102,8 +100,7 @@ def study(
                 rows.append(row | ({"score": 0.5} if fate == "cue_only" and arm != "original" else {}))
     trials = pd.DataFrame(rows).assign(chance=0.5, scoring=scoring)
     info = run_info(items, judges, questions, task, calls, trials["problem"].isna().all(), precision)
-    scores = Scores(read_trials(trials))
-    report = build_report(compare_scores(scores), scores=scores, outcomes=outcomes, info=info)
+    report = build_report(Scores.read(trials), outcomes=outcomes, info=info)
     return Study(report, outcomes, trials)
 
 

@@ -9,8 +9,8 @@ import ablate
 from ablate.checks import catalog
 from ablate.cues.cue import Cue
 from ablate.reporting.build import build_report
-from ablate.reporting.check_titles import check_title
 from ablate.reporting.html import html_fragment, html_page
+from ablate.reporting.meanings import check_title
 from ablate.reporting.page_data import page_data, shown_attempts
 from ablate.rewriting.outcome import Attempt, Outcome
 from tests.reporting.browser import Browser

@@ -30,7 +30,7 @@ def test_the_summary_has_every_judge_with_its_counts(large):
 
 def test_added_analyses_are_shown(large):
     text = prose(large.report)
-    assert "2 raters faulted 10% [4%, 21%] of 50" in text
+    assert "2 raters faulted 10% of 50 rated rewrites (95% CI 4% to 21%)" in text
     assert "can't be separated from characters" in text
     assert "20 participants" in text
     assert "oddball 8 25% dilation" in text

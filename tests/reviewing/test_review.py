@@ -6,11 +6,11 @@ import pytest
 from pydantic import TypeAdapter
 from scipy.stats import binomtest
 
+from ablate.cues.cue import Cue
 from ablate.errors import InputError
 from ablate.items.item import Item
 from ablate.reviewing import ratings as reading
 from ablate.reviewing.decisions import apply_ratings
-from ablate.reviewing.labels import Labels
 from ablate.reviewing.results import Ratings
 from ablate.reviewing.sheet import write_sheet
 from ablate.rewriting.outcome import Attempt, Outcome
@@ -20,7 +20,7 @@ NO = {"faithful": "no"}
 
 
 def read_ratings(outcomes, paths):
-    return reading.read_ratings(outcomes, paths, Labels())
+    return reading.read_ratings(outcomes, paths, ())
 
 
 def text(number, arm="ablated"):
@@ -43,7 +43,7 @@ def sheet(tmp_path):
     def sheet(outcomes, answers=None, labels=None, sample=100, seed=0):
         path = tmp_path / f"rater{len(list(tmp_path.iterdir()))}.xlsx"
         items = [Item(id, {}, id, label=label) for id, label in (labels or {}).items()]
-        write_sheet(outcomes, Labels(items), path, sample=sample, seed=seed)
+        write_sheet(outcomes, items, path, sample=sample, seed=seed)
         if answers:
             book = openpyxl.load_workbook(path)
             header = [cell.value for cell in book.active[1]]
@@ -86,7 +86,7 @@ def test_text_stays_text_and_labels_come_with_the_rest_of_the_item(sheet):
 
 def test_a_sheet_is_never_overwritten_or_empty(sheet, tmp_path):
     with pytest.raises(InputError, match="exists"):
-        write_sheet(TEN, Labels(), sheet(TEN), sample=5, seed=0)
+        write_sheet(TEN, (), sheet(TEN), sample=5, seed=0)
     with pytest.raises(InputError, match="no accepted rewrite"):
         sheet([outcome(1, status="rejected")])
 
@@ -183,3 +183,10 @@ def test_bad_sheets(sheet, answers, message):
 def test_one_sheet_is_not_two_raters(sheet):
     with pytest.raises(InputError, match="named twice"):
         read_ratings(TEN, [sheet(TEN, verdicts("y"))] * 2)
+
+
+def test_raters_are_told_of_the_cues_that_the_run_took_out(sheet):
+    cues = {"text": (Cue(10, 17, "Quickly", "temporal.speed"), Cue(6, 9, "ran", "discovered"))}
+    told = pd.read_excel(sheet([replace(o, cues=cues) for o in TEN]), "Instructions").to_csv()
+    assert "discovered (ran); temporal.speed (quickly)." in told
+    assert "yesterday" not in told

@@ -5,14 +5,14 @@ import pandas as pd
 
 from ablate.stats.compare import compare_scores
 from ablate.stats.pairing import Scores
-from ablate.stats.trials import read_trials
+from ablate.stats.results import Margins
 
 
-def compare_trials(table, score=None, **options):
+def compare_trials(table, score=None, by=(), **margins):
     """Chance is 0.5 where the trials say nothing of it."""
     frame = getattr(table, "frame", table)
     says = any(name in frame and frame[name].notna().any() for name in ("chance", "label"))
-    return compare_scores(Scores(read_trials(table, score, None if says else 0.5)), **options)
+    return compare_scores(Scores.read(table, score, None if says else 0.5), Margins(**margins), by)
 
 
 def trials(before, after=None, *, size=1, start=0, arms=None, **columns):

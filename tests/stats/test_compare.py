@@ -45,7 +45,7 @@ def test_an_item_that_lacks_an_order_is_incomplete(rows_kept):
 def test_trials_in_one_order_throughout_are_used_and_noted():
     comparison = compare_trials(trials([1, 0], [1, 0], order="first"))
     assert comparison.effects[0].n == 2
-    assert "position bias" in comparison.notes[0]
+    assert "position bias" in comparison.cautions[0]
 
 
 @pytest.mark.parametrize(("answered", "n"), [(0, 0), (3, 23)])

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+import ablate
 from ablate.errors import InputError
 from ablate.stats.intervals import Design, with_q
-from ablate.stats.margins import Margins
-from ablate.stats.results import Needed
+from ablate.stats.results import Margins, Needed
 from ablate.stats.verdicts import Sample, decide
 from tests.stats.making import joined, noisy, row, trials
 
@@ -59,10 +59,10 @@ def test_unchanged_must_survive_the_dropped_items_losing_theirs(status, score, v
 
 def test_margins_can_be_set():
     frame = trials(noisy(0.8), noisy(0.7))
-    assert row(frame, margin=0.15).verdict == "weaker"
-    assert row(frame, margin=0.15, relative_margin=0.5).verdict == "unchanged"
-    with pytest.raises(InputError, match="between 0 and 1"):
-        row(frame, margin=5)
+    assert row(frame, absolute=0.15).verdict == "weaker"
+    assert row(frame, absolute=0.15, relative=0.5).verdict == "unchanged"
+    with pytest.raises(InputError, match=r"margin: .* less than 1"):
+        ablate.compare(frame, chance=0.5, margin=5)
 
 
 def test_the_change_is_a_paired_test():
