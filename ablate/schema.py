@@ -1,17 +1,25 @@
 """Validation shared by every file and option that users write."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from ablate.encoded import open_text
 from ablate.errors import InputError
 
 Ablation = Literal["remove", "replace", "reword"]
 """What becomes of a lexicon's cues."""
+
+
+def as_list(value: Any) -> list[Any]:
+    """Wherever a list is taken, so is a single value."""
+    return list(value) if isinstance(value, list | tuple | Set) else [] if value is None else [value]
+
+
+type OneOrMore[T] = Annotated[tuple[T, ...], BeforeValidator(as_list)]
 
 
 class Settings(BaseModel):

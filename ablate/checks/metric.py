@@ -12,6 +12,7 @@ from ablate.checks.result import Candidate
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import load_lexicon
 from ablate.models.settings import ModelSettings
+from ablate.schema import as_list
 from ablate.text.parser import Parser
 
 try:
@@ -54,9 +55,8 @@ class CueAblation(evaluate.Metric):  # type: ignore[misc]
         protect: str | Sequence[str] = (),
         verifier: str | None = None,
     ) -> dict[str, Any]:
-        finder = CueFinder(
-            load_lexicon(_listed(lexicon), _listed(cues)), Parser(), _listed(cues), _listed(protect)
-        )
+        kinds = as_list(cues)
+        finder = CueFinder(load_lexicon(as_list(lexicon), kinds), Parser(), kinds, as_list(protect))
         named = ModelSettings.parse({"model": verifier}, "verifier") if verifier else None
         checker = stand_alone_checker(load_profile(profile), finder, named)
         rows = checker.check([Candidate(*texts) for texts in zip(references, predictions, strict=True)])
@@ -70,7 +70,3 @@ class CueAblation(evaluate.Metric):  # type: ignore[misc]
             "passed": passed,
             "reasons": [[result.reason for result in row if not result.passed] for row in rows],
         }
-
-
-def _listed(value: str | Sequence[str]) -> Sequence[str]:
-    return [value] if isinstance(value, str) else value

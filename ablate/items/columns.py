@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ablate.items.names import column_key
-from ablate.schema import Settings
+from ablate.schema import OneOrMore, Settings
 
 LabelAs = Literal["text", "letter", "from-0", "from-1"]
 
@@ -16,12 +16,12 @@ class Columns(Settings):
     id: str | None = None
     control: str | None = None
     experimental: str | None = None
-    text: tuple[str, ...] = ()
+    text: OneOrMore[str] = ()
     """The text columns that the judge sees."""
-    ablate: tuple[str, ...] = ()
+    ablate: OneOrMore[str] = ()
     """Those of them that are rewritten, all by default. `choices` stands for the answer choices."""
     label: str | None = None
-    choices: tuple[str, ...] = ()
+    choices: OneOrMore[str] = ()
     """A column for each answer, or one that holds a list."""
     cluster: str | None = None
     group: str | None = None
@@ -43,11 +43,6 @@ class Columns(Settings):
         """Whether this entry of `ablate` stands for all the answer choices."""
         names = ("choices", *(self.choices if len(self.choices) == 1 else ()))
         return column_key(name) in set(map(column_key, names)) - set(map(column_key, self.text))
-
-    @field_validator("text", "ablate", "choices", mode="before")
-    @classmethod
-    def _one_or_many(cls, value: object) -> object:
-        return (value,) if isinstance(value, str) else value or ()
 
     @field_validator("experimental_side", mode="before")
     @classmethod

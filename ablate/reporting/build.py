@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from ablate.reporting.answer import with_answer
 from ablate.reporting.cautions import cautions
@@ -13,9 +12,9 @@ from ablate.reporting.moves import with_moves
 from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Outcome
 from ablate.run_info import ModelInfo, RunInfo
-from ablate.stats.compare import compare_scores
+from ablate.stats import compare
 from ablate.stats.pairing import Scores
-from ablate.stats.results import ORIGINAL, Margins
+from ablate.stats.results import Margins
 
 
 def build_report(
@@ -29,11 +28,8 @@ def build_report(
 ) -> Report:
     """`judge` has no outcomes, `rewrite` no scores, and `compare` only scores. `notes` head the cautions."""
     arms = {arm: [o for o in outcomes if o.arm == arm] for arm in dict.fromkeys(o.arm for o in outcomes)}
-    figures: dict[str, Any] = (
-        vars(compare_scores(scores, margins or Margins(), by)) if scores else {"score": None}
-    )
     report = Report(
-        **figures,  # a comparison's fields are also the report's
+        score=scores.trials.score if scores else None,
         funnel=tuple(funnel(arm, own) for arm, own in arms.items()),
         examples=examples(arms[min(arms, key=arm_rank)]) if arms else (),
         reading=_reading(scores) if scores and info else {},
@@ -41,10 +37,23 @@ def build_report(
     )
     if info:
         report = _with_run(report, info)
-    if scores and report.main_arm not in ("", ORIGINAL):
-        report = with_moves(report, scores, outcomes)
-    found = (*notes, *cautions(report, scores), *report.cautions)
+    if scores:
+        report = with_moves(_compared(report, scores, margins or Margins(), by), scores, outcomes)
+    found = (*notes, *cautions(report, scores), *(scores.trials.notes if scores else ()))
     return with_answer(replace(report, cautions=found, signature=signature(report)))
+
+
+def _compared(report: Report, scores: Scores, margins: Margins, by: Sequence[str]) -> Report:
+    return replace(
+        report,
+        splits=tuple(compare.splits(scores.trials, margins, by)),  # first, since it may refuse a column
+        effects=compare.effects(scores, margins),
+        position_bias=tuple(compare.position_bias(scores)),
+        unscored=tuple(compare.unscored(scores)),
+        margin=margins.absolute,
+        relative_margin=margins.relative,
+        family=compare.FAMILY + compare.SPLIT_FAMILIES * bool(by),
+    )
 
 
 def _with_run(report: Report, info: RunInfo) -> Report:

@@ -138,6 +138,7 @@ class Report:
     margin: float | None = None
     relative_margin: float | None = None
     family: str | None = None
+    """What Benjamini-Hochberg was applied over, as a sentence."""
     score: Score | None = FORMER_SCORE
     """None where no pair was judged in both orders."""
     faulty: Allowance | None = None

@@ -12,7 +12,7 @@ from ablate.rewriting.outcome import Outcome
 from ablate.stats.effects import flip
 from ablate.stats.intervals import ROUNDING
 from ablate.stats.pairing import Scores, task_names
-from ablate.stats.results import POOLED
+from ablate.stats.results import ORIGINAL, POOLED
 
 MOST_MOVES = 10
 _TASK = ["question", "answers"]
@@ -20,7 +20,8 @@ _TASK = ["question", "answers"]
 
 def with_moves(report: Report, scores: Scores, outcomes: Sequence[Outcome]) -> Report:
     """Of the main arm's items, paired with their originals exactly as the statistics pair them."""
-    arm = report.main_arm
+    if (arm := report.main_arm) in ("", ORIGINAL):
+        return report
     by_id = {outcome.id.strip(): outcome for outcome in outcomes if outcome.arm == arm}
     judged = scores.paired(arm)[[*_TASK, "item", "judge", "before", "after"]].dropna()
     means = judged.groupby([*_TASK, "item"])[["before", "after"]].mean().reset_index()

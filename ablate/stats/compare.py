@@ -10,33 +10,27 @@ from ablate.errors import InputError
 from ablate.stats.effects import family_of_effects
 from ablate.stats.intervals import Design
 from ablate.stats.pairing import Cell, Scores, cells, rows_for, task_names
-from ablate.stats.results import ORIGINAL, Comparison, Effect, Margins, PositionBias, Split, Unscored
+from ablate.stats.results import ORIGINAL, Effect, Margins, PositionBias, Split, Unscored
 from ablate.stats.trials import BLANK, Fate, Trials
 
 MOST_SPLIT_VALUES = 1000
-_FAMILY = (
+FAMILY = (
     "the Benjamini-Hochberg procedure, separately for each arm and each kind of test (before, after and "
     "change, for example), and separately for the overall results and for those of single judges and groups."
 )
-_SPLIT_FAMILIES = " The results split by a column were corrected on their own."
+SPLIT_FAMILIES = " The results split by a column were corrected on their own."
 
 
-def compare_scores(scores: Scores, margins: Margins, by: Sequence[str] = ()) -> Comparison:
-    """`by` names columns to split the effects by."""
-    read = scores.trials
-    splitting = {column: _split_values(read, column) for column in by}
-    [effects] = _effects(read, [scores], margins, has_headline=True)
-    return Comparison(
-        effects=effects,
-        position_bias=tuple(_position_bias(scores)),
-        unscored=tuple(_unscored(scores.expected_rows())),
-        margin=margins.absolute,
-        relative_margin=margins.relative,
-        family=_FAMILY + _SPLIT_FAMILIES * bool(by),
-        score=read.score,
-        splits=tuple(split for column in splitting.items() for split in _splits(read, *column, margins)),
-        cautions=read.notes,
-    )
+def effects(scores: Scores, margins: Margins) -> tuple[Effect, ...]:
+    return _tables(scores.trials, [scores], margins, has_headline=True)[0]
+
+
+def splits(trials: Trials, margins: Margins, by: Sequence[str]) -> Iterator[Split]:
+    """The effects for each value of the columns `by`."""
+    for column, values in {column: _split_values(trials, column) for column in by}.items():
+        parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
+        tables = _tables(trials, list(parts.values()), margins, has_headline=False)
+        yield from (Split(column, value or BLANK, own) for value, own in zip(parts, tables, strict=True))
 
 
 def _split_values(trials: Trials, column: str) -> pd.Categorical:
@@ -52,17 +46,11 @@ def _split_values(trials: Trials, column: str) -> pd.Categorical:
     return values
 
 
-def _splits(trials: Trials, column: str, values: pd.Categorical, margins: Margins) -> Iterator[Split]:
-    parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
-    tables = _effects(trials, list(parts.values()), margins, has_headline=False)
-    return (Split(column, value or BLANK, effects) for value, effects in zip(parts, tables, strict=True))
-
-
-def _effects(
+def _tables(
     trials: Trials, parts: Sequence[Scores], margins: Margins, *, has_headline: bool
 ) -> list[tuple[Effect, ...]]:
     """Each part's rows. An arm's tests are corrected over all the parts together, the headline's apart."""
-    effects: list[tuple[Effect, ...]] = [() for _ in parts]
+    found: list[tuple[Effect, ...]] = [() for _ in parts]
     for arm in trials.fates or [ORIGINAL]:
         tables = [list(cells(part.paired(arm), arm)) for part in parts]
         rows: dict[Cell, Effect] = {}
@@ -70,11 +58,11 @@ def _effects(
             family = [cell for table in tables for cell in table if (has_headline and cell.whole) == headline]
             rows |= rows_for(family, partial(family_of_effects, trials, margins))
         for index, table in enumerate(tables):
-            effects[index] += tuple(rows[cell] for cell in table)
-    return effects
+            found[index] += tuple(rows[cell] for cell in table)
+    return found
 
 
-def _position_bias(scores: Scores) -> Iterator[PositionBias]:
+def position_bias(scores: Scores) -> Iterator[PositionBias]:
     """Cue-only items stay out: no judge saw them."""
     for arm in (ORIGINAL, *scores.trials.fates):
         units, keys = scores.of(arm), ["judge", "question", "answers"]
@@ -86,7 +74,8 @@ def _position_bias(scores: Scores) -> Iterator[PositionBias]:
             yield PositionBias(str(judge), *task_names(*task), arm, len(part), *shares, gap, in_choices=True)
 
 
-def _unscored(rows: pd.DataFrame) -> Iterator[Unscored]:
+def unscored(scores: Scores) -> Iterator[Unscored]:
+    rows = scores.expected_rows()
     missing = rows[rows["score"].isna()]
     totals = rows.groupby(["judge", "arm"]).size().to_dict() if len(missing) else {}
     for (judge, arm), part in missing.groupby(["judge", "arm"]):

@@ -255,20 +255,3 @@ class Split:
     column: str
     value: str
     effects: tuple[Effect, ...]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    effects: tuple[Effect, ...]
-    position_bias: tuple[PositionBias, ...]
-    unscored: tuple[Unscored, ...]
-    """Only the judges and arms that have an unscored trial."""
-    margin: float
-    relative_margin: float
-    family: str
-    """What Benjamini-Hochberg was applied over, as a sentence."""
-    score: Score | None = None
-    """None where no pair was judged in both orders."""
-    splits: tuple[Split, ...] = ()
-    cautions: tuple[str, ...] = ()
-    """What a reader must know about these trials, as sentences."""

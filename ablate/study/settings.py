@@ -14,17 +14,13 @@ from ablate.models.pool import name_of
 from ablate.models.protocols import Backend
 from ablate.models.settings import DEFAULT_JUDGE, DEFAULT_MODEL, ModelSettings, Spending
 from ablate.progress import Progress
-from ablate.schema import Settings, read_toml
+from ablate.schema import OneOrMore, Settings, as_list, read_toml
 from ablate.stats.results import DEFAULT_SCORE, Margins, Score
 from ablate.text.parser import Parser
 
 
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 def _comma_listed(value: Any) -> Any:
-    parts = (part.strip() for entry in _listed(value) for part in str(entry).split(","))
+    parts = (part.strip() for entry in as_list(value) for part in str(entry).split(","))
     return [int(part) if part.isdigit() else part for part in dict.fromkeys(parts)]
 
 
@@ -38,7 +34,6 @@ def _stored(model: Any) -> Any:
 
 type NamedOr[Own] = Annotated[ModelSettings | Own, PlainValidator(_model), PlainSerializer(_stored)]
 """A model by its name or settings, or an object that a Python caller built."""
-type OneOrMore[T] = Annotated[tuple[T, ...], BeforeValidator(_listed)]
 type CommaList[T] = Annotated[tuple[T, ...], BeforeValidator(_comma_listed)]
 Wording = Annotated[str, Field(pattern=r"\S")]
 

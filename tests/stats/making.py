@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ablate.stats.compare import compare_scores
+from ablate.reporting.build import build_report
 from ablate.stats.pairing import Scores
 from ablate.stats.results import Margins
 
@@ -12,7 +12,7 @@ def compare_trials(table, score=None, by=(), **margins):
     """Chance is 0.5 where the trials say nothing of it."""
     frame = getattr(table, "frame", table)
     says = any(name in frame and frame[name].notna().any() for name in ("chance", "label"))
-    return compare_scores(Scores.read(table, score, None if says else 0.5), Margins(**margins), by)
+    return build_report(Scores.read(table, score, None if says else 0.5), Margins(**margins), by)
 
 
 def trials(before, after=None, *, size=1, start=0, arms=None, **columns):

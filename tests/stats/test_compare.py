@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic import TypeAdapter
 from scipy.stats import false_discovery_control
 
-from ablate.stats.results import Comparison, Decisive, DecisiveAnswers, Leaning, Unscored
+from ablate.reporting.model import Report
+from ablate.stats.results import Decisive, DecisiveAnswers, Leaning, Unscored
 from tests.stats.making import compare_trials, joined, noisy, row, trials
 
 
@@ -45,7 +45,7 @@ def test_an_item_that_lacks_an_order_is_incomplete(rows_kept):
 def test_trials_in_one_order_throughout_are_used_and_noted():
     comparison = compare_trials(trials([1, 0], [1, 0], order="first"))
     assert comparison.effects[0].n == 2
-    assert "position bias" in comparison.cautions[0]
+    assert "position bias" in comparison.cautions[-1]
 
 
 @pytest.mark.parametrize(("answered", "n"), [(0, 0), (3, 23)])
@@ -207,9 +207,7 @@ ROWS = st.lists(
 def test_any_trials_give_json_that_reads_back_whether_typed_or_text(rows, columns):
     frame = pd.DataFrame([{"item": 0, "judge": "j", "arm": "original", "score": 1}, *rows]).assign(**columns)
     comparison = compare_trials(frame)
-    assert (
-        TypeAdapter(Comparison).validate_json(json.dumps(asdict(comparison), allow_nan=False)) == comparison
-    )
+    assert Report.from_json(json.dumps(asdict(comparison), allow_nan=False)) == comparison
     assert compare_trials(frame.astype(str)) == comparison
     for effect in comparison.effects:
         assert effect.n + effect.dropped <= effect.eligible <= 6
