@@ -96,7 +96,7 @@ def test_a_verifier_that_also_judges_gets_a_caution(run):
     assert "both a judge and the verifier" in " ".join(report.cautions)
     assert report.effects[0].survival.needs_cue.estimate == 1
     other = replace(report.run, gold_marks=replace(report.run.gold_marks, verifier="another"))
-    assert "both a judge" not in " ".join(cautions(replace(report, run=other)))
+    assert "both a judge" not in " ".join(cautions(replace(report, run=other), None))
 
 
 def test_a_dry_run_counts_the_exam_and_each_item_and_asks_nothing():
