@@ -11,7 +11,7 @@ from ablate.stats.effects import family_of_effects
 from ablate.stats.intervals import Design
 from ablate.stats.pairing import Cell, Scores, cells, rows_for, task_names
 from ablate.stats.results import ORIGINAL, Effect, Margins, PositionBias, Split, Unscored
-from ablate.stats.trials import BLANK, Fate, Trials
+from ablate.stats.trials import BLANK, Fate, Trials, renamed
 
 MOST_SPLIT_VALUES = 1000
 FAMILY = (
@@ -30,14 +30,14 @@ def splits(trials: Trials, margins: Margins, by: Sequence[str]) -> Iterator[Spli
     for column, values in {column: _split_values(trials, column) for column in by}.items():
         parts = {str(value): Scores(trials, rows) for value, rows in trials.rows.groupby(pd.Series(values))}
         tables = _tables(trials, list(parts.values()), margins, has_headline=False)
-        yield from (Split(column, value or BLANK, own) for value, own in zip(parts, tables, strict=True))
+        yield from (Split(column, value, own) for value, own in zip(parts, tables, strict=True))
 
 
 def _split_values(trials: Trials, column: str) -> pd.Categorical:
     trials.columns.require([column])
     if column.strip().lower() in ("arm", "order", "score"):
         raise InputError(f"Can't split by '{column}': each effect needs all its values. Name another column.")
-    values = trials.columns.kinds(column)
+    values = renamed(trials.columns.kinds(column), "", BLANK)
     if len(values.categories) > MOST_SPLIT_VALUES:
         raise InputError(
             f"Can't split by '{column}': it has {len(values.categories):,} values, and the limit is "

@@ -195,11 +195,14 @@ def _apart_from_pooled(values: pd.Categorical) -> pd.Categorical:
     """Among several judges or groups, none may be called what the pooled rows are."""
     if len(values.categories) == 1:
         return values.rename_categories({"": POOLED})
-    for old, new in (("", BLANK), (POOLED, f"{POOLED} (named)")):
-        while new in values.categories:
-            new += "*"
-        values = values.rename_categories({old: new})
-    return values
+    return renamed(renamed(values, "", BLANK), POOLED, f"{POOLED} (named)")
+
+
+def renamed(values: pd.Categorical, old: str, new: str) -> pd.Categorical:
+    """`new` is starred if another value has that name."""
+    while new in values.categories:
+        new += "*"
+    return values.rename_categories({old: new})
 
 
 def _labels(columns: TrialColumns, item: Codes, question: Codes) -> tuple[Codes, list[str]]:

@@ -211,3 +211,8 @@ def test_any_trials_give_json_that_reads_back_whether_typed_or_text(rows, column
     assert compare_trials(frame.astype(str)) == comparison
     for effect in comparison.effects:
         assert effect.n + effect.dropped <= effect.eligible <= 6
+
+
+def test_a_blank_in_a_split_is_kept_apart_from_a_value_of_the_same_name():
+    frame = trials([0.8] * 20, [0.6] * 20, source=["", "(none)"] * 10)
+    assert [split.value for split in compare_trials(frame, by=["source"]).splits] == ["(none)*", "(none)"]
