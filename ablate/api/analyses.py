@@ -49,7 +49,7 @@ def survey(folder: File, *, out: File | None = None, lists: int | None = None, s
             questions.setdefault(illusion, {})[perspective] = wording
     frame = survey_lists(items, questions, lists, seed)
     if out:
-        write_table(for_spreadsheet(frame), Path(out))
+        write_table(frame if Path(out).suffix.lower() == ".jsonl" else for_spreadsheet(frame), Path(out))
     return frame
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from pydantic import TypeAdapter
 
+import ablate
 from ablate.analyses.humans import analyze_humans
 from ablate.analyses.results import Humans
 from ablate.analyses.survey import survey_lists
@@ -118,3 +119,12 @@ def test_filled_lists_are_read_back_against_models_that_give_probabilities(answe
         assert contrast.models.estimate == pytest.approx(0.9, abs=0.01)
         assert contrast.difference.low > 0
         assert (contrast.human_trials, contrast.model_trials) == (576, 288)
+
+
+def test_a_survey_guards_against_formulas_only_in_a_spreadsheet_s_format(tmp_path):
+    pairs = [{"control": f"- Ann sat {n}.", "experimental": f"- Ann ran {n}."} for n in range(4)]
+    ablate.judge(pairs, judges=[lambda first, second: "A"], question="Which?", out=tmp_path / "run")
+    for name in ("lists.csv", "lists.jsonl"):
+        ablate.survey(tmp_path / "run", out=tmp_path / name)
+    assert pd.read_csv(tmp_path / "lists.csv").passage_a.str.startswith("'- Ann").all()
+    assert pd.read_json(tmp_path / "lists.jsonl", lines=True).passage_a.str.startswith("- Ann").all()
