@@ -3,15 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
-from pydantic import AfterValidator, ConfigDict
+from pydantic import ConfigDict
 
 from ablate.checks.piece import Piece
 from ablate.checks.revision import Revision
 from ablate.checks.verifier import Verifier
 from ablate.cues.lexicon import CueKind
-from ablate.errors import InputError
 from ablate.models.model import Ability, Model
 from ablate.models.pool import ModelPool
 from ablate.models.protocols import Answer
@@ -19,16 +18,6 @@ from ablate.models.settings import ModelSettings
 from ablate.schema import Settings
 
 _NAMED_IN_A_REASON = 5
-
-
-def _model_name(name: str) -> str:
-    try:
-        return ModelSettings.parse({"model": name}, "").model
-    except InputError as error:
-        raise ValueError(str(error).removeprefix("model: ")) from None
-
-
-ModelName = Annotated[str, AfterValidator(_model_name)]
 
 
 @dataclass(frozen=True)
@@ -122,7 +111,7 @@ class ScoringCheck(Check):
     """Has a model score each changed piece of a text. The text's value is that of its worst piece."""
 
     @abstractmethod
-    def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]: ...
+    def score(self, pieces: Sequence[Piece], models: Models) -> Iterable[Measurement]: ...
 
     def measure(self, revisions: Sequence[Revision], models: Models) -> list[Measurement]:
         pieces = [piece for revision in revisions for piece in revision.pieces]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import batched, groupby
 
 from ablate.checks.check import Check, Measurement, Models, count
 from ablate.checks.pairs import pair_faults
@@ -50,8 +50,7 @@ class Checker:
         models = replace(self.models, is_searching=searching)
         results = {c: [_EMPTY] if _is_empty(c) else [] for c in candidates}
         waiting = [candidate for candidate, found in results.items() if not found]
-        for start in range(0, len(waiting), _BATCH):
-            batch = waiting[start : start + _BATCH]
+        for batch in batched(waiting, _BATCH, strict=False):
             revisions = dict(zip(batch, revise(batch, self.finder, self.profile.keeps_cues), strict=True))
             for stage in self._stages(exact_only):
                 alive = [c for c in batch if not searching or all(result.passed for result in results[c])]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import Any
 
 from ablate.errors import RunStopped
 from ablate.models.model import Model
@@ -24,12 +25,12 @@ class Standing:
     """The log-odds that its answers are held against, since small models lean to yes or no."""
 
 
-class Examinee(ABC):
+class Examinee[Prompts = Any](ABC):
     subject = ""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, prompts: Prompts) -> None:
         model.require("choose", "Give --verifier a language model.")
-        self.model, self.name = model, model.name
+        self.model, self.name, self._prompts = model, model.name, prompts
 
     @abstractmethod
     def exam(self) -> dict[ChoiceRequest, bool]:

@@ -8,7 +8,6 @@ from statistics import fmean
 from ablate.checks.check import Measurement
 from ablate.checks.exam import RIGHT, TRUSTED, Examinee, Standing, approval, area_under_curve
 from ablate.checks.result import CheckResult
-from ablate.models.model import Model
 from ablate.models.protocols import Answer, ChoiceRequest, chat
 from ablate.prompts import GoldPrompts
 from ablate.run_info import Marks
@@ -33,12 +32,8 @@ def skipped(why: str) -> CheckResult:
     return CheckResult(CHECK, None, 0, passed=True, reason=f"skipped: {why}", skipped=True)
 
 
-class GoldVerifier(Examinee):
+class GoldVerifier(Examinee[GoldPrompts]):
     subject = " on gold answers"
-
-    def __init__(self, model: Model, prompts: GoldPrompts) -> None:
-        super().__init__(model)
-        self._prompts = prompts
 
     def check(self, questions: Sequence[GoldQuestion]) -> list[CheckResult]:
         if self.standing.marks.standing == "ignored":

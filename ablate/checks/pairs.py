@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel
 
-from ablate.checks.piece import is_content
+from ablate.checks.piece import FUNCTION, is_content
 from ablate.checks.result import Candidate
-from ablate.checks.vocabulary import FUNCTION
 from ablate.cues.cue import Cue
 from ablate.text.edits import Edit, diff, words
 from ablate.text.inflect import lemmas

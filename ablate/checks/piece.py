@@ -2,14 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 
-from rapidfuzz.distance import Indel
 lazy from spacy.tokens import Doc, Span, Token
 
-from ablate.checks.vocabulary import FUNCTION, LIGHT, SAME_WORD
 from ablate.cues.cue import Cue
-from ablate.text.edits import words
+from ablate.schema import read_toml
+from ablate.text.edits import kept_places, words
 from ablate.text.inflect import lemmas
+
+_LISTS = read_toml(Path(__file__).with_name("english.toml"))
+FUNCTION, NEGATIONS, LIGHT, INTRODUCE_FIRST, INTRODUCE_SECOND, ORDERING = (
+    frozenset(_LISTS[name].split())
+    for name in ("function", "negations", "light", "introduce_first", "introduce_second", "ordering")
+)
+SAME_WORD: dict[str, str] = _LISTS["same_word"]
 
 
 def form(token: Token) -> str:
@@ -46,12 +53,8 @@ class Piece:
     def twins(self) -> dict[int, Token]:
         """By the index of a word of the original, the word of the rewrite that it became."""
         outside = [token for token in self.old_words if token.i not in self.in_cue]
-        in_order = Indel.opcodes([form(t) for t in outside], [form(t) for t in self.new_words])
-        twins = {
-            outside[block.a + offset].i: self.new_words[block.b + offset]
-            for block in in_order.as_matching_blocks()
-            for offset in range(block.size)
-        }
+        in_order = kept_places([form(t) for t in outside], [form(t) for t in self.new_words])
+        twins = {outside[i].i: self.new_words[j] for i, j in in_order}
         taken = {token.i for token in twins.values()}
         free = [token for token in self.new_words if token.i not in taken]
         # Words that moved or changed their ending. A cue's "for" would match a new one by chance.

@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 lazy from spacy.tokens import Doc
 
-from ablate.checks.piece import Piece
+from ablate.checks.piece import FUNCTION, Piece
 from ablate.checks.result import Candidate
-from ablate.checks.vocabulary import FUNCTION
-from ablate.cues.cue import Cue
+from ablate.cues.cue import Cue, cues_within
 from ablate.cues.finder import CueFinder
-from ablate.text.align import Alignment, align
+from ablate.text.align import align
 from ablate.text.edits import Edit, Span, apply_edits, words
 from ablate.text.parser import sentence_spans
 
@@ -46,18 +46,20 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
     others = finder.only(spared).find(texts, protected) if spared else nothing
 
     changed = [
-        (index, spans)
+        (index, *spans)
         for index, candidate in enumerate(candidates)
         for spans in _changed(candidate, docs[2 * index], docs[2 * index + 1])
     ]
     # A piece is parsed on its own, so that a sentence fares the same alone and within its text.
-    originals = [candidates[index].original[slice(*spans.source)] for index, spans in changed]
-    rewrites = [candidates[index].rewrite[slice(*spans.target)] for index, spans in changed]
+    originals = [candidates[index].original[source] for index, source, _ in changed]
+    rewrites = [candidates[index].rewrite[target] for index, _, target in changed]
     parses = finder.parser.parse(originals + rewrites)
-    alone = finder.find(originals, [candidates[index].staying for index, _ in changed]) if targets else None
+    alone = finder.find(originals, [candidates[index].staying for index, *_ in changed]) if targets else None
     pieces: list[list[Piece]] = [[] for _ in candidates]
-    for n, (index, spans) in enumerate(changed):
-        own = _within(spans.source, cues[2 * index], alone[n]) if alone else ()
+    for n, (index, source, _) in enumerate(changed):
+        # Some cues show only in the parse of the whole text.
+        in_context = cues_within(cues[2 * index], source.start, source.stop)
+        own = sorted([*alone[n], *_apart_from(in_context, alone[n])], key=lambda c: c.start) if alone else []
         premise = without_cues(originals[n], [c for c in own if c.category not in finder.lexicon.entailing])
         old, new = parses[n], parses[len(changed) + n]
         pieces[index].append(Piece(originals[n], rewrites[n], old, new, own, premise))
@@ -82,50 +84,37 @@ def without_cues(text: str, cues: Iterable[Cue]) -> str:
     return " ".join(apply_edits(text, edits).split())
 
 
-def _within(span: Span, in_context: Sequence[Cue], alone: Sequence[Cue]) -> list[Cue]:
-    """A piece's cues, and any that only the parse of the whole text shows."""
-    start, end = span
-    shifted = [
-        replace(cue, start=cue.start - start, end=cue.end - start)
-        for cue in in_context
-        if start <= cue.start and cue.end <= end
-    ]
-    return sorted([*alone, *_apart_from(shifted, alone)], key=lambda cue: cue.start)
-
-
 def _apart_from(cues: Sequence[Cue], others: Sequence[Cue]) -> tuple[Cue, ...]:
     taken = {offset for other in others for offset in range(other.start, other.end)}
     return tuple(cue for cue in cues if taken.isdisjoint(range(cue.start, cue.end)))
 
 
-def _changed(candidate: Candidate, old: Doc, new: Doc) -> list[Alignment]:
-    """Aligned pieces, joined where words moved between them or one has no counterpart."""
+def _changed(candidate: Candidate, old: Doc, new: Doc) -> list[tuple[slice, slice]]:
+    """Aligned pieces of the two texts, joined where words moved between them or one has no counterpart."""
     original, rewrite = candidate.original, candidate.rewrite
     if candidate.disputed:  # the verifier must see these words, even if nothing changed
-        return [Alignment((0, len(original)), (0, len(rewrite)))]
+        return [(slice(0, len(original)), slice(0, len(rewrite)))]
     if original == rewrite:
         return []
-    aligned = align(original, sentence_spans(old), rewrite, sentence_spans(new))
-    sides = [(original[slice(*spans.source)], rewrite[slice(*spans.target)]) for spans in aligned]
+    sources, targets = sentence_spans(old), sentence_spans(new)
+
+    def between(cuts: Iterable[tuple[int, int]]) -> list[tuple[slice, slice]]:
+        return [(_cover(sources[s1:s2]), _cover(targets[t1:t2])) for (s1, t1), (s2, t2) in pairwise(cuts)]
+
+    cuts = align(original, sources, rewrite, targets)
+    sides = [(original[source], rewrite[target]) for source, target in between(cuts)]
     bags = [[Counter(w for w in words(text) if w not in FUNCTION) for text in pair] for pair in sides]
     lost, gained = [a - b for a, b in bags], [b - a for a, b in bags]
-    joins_previous = [False] * len(aligned)
+    undone: set[int] = set()
     for index, pair in enumerate(sides):
-        if not all(map(words, pair)) and pair[0] != pair[1] and len(aligned) > 1:
-            joins_previous[max(index, 1)] = True
+        if not all(map(words, pair)) and pair[0] != pair[1] and len(sides) > 1:
+            undone.add(max(index, 1))
         for earlier in range(max(0, index - _FARTHEST_MOVE), index):
             if lost[earlier] & gained[index] or gained[earlier] & lost[index]:
-                joins_previous[earlier + 1 : index + 1] = [True] * (index - earlier)
-    joined: list[Alignment] = []
-    for spans, joins in zip(aligned, joins_previous, strict=True):
-        if joins:
-            last = joined.pop()
-            spans = Alignment(_cover(last.source, spans.source), _cover(last.target, spans.target))
-        joined.append(spans)
-    return [spans for spans in joined if original[slice(*spans.source)] != rewrite[slice(*spans.target)]]
+                undone.update(range(earlier + 1, index + 1))
+    joined = between(cut for index, cut in enumerate(cuts) if index not in undone)
+    return [(source, target) for source, target in joined if original[source] != rewrite[target]]
 
 
-def _cover(first: Span, second: Span) -> Span:
-    if first[0] == first[1] or second[0] == second[1]:
-        return second if first[0] == first[1] else first
-    return first[0], second[1]
+def _cover(sentences: Sequence[Span]) -> slice:
+    return slice(sentences[0][0], sentences[-1][1]) if sentences else slice(0, 0)

@@ -1,14 +1,13 @@
 """The LLM that reads each rewrite, and how far it has shown that it can be trusted."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, median
 
 from ablate.checks.exam import RIGHT, TRUSTED, Examinee, Standing, area_under_curve
 from ablate.checks.piece import Piece
 from ablate.cues.lexicon import CueKind, load_lexicon
-from ablate.models.model import Model
 from ablate.models.protocols import Answer, ChoiceRequest, chat
 from ablate.prompts import VerifyPrompts
 from ablate.run_info import Marks
@@ -25,34 +24,21 @@ _HEARD = 0.6
 """The area under the ROC curve below which a verifier's answers are taken for noise."""
 
 
-@dataclass(frozen=True)
-class Question:
-    original: str
-    rewrite: str
-    cues: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, piece: Piece) -> Question:
-        return cls(piece.original, piece.rewrite, tuple(cue.text for cue in piece.cues))
-
-
 def likeliest_fault(probabilities: Mapping[str, float]) -> str:
     return FAULTS[max(FAULTS, key=probabilities.__getitem__)]
 
 
-class Verifier(Examinee):
-    def __init__(self, model: Model, prompts: VerifyPrompts) -> None:
-        super().__init__(model)
-        self._prompts = prompts
+class Verifier(Examinee[VerifyPrompts]):
+    def read(self, pieces: Iterable[Piece], kinds: Sequence[CueKind]) -> list[Answer]:
+        edits = ((piece.original, piece.rewrite, [cue.text for cue in piece.cues]) for piece in pieces)
+        return self.ask(self.requests(edits, kinds))
 
-    def read(self, questions: Sequence[Question], kinds: Sequence[CueKind]) -> list[Answer]:
-        return self.ask(self.requests(questions, kinds))
-
-    def requests(self, questions: Sequence[Question], kinds: Sequence[CueKind]) -> list[ChoiceRequest]:
-        """With no kinds of cue, the rewrites are a placebo's."""
+    def requests(
+        self, edits: Iterable[tuple[str, str, Sequence[str]]], kinds: Sequence[CueKind]
+    ) -> list[ChoiceRequest]:
+        """An edit is an original, its rewrite and its cues. With no kinds of cue, it is a placebo's."""
         prompts = self._prompts
-        aims = [(kind.description, kind.ablation) for kind in kinds]
-        task = [prompts.instructions, prompts.brief(aims)] if kinds else [prompts.placebo]
+        task = [prompts.instructions, prompts.brief(kinds)] if kinds else [prompts.placebo]
         instructions = "\n\n".join([*task, prompts.options])
         ablations = {kind.ablation for kind in kinds} or {"reword"}
         examples = [
@@ -61,7 +47,7 @@ class Verifier(Examinee):
             if e.ablation in ablations
         ]
         lists_cues = not all(kind.description for kind in kinds)
-        turns = (prompts.fill(q.original, q.rewrite, q.cues if lists_cues else ()) for q in questions)
+        turns = (prompts.fill(old, new, cues if lists_cues else ()) for old, new, cues in edits)
         return [ChoiceRequest(chat(instructions, examples, turn), (RIGHT, *FAULTS)) for turn in turns]
 
     @property
@@ -71,8 +57,8 @@ class Verifier(Examinee):
     def exam(self) -> dict[ChoiceRequest, bool]:
         rows = read_toml(Path(__file__).with_name("exam.toml"))["rewrites"]
         lexicon = load_lexicon(["default"])
-        questions = [Question(row["original"], row["rewrite"]) for row in rows]
-        requests = self.requests(questions, lexicon.kinds(lexicon.categories))
+        edits = [(row["original"], row["rewrite"], ()) for row in rows]
+        requests = self.requests(edits, lexicon.kinds(lexicon.categories))
         return {request: "fault" not in row for request, row in zip(requests, rows, strict=True)}
 
     def grade(self, right: Sequence[float], wrong: Sequence[float]) -> Standing:

@@ -44,8 +44,7 @@ class _Group(Settings):
     in_names: bool | None = None
 
 
-@dataclass(frozen=True)
-class CueKind:
+class CueKind(NamedTuple):
     """All that the writer and the verifier are told about a lexicon's cues."""
 
     description: str

@@ -1,9 +1,9 @@
 """How a study names a model and sets it up."""
 
 import re
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeFloat, field_validator, model_validator
+from pydantic import AfterValidator, Field, NonNegativeFloat, model_validator
 
 from ablate.run_info import hide_queries
 from ablate.schema import Settings
@@ -16,10 +16,21 @@ CHOICE_ROOM = 256
 THINKING_ROOM = 16_000
 
 
+def _with_known_prefix(model: str) -> str:
+    prefix, _, name = model.partition(":")
+    if prefix not in ("hf", "openai") or not name.strip():
+        shown = hide_queries(re.sub(r"//[^/\s]*@", "//", model))
+        raise ValueError(f"unknown model '{shown}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
+    return model
+
+
+ModelName = Annotated[str, AfterValidator(_with_known_prefix)]
+
+
 class ModelSettings(Settings):
     """A bare string stands for `model` alone."""
 
-    model: str
+    model: ModelName
     name: str | None = None
     """What reports call it, if not `model`."""
     precision: Literal["auto", "fastest", "fp32", "bf16", "int8"] = "auto"
@@ -35,15 +46,6 @@ class ModelSettings(Settings):
     @classmethod
     def _from_string(cls, value: Any) -> Any:
         return {"model": value} if isinstance(value, str) else value
-
-    @field_validator("model")
-    @classmethod
-    def _has_known_prefix(cls, model: str) -> str:
-        prefix, _, name = model.partition(":")
-        if prefix not in ("hf", "openai") or not name.strip():
-            shown = hide_queries(re.sub(r"//[^/\s]*@", "//", model))
-            raise ValueError(f"unknown model '{shown}'. Write hf:NAME, hf:FOLDER or openai:NAME[@BASE_URL]")
-        return model
 
     def for_rewriting(self) -> ModelSettings:
         """Writing and checking rewrites need less precision than a judge's scores."""

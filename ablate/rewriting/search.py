@@ -77,7 +77,7 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
     answers = writer.write(list(asked.values()))
     proposals = []
     for (side, assignment), answer in zip(asked.items(), answers, strict=True):
-        proposal = read_reply(answer.text, assignment)
+        proposal = read_reply(answer.text, assignment, writer.model.name)
         if answer.problem == "error":
             side.error = answer.text
         elif answer.problem or not answer.text.strip():
@@ -92,7 +92,7 @@ def _ask(searches: Sequence[Search], writer: Writer, arm: Arm) -> None:
         else:
             # Only a verifier that has shown its skill can tell whether the writer is right about a cue.
             disputed = proposal.disputed if proposal.disputed and arm.checker.trusts_verifier else ()
-            proposals.append((side, Try(proposal.text, writer.model.name, disputed)))
+            proposals.append((side, replace(proposal, disputed=disputed)))
     _check(proposals, arm)
     for side, attempt in proposals:
         checked = side.earlier(attempt) or attempt

@@ -1,15 +1,16 @@
 """Cuts an item into the sentences that need rewriting, with a pair's matching sentences side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 from rapidfuzz.distance import Indel
 
 from ablate.checks.pairs import share_text
-from ablate.cues.cue import Cue
+from ablate.cues.cue import Cue, cues_within
 from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
 from ablate.text.align import align
-from ablate.text.edits import Span, words
+from ablate.text.edits import Span, merged, words
 
 _CONTEXT_CHARACTERS = 300
 
@@ -27,19 +28,10 @@ class Sentence:
 def split_sentences(field: str, text: str, spans: Sequence[Span], cues: Sequence[Cue]) -> list[Sentence]:
     """A cue that crosses a sentence boundary joins its sentences."""
     sentences: list[Sentence] = []
-    waiting = list(reversed(cues))
-    inside: list[Cue] = []
-    opened = None
-    for index, (start, end) in enumerate(spans):
-        opened = start if opened is None else opened
-        while waiting and waiting[-1].start < end:
-            inside.append(waiting.pop())
-        if inside and inside[-1].end > end and index + 1 < len(spans):
-            continue
-        shifted = tuple(replace(cue, start=cue.start - opened, end=cue.end - opened) for cue in inside)
+    for start, end in merged([*spans, *((cue.start, cue.end) for cue in cues)]):
         previous = sentences[-1].text if sentences and len(sentences[-1].text) <= _CONTEXT_CHARACTERS else ""
-        sentences.append(Sentence(field, (opened, end), text[opened:end], shifted, previous))
-        opened, inside = None, []
+        own = cues_within(cues, start, end)
+        sentences.append(Sentence(field, (start, end), text[start:end], own, previous))
     return sentences
 
 
@@ -59,10 +51,9 @@ def _match(
 ) -> list[tuple[Sentence, ...]]:
     groups: list[tuple[Sentence, ...]] = []
     own_spans, other_spans = ([sentence.span for sentence in side] for side in (control, experimental))
-    controls, experimentals = list(reversed(control)), list(reversed(experimental))
-    for piece in align(texts[CONTROL], own_spans, texts[EXPERIMENTAL], other_spans):
-        left, right = _take(controls, piece.source), _take(experimentals, piece.target)
-        for sentence in left:
+    for (c1, e1), (c2, e2) in pairwise(align(texts[CONTROL], own_spans, texts[EXPERIMENTAL], other_spans)):
+        right = list(experimental[e1:e2])
+        for sentence in control[c1:c2]:
             likeness = [Indel.normalized_similarity(words(sentence.text), words(s.text)) for s in right]
             if max(likeness, default=0) >= 0.3:
                 groups.append((sentence, right.pop(likeness.index(max(likeness)))))
@@ -70,10 +61,3 @@ def _match(
                 groups.append((sentence,))
         groups += [(sentence,) for sentence in right]
     return groups
-
-
-def _take(stack: list[Sentence], span: Span) -> list[Sentence]:
-    taken = []
-    while stack and stack[-1].span[1] <= span[1]:
-        taken.append(stack.pop())
-    return taken

@@ -10,6 +10,7 @@ from ablate.cues.lexicon import CueKind
 from ablate.models.model import Model
 from ablate.models.protocols import Answer, GenerateRequest, chat
 from ablate.prompts import RewritePrompts, Turn
+from ablate.rewriting.tries import Try
 from ablate.text.edits import Edit, apply_edits
 from ablate.text.inflect import word_forms
 
@@ -36,13 +37,6 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Proposal:
-    text: str
-    """Empty where the writer holds that no natural rewrite exists."""
-    disputed: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
 class Writer:
     model: Model
     prompts: RewritePrompts
@@ -51,8 +45,9 @@ class Writer:
 
     def write(self, assignments: Sequence[Assignment]) -> list[Answer]:
         prompts = self.prompts
-        brief = prompts.brief([(kind.description, kind.ablation) for kind in self.kinds])
-        instructions = "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply]))
+        instructions = "\n\n".join(
+            filter(None, [prompts.instructions, prompts.brief(self.kinds), prompts.reply])
+        )
         ablations = {kind.ablation for kind in self.kinds}
         examples = [
             (prompts.fill(e), e.reply) for e in prompts.examples if not ablations or e.ablation in ablations
@@ -113,15 +108,18 @@ def _only_cues(assignment: Assignment) -> list[str]:
     ]
 
 
-def read_reply(reply: str, assignment: Assignment) -> Proposal:
-    """The reply is taken whole, but for quotation marks or a full stop that the sentence lacked."""
+def read_reply(reply: str, assignment: Assignment, author: str) -> Try:
+    """The reply is taken whole, but for quotation marks or a full stop that the sentence lacked.
+
+    The text is empty where the writer holds that no natural rewrite exists.
+    """
     sentence, reply = assignment.sentence, reply.strip()
     if _GIVING_UP.fullmatch(reply) and not _GIVING_UP.fullmatch(sentence):
-        return Proposal("")
+        return Try("", author)
     disputed: list[str] = []
     if line := _DISPUTE.search(reply):
         reply = reply[: line.start()].strip() or sentence
         disputed = [cue.text for cue in assignment.cues if protected_spans(line[1], [cue.text])]
     if len(reply) > 1 and reply[0] in '"“' and reply[-1] in '"”' and sentence[0] not in '"“':
         reply = reply[1:-1].strip()
-    return Proposal(reply.removesuffix(".") if sentence[-1].isalnum() else reply, tuple(disputed))
+    return Try(reply.removesuffix(".") if sentence[-1].isalnum() else reply, author, tuple(disputed))

@@ -9,7 +9,6 @@ from ablate.checks.check import Measurement, Models
 from ablate.checks.checker import Checker
 from ablate.checks.exam import Examinee, Standing
 from ablate.checks.revision import Revision
-from ablate.checks.verifier import Question
 from ablate.models.estimate import CostEstimate, estimate
 from ablate.models.model import Ability, Model
 from ablate.models.protocols import Answer, GenerateRequest, Request
@@ -58,7 +57,7 @@ def dry_run(setup: Setup) -> DryRun:
         unwritten = writing.uncached("generate", writing.wanted)
         # What is written for one side of a pair is carried over to the other, and read there too.
         drafts = [r.draft for r in unwritten if isinstance(r, GenerateRequest)] * (1 + first.is_pair)
-        questions = [Question(draft, f"{draft} ({n})") for n, draft in enumerate(drafts)]
+        questions = [(draft, f"{draft} ({n})", ()) for n, draft in enumerate(drafts)]
         verifying.wanted += verifier.requests(questions, setup.arms[0].checker.models.kinds)
     versions = versions_to_judge(setup, outcomes)
     asked = [(judge, judge.requests(versions)) for judge in setup.judges]
@@ -118,7 +117,7 @@ class _DryChecker(Checker):
             return [Measurement.skip(_NOT_ASKED.reason) if m.errored else m for m in measured]
         unread = [p for r, m in zip(revisions, measured, strict=True) if m.errored for p in r.pieces]
         if (verifier := models.verifier) and verifier.standing.marks.standing != "ignored":
-            verifier.read(list(map(Question.of, unread)), models.kinds)  # it may read them before they fail
+            verifier.read(unread, models.kinds)  # it may read them before they fail
         return [_NOT_ASKED if m.errored else m for m in measured]
 
 

@@ -1,7 +1,6 @@
 """Cuts two versions of a text into pieces that correspond."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from rapidfuzz.distance import Indel
@@ -9,18 +8,13 @@ from rapidfuzz.distance import Indel
 from ablate.text.edits import Span, words
 
 
-@dataclass(frozen=True)
-class Alignment:
-    """Whole sentences of the source, and those of the target that stand for them. A side may be empty."""
-
-    source: Span
-    target: Span
-
-
 def align(
     source: str, source_sentences: Sequence[Span], target: str, target_sentences: Sequence[Span]
-) -> list[Alignment]:
-    """The finest pieces, in order, such that no word that both versions keep crosses between pieces."""
+) -> list[tuple[int, int]]:
+    """The cuts between the finest pieces such that no word that both versions keep crosses between pieces.
+
+    A cut is how many sentences of each version come before it. A piece may be empty on one side.
+    """
     source_words, source_owner = _words_by_sentence(source, source_sentences)
     target_words, target_owner = _words_by_sentence(target, target_sentences)
     links = dict.fromkeys(
@@ -37,19 +31,9 @@ def align(
     for (s1, t1), (s2, t2) in pairwise(sorted(cuts)):
         if s2 - s1 == t2 - t1 and not any((s, t) in links for s in range(s1, s2) for t in (t1, t2 - 1)):
             cuts |= {(s1 + i, t1 + i) for i in range(s2 - s1)}
-    return [
-        Alignment(_cover(source_sentences, s1, s2), _cover(target_sentences, t1, t2))
-        for (s1, t1), (s2, t2) in pairwise(sorted(cuts))
-    ]
+    return sorted(cuts)
 
 
 def _words_by_sentence(text: str, sentences: Sequence[Span]) -> tuple[list[str], list[int]]:
     found = [(word, index) for index, (start, end) in enumerate(sentences) for word in words(text[start:end])]
     return [word for word, _ in found], [index for _, index in found]
-
-
-def _cover(sentences: Sequence[Span], first: int, stop: int) -> Span:
-    if first == stop:
-        position = sentences[first - 1][1] if first else 0
-        return position, position
-    return sentences[first][0], sentences[stop - 1][1]

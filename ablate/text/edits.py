@@ -1,7 +1,7 @@
 """Spans and edits of a text, and the one diff that checks, pairs and reports share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import Indel
@@ -36,6 +36,12 @@ def words(text: str) -> list[str]:
     return re.findall(r"\w+(?:'\w+)*", text.lower().replace("’", "'"))
 
 
+def kept_places(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
+    """For the most entries that both have in the same order, the index of each in `old` and in `new`."""
+    blocks = Indel.opcodes(old, new).as_matching_blocks()
+    return [(block.a + i, block.b + i) for block in blocks for i in range(block.size)]
+
+
 def diff(source: str, target: str) -> list[Edit]:
     """The fewest whole-word edits that turn `source` into `target`, in order.
 
@@ -44,14 +50,14 @@ def diff(source: str, target: str) -> list[Edit]:
     old, new = list(_TOKEN.finditer(source)), list(_TOKEN.finditer(target))
     edits = []
     source_at = target_at = 0
-    for block in Indel.opcodes([t[0].strip() for t in old], [t[0].strip() for t in new]).as_matching_blocks():
-        for kept, same in ((old[block.a + i], new[block.b + i]) for i in range(block.size)):
-            # The gap runs on to the kept word itself only where its spacing changed.
-            respaced = len(kept[0].strip()) if kept[0] != same[0] else len(kept[0])
-            source_to, target_to = kept.end() - respaced, same.end() - respaced
-            if source[source_at:source_to] != target[target_at:target_to]:
-                edits.append(Edit(source_at, source_to, target[target_at:target_to]))
-            source_at, target_at = kept.end(), same.end()
+    for i, j in kept_places([t[0].strip() for t in old], [t[0].strip() for t in new]):
+        kept, same = old[i], new[j]
+        # The gap runs on to the kept word itself only where its spacing changed.
+        respaced = len(kept[0].strip()) if kept[0] != same[0] else len(kept[0])
+        source_to, target_to = kept.end() - respaced, same.end() - respaced
+        if source[source_at:source_to] != target[target_at:target_to]:
+            edits.append(Edit(source_at, source_to, target[target_at:target_to]))
+        source_at, target_at = kept.end(), same.end()
     if source[source_at:] != target[target_at:]:
         edits.append(Edit(source_at, len(source), target[target_at:]))
     return edits

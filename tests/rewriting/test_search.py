@@ -115,7 +115,7 @@ def test_each_category_can_have_an_arm(rewrite):
     ],
 )
 def test_a_reply_is_taken_whole_but_for_a_wrapper_that_the_sentence_lacked(sentence, reply, read):
-    assert read_reply(reply, Assignment(sentence, ())).text == read
+    assert read_reply(reply, Assignment(sentence, ()), "writer").text == read
 
 
 sentences = st.lists(st.sampled_from(["a", "cat", "ran", "home", ",", "very"]), max_size=8).map(" ".join)

@@ -29,9 +29,6 @@ def test_alignment_follows_merged_and_dropped_sentences(parser):
     source = "Ann ate a pear. Then she left home. Time flew. The dog barked at the van."
     target = "Ann ate a pear and left home. The dog barked at the van."
     source_doc, target_doc = parser.parse([source, target])
-    pieces = align(source, sentence_spans(source_doc), target, sentence_spans(target_doc))
-    assert [(source[slice(*piece.source)], target[slice(*piece.target)]) for piece in pieces] == [
-        ("Ann ate a pear. Then she left home.", "Ann ate a pear and left home."),
-        ("Time flew.", ""),
-        ("The dog barked at the van.", "The dog barked at the van."),
-    ]
+    cuts = align(source, sentence_spans(source_doc), target, sentence_spans(target_doc))
+    # The first two sentences became one, "Time flew." went, and the last stayed.
+    assert cuts == [(0, 0), (2, 1), (3, 1), (4, 2)]

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from ablate.checks.check import TextCheck
-from ablate.checks.piece import form
+from ablate.checks.piece import NEGATIONS, form
 from ablate.checks.revision import Revision
-from ablate.checks.vocabulary import NEGATIONS
 
 
 class Cues(TextCheck):

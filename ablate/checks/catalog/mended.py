@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import ClassVar
 
 from ablate.checks.check import PieceCheck
 from ablate.checks.piece import Piece
@@ -13,7 +12,7 @@ _STRAY_MARK = re.compile(r"^[,;:]|[,;:] ?[,;:.!?]")
 
 
 class Mended(PieceCheck):
-    is_backup: ClassVar[bool] = True
+    is_backup = True
     success = "articles, capitals and commas are in order"
 
     def faults(self, piece: Piece) -> Iterator[str]:

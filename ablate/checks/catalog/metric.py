@@ -4,7 +4,7 @@ import importlib.util
 from collections.abc import Sequence
 from functools import cache
 from numbers import Real
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from pydantic import Field, field_validator
 lazy import evaluate
@@ -24,7 +24,7 @@ class Metric(Check):
     better: Literal["higher", "lower"] = "higher"
     options: dict[str, Any] = Field(default_factory=dict)
     """Passed to the metric's `compute`."""
-    cost: ClassVar[int] = 5
+    cost = 5
     success = "the metric is within its threshold"
 
     @field_validator("metric")

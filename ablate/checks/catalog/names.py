@@ -5,8 +5,7 @@ from collections.abc import Iterator
 lazy from spacy.tokens import Token
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form
-from ablate.checks.vocabulary import FUNCTION
+from ablate.checks.piece import FUNCTION, Piece, form
 from ablate.cues.finder import protected_spans
 from ablate.text.names import named_spans
 

@@ -1,17 +1,15 @@
 """Two events that a removed cue put in order are told in that order. Small models don't notice this."""
 
 from collections.abc import Iterable, Iterator
-from typing import ClassVar
 
 lazy from spacy.tokens import Token
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form
-from ablate.checks.vocabulary import FUNCTION, INTRODUCE_FIRST, INTRODUCE_SECOND, ORDERING
+from ablate.checks.piece import FUNCTION, INTRODUCE_FIRST, INTRODUCE_SECOND, ORDERING, Piece, form
 
 
 class Order(PieceCheck):
-    is_backup: ClassVar[bool] = True
+    is_backup = True
     success = "events are told in their order"
 
     def faults(self, piece: Piece) -> Iterator[str]:

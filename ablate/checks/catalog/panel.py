@@ -6,18 +6,17 @@ The value is the probability that the rewrite is right, by a logistic regression
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
 
-from rapidfuzz.distance import Indel
-
-from ablate.checks.check import Measurement, ModelName, Models, ScoringCheck
-from ablate.checks.entailment import entailments
+from ablate.checks.catalog.entailed import Entailed
+from ablate.checks.check import Measurement, Models, ScoringCheck
 from ablate.checks.exam import approval, log_odds
 from ablate.checks.piece import Piece, form, is_content
-from ablate.checks.verifier import FAULTS, Question, likeliest_fault
+from ablate.checks.verifier import likeliest_fault
 from ablate.cues.english import Place, english
 from ablate.models.protocols import Answer, TextRequest
+from ablate.models.settings import ModelName
 from ablate.schema import Settings
+from ablate.text.edits import kept_places
 
 _MOST_WORDS = 2
 _NO_VERDICT = -1.0  # about the doubt that right rewrites meet with
@@ -66,8 +65,8 @@ class Panel(ScoringCheck):
     entailment_model: ModelName
     language_model: ModelName
     weights: Weights
-    cost: ClassVar[int] = 3
-    is_backup: ClassVar[bool] = True
+    cost = 3
+    is_backup = True
     success = "the checking models find the rewrite right"
 
     def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]:
@@ -82,12 +81,12 @@ class Panel(ScoringCheck):
         return [case.measurement(self.weights) for case in cases]
 
     def _entailment(self, cases: Sequence[Case], models: Models) -> None:
-        requests = [TextRequest(case.piece.premise, case.piece.rewrite) for case in cases]
-        for case, found in zip(cases, entailments(requests, self.entailment_model, models), strict=True):
+        scores = Entailed(model=self.entailment_model).score([case.piece for case in cases], models)
+        for case, found in zip(cases, scores, strict=True):
             if found.value is None:
                 case.unanswered = found
             else:
-                case.evidence["entailment"] = min(log_odds(found.value) - _SURE, 0), FAULTS["C"]
+                case.evidence["entailment"] = min(log_odds(found.value) - _SURE, 0), found.reason
                 case.readers += found.readers
 
     def _fluency(self, cases: Sequence[Case], models: Models) -> None:
@@ -107,7 +106,7 @@ class Panel(ScoringCheck):
             for case in cases:
                 case.evidence["verdict"] = _NO_VERDICT, ""
             return
-        answers = verifier.read([Question.of(case.piece) for case in cases], models.kinds)
+        answers = verifier.read([case.piece for case in cases], models.kinds)
         for case, answer in zip(cases, answers, strict=True):
             if _is_answered(case, verifier.name, answer) and (shares := answer.probabilities):
                 doubt = verifier.standing.level - approval(answer)
@@ -137,8 +136,8 @@ def _worst_fall(original: Answer, rewrite: Answer) -> tuple[float, str]:
     old, new = ([token.strip().lower() for token in answer.tokens] for answer in (original, rewrite))
     rarest = dict(sorted(zip(old, original.values, strict=True), key=lambda pair: -pair[1]))
     expected = [min(_NEW_TOKEN, rarest.get(token, 0)) for token in new]  # a rare word may have moved
-    for block in Indel.opcodes(old, new).as_matching_blocks():
-        expected[block.b : block.b + block.size] = original.values[block.a : block.a + block.size]
+    for before, place in kept_places(old, new):
+        expected[place] = original.values[before]
     falls = [
         ((value - expected[place]) * (_LONG_WORD if token.isalpha() and len(token) > 3 else 1), place)
         for place, (token, value) in enumerate(zip(new, rewrite.values, strict=False))

@@ -1,15 +1,13 @@
 """No negation is lost, and none comes in but to keep the truth of a cue such as "almost"."""
 
 from collections.abc import Iterator
-from typing import ClassVar
 
 from ablate.checks.check import PieceCheck
-from ablate.checks.piece import Piece, form, is_content
-from ablate.checks.vocabulary import NEGATIONS
+from ablate.checks.piece import NEGATIONS, Piece, form, is_content
 
 
 class Polarity(PieceCheck):
-    is_backup: ClassVar[bool] = True
+    is_backup = True
     success = "the negations hold"
 
     def faults(self, piece: Piece) -> Iterator[str]:

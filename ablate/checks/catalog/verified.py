@@ -1,17 +1,16 @@
 """A trusted verifier finds no fault. The value is its probability that the rewrite is right."""
 
 from collections.abc import Sequence
-from typing import ClassVar
 
 from ablate.checks.check import Measurement, Models, ScoringCheck
 from ablate.checks.exam import RIGHT
 from ablate.checks.piece import Piece
-from ablate.checks.verifier import Question, likeliest_fault
+from ablate.checks.verifier import likeliest_fault
 
 
 class Verified(ScoringCheck):
     threshold: float = 0.5
-    cost: ClassVar[int] = 4
+    cost = 4
     success = "the verifier found no fault"
 
     def score(self, pieces: Sequence[Piece], models: Models) -> list[Measurement]:
@@ -22,5 +21,5 @@ class Verified(ScoringCheck):
             Measurement(round(shares[RIGHT], 4), likeliest_fault(shares), readers=(verifier.name,))
             if (shares := answer.probabilities)
             else Measurement.unanswered(verifier.name, answer)
-            for answer in verifier.read(list(map(Question.of, pieces)), models.kinds)
+            for answer in verifier.read(pieces, models.kinds)
         ]
