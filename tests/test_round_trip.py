@@ -145,6 +145,20 @@ def test_several_metrics_need_a_choice(docs):
     assert ablate.compare(run="run", metric="acc,strict", **given).effects[0].before.estimate == 0
 
 
+def test_an_inspect_log_with_two_scorers_names_them(docs):
+    for arm, scores in SCORES.items():
+        log = inspect_log(docs[arm], scores)
+        for sample in log["samples"]:
+            sample["scores"]["length"] = {"value": 17}
+        Path(f"{arm}.json").write_text(json.dumps(log))
+    given = {"run": "run", "original": "original.json", "ablated": "ablated.json"}
+    with pytest.raises(ablate.InputError, match=r"'choice', 'length'.*--metric"):
+        ablate.compare(**given)
+    with pytest.raises(ablate.InputError, match="'17' is no score"):
+        ablate.compare(**given, metric="length")
+    assert ablate.compare(**given, metric="choice").effects[0].after.estimate == pytest.approx(2 / 6)
+
+
 def test_bare_scores_go_by_row_and_a_failed_sample_is_unscored(docs):
     given = {arm: [{"right": score} for score in scores] for arm, scores in SCORES.items()}
     report = ablate.compare(run="run", metric="right", **given)
@@ -161,6 +175,7 @@ def test_bare_scores_go_by_row_and_a_failed_sample_is_unscored(docs):
 def test_results_that_do_not_fit_are_refused(docs):
     own, scores = docs["ablated"], SCORES["ablated"]
     Path("cut.eval").write_bytes(Path(inspect_eval("cut", own, scores)).read_bytes()[:300])
+    Path("deep.json").write_text("[" * 1_000_000)
     faulty = {
         "lacks 2 of the run's 6 items": lm_eval("few", own[:4], scores),
         "line 1 lacks the ablated text of item '8'": lm_eval("odd", [*own[:5], {"text": "Hello."}], scores),
@@ -169,6 +184,7 @@ def test_results_that_do_not_fit_are_refused(docs):
         "same item as": lm_eval("twice", own, scores, ("none", "none")),
         "differ in the model": inspect_json("other", own, scores, model="n"),
         "no whole Inspect log": "cut.eval",
+        "nested too deeply": "deep.json",
         "--log_samples": lines("results.json", [{"results": {}}]),
     }
     for message, path in faulty.items():

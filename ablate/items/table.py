@@ -47,13 +47,12 @@ _READERS: Mapping[str, Callable[[bytes, str, Expected], Stored]] = {
 class Table:
     """`frame` holds each value as typed, and "" where there is none. Its rows count from 0; none is empty."""
 
-    def __init__(self, stored: Stored, name: str, sha256: str, suffix: str, path: Path | None = None) -> None:
+    def __init__(self, stored: Stored, name: str, sha256: str, suffix: str) -> None:
         self.name = name
         self.sha256 = sha256
         self.suffix = suffix
         """Of the files that `write` makes."""
         self.class_names = stored.class_names
-        self._path = path
         self._stored = stored
         filled = [_filled(column) for column in stored.columns]
         self._rows = np.flatnonzero(np.logical_or.reduce(filled))
@@ -147,8 +146,6 @@ class Table:
 
         A value's place is a column, or a tuple of a column and keys inside it.
         """
-        if self._path and path.exists() and self._path.exists() and path.samefile(self._path):
-            raise InputError(f"{path} is the input, and would be overwritten. Choose another place.")
         cells = {int(self._rows[row]): self._cells(row, changes[row]) for row in sorted(changes)}
         self._stored.write(path, cells)
 
@@ -180,21 +177,24 @@ def read_table(
     return table
 
 
-def _read_file(path: Path, expected: Expected) -> Table:
-    suffix = path.suffix.lower()
+def read_bytes(path: Path) -> bytes:
     try:
         require_within(path.stat().st_size, MAX_BYTES, "bytes", str(path))
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a file in it.")
-        if suffix not in _READERS:
-            raise InputError(f"{path}: unknown format. Save it as one of {', '.join(_READERS)}.")
-        data = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+
+
+def _read_file(path: Path, expected: Expected) -> Table:
+    data, suffix = read_bytes(path), path.suffix.lower()
+    if suffix not in _READERS:
+        raise InputError(f"{path}: unknown format. Save it as one of {', '.join(_READERS)}.")
     if not data:
         raise expected.missing(path.name, [])
     stored = _READERS[suffix](data, path.name, expected)
-    return Table(stored, path.name, hashlib.sha256(data).hexdigest(), suffix, path.absolute())
+    return Table(stored, path.name, hashlib.sha256(data).hexdigest(), suffix)
 
 
 def _read_object(source: Any, expected: Expected) -> Table:

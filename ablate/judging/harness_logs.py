@@ -1,5 +1,6 @@
 """Reads the per-item results that a harness wrote: lm-eval's samples, Inspect's logs, or a plain table."""
 
+import io
 import json
 import math
 import zipfile
@@ -16,7 +17,7 @@ from ablate.items.limits import MAX_BYTES, require_within
 from ablate.items.names import listed, value_key
 from ablate.items.nested import leaves
 from ablate.items.numbers import NO_VALUE
-from ablate.items.table import Source, Table, read_table
+from ablate.items.table import Source, Table, read_bytes, read_table
 
 # As Inspect counts them: correct, incorrect, partly correct, and no answer.
 _GRADES = {"c": 1.0, "i": 0.0, "p": 0.5, "n": 0.0, "true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
@@ -47,11 +48,10 @@ def read_log(source: Source, metric: str | None, id_column: str, text_columns: S
     path = Path(source).expanduser() if isinstance(source, str | Path) else None
     if path and path.suffix.lower() in (".eval", ".json"):
         try:
-            require_within(path.stat().st_size, MAX_BYTES, "bytes", str(path))
             if log := _inspect_log(path):
                 return _from_inspect(log, path.name, metric)
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+        except InputError:
+            raise
         except zipfile.BadZipFile, ZstdError, zlib.error, ValueError, KeyError, TypeError, AttributeError:
             raise InputError(f"{path} is no whole Inspect log. Give the log of a finished eval.") from None
     remedy = (
@@ -64,12 +64,13 @@ def read_log(source: Source, metric: str | None, id_column: str, text_columns: S
 
 
 def _inspect_log(path: Path) -> Mapping[str, Any] | None:
+    data = read_bytes(path)
     if path.suffix.lower() == ".json":
-        with suppress(ValueError):  # it may be a table, whose reader knows more layouts
-            log = json.loads(path.read_bytes())
+        with suppress(ValueError, RecursionError):  # it may be a table, whose reader knows more layouts
+            log = json.loads(data)
             return log if isinstance(log, dict) and "eval" in log else None
         return None
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         require_within(sum(member.file_size for member in archive.infolist()), MAX_BYTES, "bytes", str(path))
         names = dict.fromkeys(name for name in archive.namelist() if name.startswith("samples/"))
         samples = [json.loads(archive.read(name)) for name in names if name.endswith(".json")]

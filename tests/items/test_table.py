@@ -222,12 +222,6 @@ def test_bad_numbers(read, cell, problem):
         parse_numbers(table.frame["score"], table.place)
 
 
-def test_the_input_is_never_overwritten(read, tmp_path):
-    with pytest.raises(InputError, match="is the input"):
-        read(CLEAN).write(tmp_path / "set.csv", {})
-    assert (tmp_path / "set.csv").read_text(encoding="utf-8") == CLEAN
-
-
 def test_commas_that_separate_nothing(read, tmp_path):
     assert read("text;note (a, b)\nx, y;z\n").frame.to_numpy().tolist() == [["x, y", "z"]]
     assert read('text,"a; b"\nx; y,z\n').frame.to_numpy().tolist() == [["x; y", "z"]]

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ablate.errors import InputError
-from ablate.items.formats.stored import Changes, Expected, Stored, as_lines, is_missing, text_column
+from ablate.items.formats.records import as_lines
+from ablate.items.formats.stored import Changes, Expected, Stored, is_missing, text_column
 from ablate.items.limits import MAX_BYTES, MAX_ROWS, require_within
 from ablate.items.names import listed
 

@@ -10,21 +10,17 @@ import pyarrow as pa
 
 from ablate.encoded import open_text
 from ablate.errors import InputError
-from ablate.items.formats.stored import (
-    SEARCHED_ROWS,
-    Changes,
-    Expected,
-    Stored,
-    as_json,
-    as_lines,
-    text_column,
-)
+from ablate.items.formats.stored import SEARCHED_ROWS, Changes, Expected, Stored, as_json, text_column
 from ablate.items.limits import MAX_COLUMNS, MAX_ROWS, require_within
 from ablate.items.names import listed
 
 Record = Mapping[Any, Any]
 
 _VALUE_START = re.compile(r"[^\s\ufeff]")
+
+
+def as_lines(records: Sequence[Record]) -> str:
+    return "".join(as_json(record) + "\n" for record in records)
 
 
 def read_json(data: bytes, name: str, expected: Expected) -> Stored:

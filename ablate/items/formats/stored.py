@@ -119,10 +119,6 @@ def as_json(value: object, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, indent=indent, default=_jsonable)
 
 
-def as_lines(records: Sequence[object]) -> str:
-    return "".join(as_json(record) + "\n" for record in records)
-
-
 def _jsonable(value: object) -> object:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
