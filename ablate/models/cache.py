@@ -4,8 +4,8 @@ import hashlib
 import json
 import sqlite3
 import time
+import weakref
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import Any
 
 from ablate.errors import InputError, RunStopped
@@ -30,11 +30,14 @@ def answer_key(identity: Mapping[str, Any], ability: str, request: Request) -> s
 class Cache:
     """Each write is its own transaction, so a killed process loses nothing that it had stored."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._path = path = (folder or cache_folder()) / "answers.sqlite"
+    def __init__(self) -> None:
+        self._path = path = cache_folder() / "answers.sqlite"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(path, timeout=LOCK_WAIT, isolation_level=None)
+            self._database = sqlite3.connect(
+                path, timeout=LOCK_WAIT, isolation_level=None, check_same_thread=False
+            )
+            weakref.finalize(self, self._database.close)  # in whichever thread collects the cache
             (version,) = self._database.execute("PRAGMA user_version").fetchone()
             if version > FORMAT_VERSION:
                 raise InputError(f"The cache {path} is from a newer cue-ablate. Upgrade. {REMEDY}")
