@@ -10,12 +10,13 @@ from typing import Self
 
 lazy from spacy.tokens import Doc, Token
 
+from ablate.batching import sized_batches
 from ablate.cues.cue import Cue
 from ablate.cues.english import Place, english, is_in
 from ablate.cues.lexicon import Lexicon
 from ablate.cues.matcher import Match, Matcher
 from ablate.text.names import named_spans
-from ablate.text.parser import Parser, batches
+from ablate.text.parser import Parser, parse_size
 from ablate.text.prose import fixed_spans
 
 _CHARACTERS_AT_ONCE = 100_000  # since parses take far more memory than their texts
@@ -58,7 +59,7 @@ class CueFinder:
     ) -> list[tuple[Cue, ...]]:
         """Each text's cues, in order and apart. `protected` adds phrases for each text to `protect`."""
         found: list[tuple[Cue, ...]] = []
-        for batch in batches(texts, _CHARACTERS_AT_ONCE):
+        for batch in sized_batches(texts, parse_size, _CHARACTERS_AT_ONCE):
             for text, doc in zip(batch, self.parser.parse(batch), strict=True):
                 phrases = (*self.protect, *(protected[len(found)] if protected else ()))
                 found.append(tuple(self._cues(text, doc, phrases)))
@@ -142,9 +143,8 @@ def _deletion(match: Match, place: Place, is_in_name: bool) -> tuple[str | None,
     rule, span = match.rule, place.span
     is_negation = is_in(span[0], "@negation") or is_in(span[-1], "@negation")
     is_negation |= len(span) == 1 and is_in(span[0], "@reversal")
-    if rule.drop == "never" or rule.ablation != "remove" or is_negation or is_in_name:
-        return None, False
-    if place.is_any(english().inside_a_word):
+    must_stay = rule.drop == "never" or rule.ablation != "remove" or is_negation or is_in_name
+    if must_stay or place.is_any(english().inside_a_word):
         return None, False
     obstacles = (*english().leaves_a_gap, *english().in_doubt)
     return "", rule.drop == "always" or (place.is_any(english().can_go) and not place.is_any(obstacles))

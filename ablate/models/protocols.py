@@ -21,6 +21,12 @@ def chat(instructions: str, examples: Iterable[tuple[str, str]], request: str) -
     return Message("system", instructions), *shown, Message("user", request)
 
 
+def without_system(messages: Sequence[Message]) -> tuple[Message, ...]:
+    """For a model that refuses a system message: its text opens the next one."""
+    system, first, *rest = messages
+    return Message(first.role, f"{system.content}\n\n{first.content}"), *rest
+
+
 @dataclass(frozen=True)
 class GenerateRequest:
     messages: tuple[Message, ...]

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ lazy from spacy import tokens
 lazy from spacy.language import Language
 lazy from spacy.tokens import Doc
 
+from ablate.batching import sized_batches
 from ablate.progress import SILENT, Progress
 from ablate.text.edits import Span, merged, overwrite
 from ablate.text.pipeline import load_pipeline
@@ -45,7 +46,8 @@ class Parser:
 
     def parse(self, texts: Sequence[str]) -> list[Doc]:
         docs = {text: self._recent[text] for text in texts if text in self._recent}
-        for batch in batches([text for text in dict.fromkeys(texts) if text not in docs], _BATCH_SIZE):
+        new = [text for text in dict.fromkeys(texts) if text not in docs]
+        for batch in sized_batches(new, parse_size, _BATCH_SIZE):
             tokenised = [self._tokenise(text) for text in batch]
             parses = self.nlp.pipe(map(_without_spaces, tokenised, batch, strict=True), batch_size=len(batch))
             for text, doc, parse in zip(batch, tokenised, parses, strict=True):
@@ -58,9 +60,9 @@ class Parser:
 
     def _remember(self, text: str, doc: Doc) -> None:
         self._recent[text] = doc
-        self._recent_size += _size(text)
+        self._recent_size += parse_size(text)
         while self._recent_size > _REMEMBERED_SIZE:
-            self._recent_size -= _size(self._recent.popitem(last=False)[0])
+            self._recent_size -= parse_size(self._recent.popitem(last=False)[0])
 
     def _tokenise(self, text: str) -> Doc:
         markup = read_markup(text)
@@ -101,22 +103,9 @@ def _copy_analysis(compact: Doc, doc: Doc) -> None:
     doc.set_ents(ents)
 
 
-def _size(text: str) -> int:
+def parse_size(text: str) -> int:
+    """What bounds the memory of a batch of parses."""
     return len(text) + _SIZE_OF_EMPTY_PARSE
-
-
-def batches(texts: Sequence[str], limit: int) -> Iterator[list[str]]:
-    """By size rather than by count, which bounds the memory of their parses."""
-    batch: list[str] = []
-    size = 0
-    for text in texts:
-        if batch and size + _size(text) > limit:
-            yield batch
-            batch, size = [], 0
-        batch.append(text)
-        size += _size(text)
-    if batch:
-        yield batch
 
 
 def sentence_spans(doc: Doc) -> list[Span]:

@@ -13,6 +13,7 @@ from typing import Final
 import openai
 from openai.types import Batch
 
+from ablate.batching import sized_batches
 from ablate.errors import RunStopped
 from ablate.models.cache import Cache
 from ablate.models.hosted.exchange import Again, Exchange, Job
@@ -82,8 +83,8 @@ class BatchRun:
 
     def _submit(self) -> Batches:
         batches = {}
-        for lines in self._files():
-            keys, content = list(lines), b"".join(lines.values())
+        for lines in sized_batches(self._lines(), lambda line: len(line[1]), MOST_BYTES, self._size):
+            keys, content = [key for key, _ in lines], b"".join(line for _, line in lines)
             upload = self._client.files.create(file=("requests.jsonl", content), purpose="batch")
             shared = frozenset.intersection(*(self._unanswered[key].adaptations for key in keys))
             # Noted now, in case the process ends before the provider has confirmed the batch.
@@ -104,23 +105,14 @@ class BatchRun:
             raise self._exchange.out_of_money(next(iter(self._unanswered.values())))
         return batches
 
-    def _files(self) -> Iterator[dict[str, bytes]]:
-        """As many requests as the cost limit allows, split to the provider's limits."""
-        lines: dict[str, bytes] = {}
-        size = 0
+    def _lines(self) -> Iterator[tuple[str, bytes]]:
+        """As many requests as the cost limit allows, each after its key."""
         for key, job in self._unanswered.items():
             body = self._exchange.prepare(job, in_batch=True)
             if body is None:
                 break
             row = {"custom_id": key, "method": "POST", "url": PATH, "body": body}
-            line = json.dumps(row).encode() + b"\n"
-            if lines and (len(lines) == self._size or size + len(line) > MOST_BYTES):
-                yield lines
-                lines, size = {}, 0
-            lines[key] = line
-            size += len(line)
-        if lines:
-            yield lines
+            yield key, json.dumps(row).encode() + b"\n"
 
     def _await(self, batches: Batches) -> Answers:
         pause = FIRST_POLL

@@ -8,7 +8,7 @@ from typing import Any
 from ablate.errors import InputError
 from ablate.models.hosted.endpoint import KEY_REMEDY, SECRET_NAME, Endpoint
 from ablate.models.hosted.failures import Failure
-from ablate.models.protocols import ChoiceRequest, GenerateRequest
+from ablate.models.protocols import ChoiceRequest, GenerateRequest, without_system
 from ablate.models.settings import CHOICE_ROOM, THINKING_ROOM, ModelSettings
 
 ADAPTATIONS = {
@@ -47,11 +47,10 @@ class Dialect:
         return not self.settings.max_tokens and not adaptations.isdisjoint({"thinking", "max_tokens", "room"})
 
     def body(self, request: GenerateRequest | ChoiceRequest, adaptations: Set[str]) -> dict[str, Any]:
-        messages = [{"role": message.role, "content": message.content} for message in request.messages]
-        if "system" in adaptations and len(messages) > 1 and messages[0]["role"] == "system":
-            system = messages.pop(0)
-            messages[0]["content"] = f"{system['content']}\n\n{messages[0]['content']}"
-        body: dict[str, Any] = {"model": self._model, "messages": messages}
+        messages = request.messages
+        if "system" in adaptations and len(messages) > 1 and messages[0].role == "system":
+            messages = without_system(messages)
+        body: dict[str, Any] = {"model": self._model, "messages": list(map(vars, messages))}
         if "whole_context" not in adaptations:
             name = "max_completion_tokens" if "max_tokens" in adaptations else "max_tokens"
             body[name] = self.token_limit(request, adaptations)

@@ -9,15 +9,8 @@ from ablate.models.hosted.dialect import ADAPTATIONS, Dialect
 from ablate.models.hosted.endpoint import OPENAI_URL, Endpoint
 from ablate.models.hosted.failures import NO_REPLY, Failure, Response
 from ablate.models.hosted.notes import Notes
-from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, list_price, rough_tokens
-from ablate.models.hosted.replies import (
-    Reply,
-    TokenCounts,
-    lost_its_start,
-    parse_reply,
-    parse_usage,
-    stopped_early,
-)
+from ablate.models.hosted.prices import BATCH_DISCOUNT, Budget, TokenCounts, list_price, rough_tokens
+from ablate.models.hosted.replies import Reply, lost_its_start, parse_reply, parse_usage, stopped_early
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest
 from ablate.models.reading import read_choice
 from ablate.models.settings import THINKING_ROOM

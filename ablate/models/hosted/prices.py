@@ -14,6 +14,16 @@ BYTES_PER_TOKEN = 4
 TOKENS_AROUND_A_TEXT = 4
 
 
+@dataclass(frozen=True)
+class TokenCounts:
+    read: int
+    written: int
+    """With the thinking, wherever the server counts it."""
+    hidden: int = 0
+    """Tokens of thinking, which the server may not show."""
+    reused: int = 0
+
+
 def rough_tokens(texts: Iterable[str]) -> int:
     return sum(math.ceil(len(text.encode()) / BYTES_PER_TOKEN) + TOKENS_AROUND_A_TEXT for text in texts)
 

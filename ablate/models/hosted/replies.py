@@ -5,23 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ablate.models.hosted.prices import rough_tokens
+from ablate.models.hosted.prices import TokenCounts, rough_tokens
 from ablate.models.protocols import Answer, ChoiceRequest, GenerateRequest, Problem
 from ablate.models.thinking import split_thinking
 
 SMALLEST_CONTEXT = 1024
 _FILTERED = re.compile(r"content_filter|safety|prohibited|recitation|blocklist|refusal")
 _BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
-
-
-@dataclass(frozen=True)
-class TokenCounts:
-    read: int
-    written: int
-    """With the thinking, wherever the server counts it."""
-    hidden: int = 0
-    """Tokens of thinking, which the server may not show."""
-    reused: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ its own text, and attends only to the tokens before it there, whose keys and val
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,12 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 lazy from transformers import AttentionInterface
 
+from ablate.batching import sized_batches
 from ablate.models.local.attention import Block, NewToken, Pack, attend
 from ablate.models.local.hardware import Precision, tokens_per_pass
 from ablate.models.local.prefixes import Node, PrefixTree, shared_length
 from ablate.models.local.readers import Reader, Reading
-from ablate.models.local.tokens import Tokenizer, Tokens
+from ablate.models.local.tokens import Tokenizer
 
 _ATTENTION = "cue_ablate_packed"
 # Not cuDNN's, which compiles a kernel for each new shape.
@@ -75,19 +77,12 @@ class PackedReader(Reader):
         self._store: dict[Any, Tensor] = {}
 
     def _passes(self, readings: Sequence[Reading]) -> Iterator[list[int]]:
-        group: list[int] = []
-        size = 0
-        previous: Tokens = ()
-        for tokens, index in sorted((reading.tokens, index) for index, reading in enumerate(readings)):
-            new = max(len(tokens) - shared_length(previous, tokens), readings[index].count)
-            if group and size + new > self._budget:
-                yield group
-                group, size = [], 0
-            group.append(index)
-            size += new
-            previous = tokens
-        if group:
-            yield group
+        ordered = sorted((reading.tokens, index) for index, reading in enumerate(readings))
+        new = {
+            index: max(len(tokens) - shared_length(previous, tokens), readings[index].count)
+            for (previous, _), (tokens, index) in pairwise([((), -1), *ordered])
+        }
+        return sized_batches(new, new.__getitem__, self._budget)
 
     def read(self, readings: Sequence[Reading]) -> list[Tensor]:
         _, *paths = self._tree.paths([self.kept, *(reading.tokens for reading in readings)])

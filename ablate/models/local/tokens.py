@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import TemplateError
 
 from ablate.errors import InputError
-from ablate.models.protocols import Message
+from ablate.models.protocols import Message, without_system
 from ablate.models.thinking import split_thinking
 
 Tokens = tuple[int, ...]
@@ -70,15 +70,12 @@ class Tokenizer:
         """A causal model's prompt, up to where its reply begins."""
         if not self.inner.chat_template:
             return (self.start, *self.text(_transcript(messages)))
-        turns = [{"role": turn.role, "content": self.defuse(turn.content, _SEAM)} for turn in messages]
         try:
-            return self._encode(self._render(turns))
+            return self._templated(messages)
         except TemplateError:
-            if turns[0]["role"] != "system":
+            if messages[0].role != "system":
                 raise
-            system, first, *rest = turns  # some templates refuse a system turn
-            first["content"] = f"{system['content']}\n\n{first['content']}"
-            return self._encode(self._render([first, *rest]))
+            return self._templated(without_system(messages))
 
     def encoder_input(self, messages: Sequence[Message]) -> Tokens:
         text = messages[0].content if len(messages) == 1 else _transcript(messages)
@@ -93,10 +90,11 @@ class Tokenizer:
         found.add(self.inner.convert_tokens_to_ids(choice))
         return tuple(sorted(found - {None, self.inner.unk_token_id}))
 
-    def _render(self, turns: list[dict[str, str]]) -> str:
+    def _templated(self, messages: Sequence[Message]) -> Tokens:
+        turns = [{"role": turn.role, "content": self.defuse(turn.content, _SEAM)} for turn in messages]
         options = {"tokenize": False, "add_generation_prompt": True, "enable_thinking": False}
         template = _FIXED_DAY + self.inner.get_chat_template()
-        return str(self.inner.apply_chat_template(turns, chat_template=template, **options))
+        return self._encode(self.inner.apply_chat_template(turns, chat_template=template, **options))
 
     def _encode(self, text: str) -> Tokens:
         pieces = (self.inner.encode(piece, add_special_tokens=False) for piece in text.split(_SEAM))
