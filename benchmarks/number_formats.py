@@ -35,7 +35,7 @@ def scores_in(precision: str, name: str, pairs: int) -> np.ndarray:
     )
     with ImitatedBf16() if precision == "bf16" and not has_bf16() else nullcontext():
         answers = dict(backend.choose([query.requests[0] for _, query in asked]))
-    scores = [task.read(query, [answers[index]]).score for index, (_, query) in enumerate(asked)]
+    scores = [task.read(query, [answers[index]])["score"] for index, (_, query) in enumerate(asked)]
     return np.reshape(scores, (pairs, 2, -1))
 
 

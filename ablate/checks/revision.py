@@ -63,18 +63,11 @@ def revise(candidates: Sequence[Candidate], finder: CueFinder, keep_cues: bool) 
         premise = without_cues(originals[n], [c for c in own if c.category not in finder.lexicon.entailing])
         old, new = parses[n], parses[len(changed) + n]
         pieces[index].append(Piece(originals[n], rewrites[n], old, new, own, premise))
+    others = list(map(_apart_from, others, cues, strict=True))
+    found = zip(candidates, pieces, cues[::2], cues[1::2], others[::2], others[1::2], strict=True)
     return [
-        Revision(
-            candidate.original,
-            candidate.rewrite,
-            (*finder.protect, *candidate.staying),
-            tuple(pieces[index]),
-            cues[2 * index],
-            cues[2 * index + 1],
-            _apart_from(others[2 * index], cues[2 * index]),
-            _apart_from(others[2 * index + 1], cues[2 * index + 1]),
-        )
-        for index, candidate in enumerate(candidates)
+        Revision(c.original, c.rewrite, (*finder.protect, *c.staying), tuple(own), *each_side)
+        for c, own, *each_side in found
     ]
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 lazy from spacy.tokens import Span, Token
 
-from ablate.cues.lexicon import Entries, parse_sets
-from ablate.cues.pattern import Choices, Pattern, Sets, Word, parse_choices, parse_pattern
+from ablate.cues.lexicon import NamedSets
+from ablate.cues.pattern import Choices, Pattern, Word, parse_choices, parse_pattern
 from ablate.schema import Settings, read_toml
 
 _REACH = 20  # tokens on each side of a cue
@@ -29,9 +29,7 @@ class Context(Settings):
     write: str = ""
 
 
-class _English(Settings):
-    shapes: dict[str, re.Pattern[str]]
-    sets: dict[str, Entries]
+class _English(NamedSets):
     agreement: dict[str, dict[str, dict[str, str]]]
     can_go: tuple[Context, ...]
     leaves_a_gap: tuple[Context, ...]
@@ -41,10 +39,6 @@ class _English(Settings):
     used_as_verb: tuple[Context, ...]
     rewordings: tuple[Context, ...]
     guessed_rewordings: tuple[Context, ...]
-
-    @cached_property
-    def choices(self) -> Sets:
-        return parse_sets(self.shapes, self.sets)
 
 
 @cache

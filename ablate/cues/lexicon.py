@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
@@ -51,7 +51,24 @@ class CueKind(NamedTuple):
     ablation: Ablation = "remove"
 
 
-class _File(Settings):
+class NamedSets(Settings):
+    """A file's `[shapes]` and `[sets]`, which its patterns name as `@set`."""
+
+    shapes: dict[str, re.Pattern[str]] = Field(default_factory=dict)
+    sets: dict[str, Entries] = Field(default_factory=dict)
+
+    @cached_property
+    def choices(self) -> Sets:
+        sets = {name: Choices(shapes=(shape,)) for name, shape in self.shapes.items()}
+        for name, members in self.sets.items():
+            try:
+                sets[name] = parse_choices(members, sets)
+            except ValueError as error:
+                raise ValueError(f"sets.{name}: {error}") from None
+        return sets
+
+
+class _File(NamedSets):
     version: Literal[1]
     description: str = ""
     ablation: Ablation = "remove"
@@ -59,8 +76,6 @@ class _File(Settings):
     descriptions: dict[str, str] = Field(default_factory=dict)
     in_names: bool = True
     exceptions: Entries = ()
-    sets: dict[str, Entries] = Field(default_factory=dict)
-    shapes: dict[str, re.Pattern[str]] = Field(default_factory=dict)
     cues: tuple[_Group, ...] = Field(min_length=1)
 
 
@@ -201,20 +216,10 @@ def _word_list_rules(path: Path) -> list[Rule]:
     return rules
 
 
-def parse_sets(shapes: Mapping[str, re.Pattern[str]], listed: Mapping[str, Sequence[str]]) -> Sets:
-    sets = {name: Choices(shapes=(shape,)) for name, shape in shapes.items()}
-    for name, members in listed.items():
-        try:
-            sets[name] = parse_choices(members, sets)
-        except ValueError as error:
-            raise ValueError(f"sets.{name}: {error}") from None
-    return sets
-
-
 def _toml_rules(file: _File, path: str) -> Iterator[Rule]:
     place = path
     try:
-        sets = parse_sets(file.shapes, file.sets)
+        sets = file.choices
         place = f"{path}: exceptions"
         for entry in file.exceptions:
             yield Rule(_pattern(entry, sets), None, path)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from ablate.items.item import CONTROL, EXPERIMENTAL, Item
-from ablate.judging.task import Query, Task, TrialScore, choice_request, lettered
+from ablate.judging.task import Query, Task, choice_request, lettered
 from ablate.models.protocols import Answer, TextRequest
 from ablate.prompts import JudgePrompts
 from ablate.text.edits import diff, words
@@ -42,11 +42,11 @@ class PairChoice(Task):
             queries.append(replace(query, repeat=repeat, context=item.context))
         return queries
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
+    def read(self, query: Query, answers: Sequence[Answer]) -> dict[str, float]:
         probabilities = answers[0].probabilities or {}
         undecided = min(1.0, probabilities.get("C", 0.0) + probabilities.get("D", 0.0))
         score = min(1.0, probabilities.get(query.right, 0.0) + undecided / 2)
-        return TrialScore(score, 1 - undecided if query.answers == 4 else None)
+        return {"score": score, "decisive": 1 - undecided} if query.answers == 4 else {"score": score}
 
 
 class Likelihood(Task):
@@ -58,9 +58,9 @@ class Likelihood(Task):
         shown = (texts[EXPERIMENTAL], texts[CONTROL])
         return [Query("likelihood", 0.5, shown, tuple(map(TextRequest, shown)))]
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
+    def read(self, query: Query, answers: Sequence[Answer]) -> dict[str, float]:
         experimental, control = (math.fsum(answer.values) for answer in answers)
-        return TrialScore(0.5 if experimental == control else float(experimental > control))
+        return {"score": 0.5 if experimental == control else float(experimental > control)}
 
 
 def contrast_words(item: Item) -> tuple[str, ...]:

@@ -32,12 +32,6 @@ class Query:
     context: str = ""
 
 
-@dataclass(frozen=True)
-class TrialScore:
-    score: float
-    decisive: float | None = None
-
-
 class Task(ABC):
     ability: ClassVar[Ability] = "choose"
 
@@ -45,8 +39,8 @@ class Task(ABC):
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         """`texts` are the item's in one arm."""
 
-    def read(self, query: Query, answers: Sequence[Answer]) -> TrialScore:
-        """Given a usable answer to each of the query's requests. By default, scores the likeliest option.
+    def read(self, query: Query, answers: Sequence[Answer]) -> dict[str, float]:
+        """The trial's figures, from a usable answer to each request. By default, the likeliest option scores.
 
         A tie is shared, so that the order of the options decides nothing. Equal options are one answer.
         """
@@ -54,7 +48,7 @@ class Task(ABC):
         for key, probability in (answers[0].probabilities or {}).items():
             shares[query.options.get(key, key)] += probability
         top = [option for option, share in shares.items() if share == max(shares.values())]
-        return TrialScore((query.options.get(query.right, query.right) in top) / len(top))
+        return {"score": (query.options.get(query.right, query.right) in top) / len(top)}
 
 
 def lettered(options: Sequence[str]) -> dict[str, str]:

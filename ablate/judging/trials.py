@@ -84,4 +84,4 @@ class Judge:
         evidence = answer.probabilities or dict(
             zip(("log_experimental", "log_control"), (sum(a.values) for a in answers), strict=True)
         )
-        return record | vars(reading) | {"method": answer.method, "probabilities": json.dumps(evidence)}
+        return record | reading | {"method": answer.method, "probabilities": json.dumps(evidence)}

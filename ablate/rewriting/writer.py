@@ -45,9 +45,8 @@ class Writer:
 
     def write(self, assignments: Sequence[Assignment]) -> list[Answer]:
         prompts = self.prompts
-        instructions = "\n\n".join(
-            filter(None, [prompts.instructions, prompts.brief(self.kinds), prompts.reply])
-        )
+        brief = prompts.brief(self.kinds)
+        instructions = "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply]))
         ablations = {kind.ablation for kind in self.kinds}
         examples = [
             (prompts.fill(e), e.reply) for e in prompts.examples if not ablations or e.ablation in ablations

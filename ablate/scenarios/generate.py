@@ -49,18 +49,16 @@ def generate_pairs(
 
     rows = []
     before: Counter[tuple[str, Length]] = Counter()
-    after: Counter[tuple[str, Length]] = Counter()
     with progress.step("Generating pairs", per_illusion * len(by_illusion)) as advance:
         for illusion, group in by_illusion.items():
             if per_illusion < len(group):
                 progress.note(f"Only the first {per_illusion} of {len(group)} {illusion} templates are used.")
             for position, template in enumerate(group[:per_illusion]):
                 draws = len(range(position, per_illusion, len(group)))
-                kept = _distinct_pairs(template, draws, seed)
-                rows += kept
+                rows += _distinct_pairs(template, draws, seed)
                 before[illusion, template.length] += draws
-                after[illusion, template.length] += len(kept)
                 advance(draws)
+    after = Counter((row["illusion"], row["length"]) for row in rows)
     return Benchmark(rows, tuple(Count(*cell, before[cell], after[cell]) for cell in before))
 
 
@@ -68,6 +66,7 @@ def _distinct_pairs(template: Template, draws: int, seed: int) -> list[dict[str,
     # A stream for each template: an id names the same pair whatever else is generated.
     random = Random(f"{seed} {template.name}")
     duplicates = DuplicateFilter()
+    kind = {"illusion": template.illusion, "subtype": template.subtype, "length": template.length}
     rows = []
     for number in range(1, draws + 1):
         draw = fill(template, random)
@@ -77,17 +76,8 @@ def _distinct_pairs(template: Template, draws: int, seed: int) -> list[dict[str,
                 f"{draw.experimental!r}. Give the sides of its contrast different values."
             )
         if duplicates.admit(draw.wording):
-            rows.append(
-                {
-                    "id": f"{template.name}-{number}",
-                    "illusion": template.illusion,
-                    "subtype": template.subtype,
-                    "length": template.length,
-                    "template": template.name,
-                    "control": draw.control,
-                    "experimental": draw.experimental,
-                }
-            )
+            sides = {"control": draw.control, "experimental": draw.experimental}
+            rows.append({"id": f"{template.name}-{number}", **kind, "template": template.name, **sides})
     return rows
 
 
