@@ -98,11 +98,14 @@ class RewritePrompts(_CuePrompts):
         return self.request.format(**vars(turn), context=context, feedback=feedback)
 
 
-class GoldExample(Settings):
+class GoldQuestion(Settings):
     original: str
     rewrite: str
     choices: tuple[str, ...]
     answer: str
+
+
+class GoldExample(GoldQuestion):
     reply: Literal["A", "B"]
 
 
@@ -112,9 +115,9 @@ class GoldPrompts(Settings):
     options: Annotated[str, _slots("choices")]
     examples: tuple[GoldExample, ...]
 
-    def fill(self, original: str, rewrite: str, choices: Sequence[str], answer: str) -> str:
-        options = self.options.format(choices=" | ".join(choices)) if choices else ""
-        return self.request.format(original=original, rewrite=rewrite, options=options, answer=answer)
+    def fill(self, question: GoldQuestion) -> str:
+        options = self.options.format(choices=" | ".join(question.choices)) if question.choices else ""
+        return self.request.format(**vars(question), options=options)
 
 
 class Prompts(Settings):

@@ -1,7 +1,7 @@
 """Whether a gold answer still follows. The verifier judges the edit, and never solves the item."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from ablate.checks.check import Measurement
 from ablate.checks.exam import RIGHT, TRUSTED, Examinee, Standing, approval, area_under_curve
 from ablate.checks.result import CheckResult
 from ablate.models.protocols import Answer, ChoiceRequest, chat
-from ablate.prompts import GoldPrompts
+from ablate.prompts import GoldPrompts, GoldQuestion
 from ablate.run_info import Marks
 from ablate.schema import read_toml
 
@@ -18,14 +18,6 @@ _HEARD = 0.7
 """The area under the ROC curve that guessing reaches in one exam out of twenty."""
 _STRICTNESS = 0.6
 """Where the bar lies, from the exam's mean lost answer (0) to its mean intact one (1)."""
-
-
-@dataclass(frozen=True)
-class GoldQuestion:
-    original: str
-    rewrite: str
-    choices: Sequence[str]
-    answer: str
 
 
 def skipped(why: str) -> CheckResult:
@@ -57,12 +49,8 @@ class GoldVerifier(Examinee[GoldPrompts]):
 
     def _request(self, question: GoldQuestion) -> ChoiceRequest:
         prompts = self._prompts
-        examples = [
-            (prompts.fill(e.original, e.rewrite, e.choices, e.answer), e.reply) for e in prompts.examples
-        ]
-        return ChoiceRequest(
-            chat(prompts.instructions, examples, prompts.fill(**vars(question))), (RIGHT, "B")
-        )
+        examples = [(prompts.fill(example), example.reply) for example in prompts.examples]
+        return ChoiceRequest(chat(prompts.instructions, examples, prompts.fill(question)), (RIGHT, "B"))
 
     def _result(self, answer: Answer) -> CheckResult:
         bar, score = self.standing.level, approval(answer)

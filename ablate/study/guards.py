@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from ablate.checks.gold import CHECK, GoldQuestion, GoldVerifier, skipped
+from ablate.checks.gold import CHECK, GoldVerifier, skipped
 from ablate.checks.result import CheckResult
 from ablate.items.item import Item
 from ablate.items.names import listed
 from ablate.judging.labelled import class_of
 from ablate.judging.plan import JudgingPlan
+from ablate.prompts import GoldQuestion
 from ablate.rewriting.outcome import Outcome, Status
 from ablate.stats.results import PLACEBO
 from ablate.study.positions import Positions, other_values
@@ -63,10 +64,10 @@ def verify_answers(
     def question(item: Item, rewrite: Mapping[str, str]) -> GoldQuestion:
         asked = item.version(rewrite)
         return GoldQuestion(
-            _whole(item.texts, plan.own_questions),
-            _whole({**item.texts, **rewrite}, plan.own_questions),
-            asked.choices or (classes if len(classes) <= _MOST_CLASSES else ()),
-            (asked.label or "") if item.choices else class_of(item, plan.label_names),
+            original=_whole(item.texts, plan.own_questions),
+            rewrite=_whole({**item.texts, **rewrite}, plan.own_questions),
+            choices=asked.choices or tuple(classes if len(classes) <= _MOST_CLASSES else ()),
+            answer=(asked.label or "") if item.choices else class_of(item, plan.label_names),
         )
 
     due = {
