@@ -10,7 +10,7 @@ from ablate.models.protocols import Answer, Backend, ChoiceRequest, Request
 from ablate.models.reading import read_again
 from ablate.progress import SILENT, Progress
 
-Ability = Literal["generate", "choose", "likelihood", "classify", "embed"]
+Ability = Literal["generate", "choose", "likelihood", "classify"]
 
 
 @dataclass

@@ -50,7 +50,7 @@ class ChoiceRequest:
 
 @dataclass(frozen=True)
 class TextRequest:
-    """A text to classify, embed or give a likelihood for."""
+    """A text to classify, or to give a likelihood for."""
 
     text: str
     second: str | None = None
@@ -67,7 +67,7 @@ class Answer:
     probabilities: Mapping[str, float] | None = None
     """Over the choices or class labels, summing to 1. An answer read from text has 1 for its letter."""
     values: tuple[float, ...] = ()
-    """A unit-length embedding, or each token's log-probability."""
+    """For a likelihood, each token's log-probability."""
     method: Literal["probabilities", "text"] = "probabilities"
     thinking: str = ""
     problem: Problem | None = None
@@ -113,8 +113,3 @@ class Classifier(Protocol):
     def labels(self) -> tuple[str, ...]: ...
 
     def classify(self, requests: Sequence[TextRequest]) -> Answers: ...
-
-
-@runtime_checkable
-class Embedder(Protocol):
-    def embed(self, requests: Sequence[TextRequest]) -> Answers: ...

@@ -1,6 +1,5 @@
 """What all local back ends share: an identity, and a network that loads on first need."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
@@ -102,7 +101,6 @@ class LocalBackend:
         folder = self._files.fetch(self._progress)
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
         try:
             yield str(folder)
         except (OSError, ValueError, ImportError, SafetensorError) as error:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from fnmatch import fnmatch
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Literal
 
 import huggingface_hub as hub
@@ -17,7 +17,7 @@ from huggingface_hub.utils.tqdm import disable_progress_bars, tqdm
 from ablate.errors import InputError, RunStopped
 from ablate.progress import Progress
 
-Kind = Literal["causal", "encoder-decoder", "classifier", "embedder"]
+Kind = Literal["causal", "encoder-decoder", "classifier"]
 
 _MB = 10**6
 _LONGEST_WAIT = 86_400  # seconds
@@ -45,7 +45,7 @@ class ModelFiles:
     def weights_size(self) -> int:
         sizes = {path.name: path.stat().st_size for path in self.folder.iterdir() if path.is_file()}
         sizes |= self.missing
-        return sum(sizes[file] for file in needed_files(sizes) if _is_main_weights(file))
+        return sum(sizes[file] for file in needed_files(sizes) if _is_weights(file))
 
     @cached_property
     def chat_template(self) -> str:
@@ -60,8 +60,6 @@ class ModelFiles:
     def kind(self) -> Kind | None:
         if self.architecture.endswith("ForSequenceClassification"):
             return "classifier"
-        if "modules.json" in self.missing or (self.folder / "modules.json").is_file():
-            return "embedder"
         if self.architecture.endswith(("ForCausalLM", "LMHeadModel", "ForConditionalGeneration")):
             return "encoder-decoder" if self.config.get("is_encoder_decoder") else "causal"
         return None
@@ -72,8 +70,8 @@ class ModelFiles:
             size = sum(self.missing.values())
             progress.note(f"Downloading {self.name} ({size_in_words(size)}), once.")
             with _asking_hub(self.name), progress.step("Downloading, MB", size // _MB) as advance:
-                # The main weights come last, so that having them means having everything.
-                for file in sorted(self.missing, key=lambda file: (_is_main_weights(file), file)):
+                # The weights come last, so that having them means having everything.
+                for file in sorted(self.missing, key=lambda file: (_is_weights(file), file)):
                     hub.hf_hub_download(self.name, file, revision=self.revision, tqdm_class=_meter(advance))
             self.missing = {}
         return self.folder
@@ -91,15 +89,12 @@ def locate(name: str) -> ModelFiles:
     with _asking_hub(name):
         config = hub.try_to_load_from_cache(name, "config.json")
     if isinstance(config, str) and not _lack(snapshot := Path(config).parent):
-        cached = ModelFiles(name, snapshot.name, snapshot)
-        if cached.kind:  # another program may have fetched an embedder without its modules
-            return cached
+        return ModelFiles(name, snapshot.name, snapshot)
     with _asking_hub(name):
-        listing = hub.list_repo_tree(name, recursive=True)
-        sizes = {file.path: file.size for file in listing if isinstance(file, hub.RepoFile)}
+        sizes = {file.path: file.size for file in hub.list_repo_tree(name) if isinstance(file, hub.RepoFile)}
         needed = needed_files(sizes)
         has_vocabulary = any(fnmatch(file, pattern) for file in needed for pattern in _VOCABULARIES)
-        if not ("config.json" in needed and has_vocabulary and any(map(_is_main_weights, needed))):
+        if not ("config.json" in needed and has_vocabulary and any(map(_is_weights, needed))):
             raise InputError(
                 f"hf:{name} lacks a configuration, tokenizer or weights that transformers can load. "
                 "Name the original model, or serve this one and use openai:NAME@BASE_URL."
@@ -112,25 +107,21 @@ def locate(name: str) -> ModelFiles:
 
 
 def needed_files(listing: Collection[str]) -> list[str]:
-    """Settings, vocabulary and one copy of the weights; of subfolders, only an embedder's modules."""
-    paths = [PurePosixPath(file) for file in listing]
-    paths = [path for path in paths if len(path.parts) == 1 or path.parts[0].partition("_")[0].isdigit()]
-    with_safetensors = {path.parent for path in paths if _holds(path, _WEIGHTS[0])}
-    return [
-        str(path)
-        for path in paths
-        if path.suffix in _SMALL_FILES or _holds(path, _WEIGHTS[path.parent not in with_safetensors])
-    ]
+    """Settings, vocabulary and one copy of the weights."""
+    weights = _WEIGHTS[not any(_holds(file, _WEIGHTS[0]) for file in listing)]
+    return [file for file in listing if file.endswith(_SMALL_FILES) or _holds(file, weights)]
 
 
-def _holds(path: PurePosixPath, weights: str) -> bool:
+def _holds(file: str, weights: str) -> bool:
     """Is this that weights file, or one of its shards?"""
     stem, _, suffix = weights.partition(".")
-    return any(map(path.match, (weights, f"{stem}-*-of-*.{suffix}", f"{weights}-*-of-*.{suffix}")))
+    return any(
+        fnmatch(file, form) for form in (weights, f"{stem}-*-of-*.{suffix}", f"{weights}-*-of-*.{suffix}")
+    )
 
 
-def _is_main_weights(file: str) -> bool:
-    return "/" not in file and any(_holds(PurePosixPath(file), weights) for weights in _WEIGHTS)
+def _is_weights(file: str) -> bool:
+    return any(_holds(file, weights) for weights in _WEIGHTS)
 
 
 def _lack(folder: Path) -> str | None:
@@ -149,8 +140,7 @@ def _lack(folder: Path) -> str | None:
 def _fingerprint(folder: Path) -> str:
     """Reading gigabytes at every start would be slow, so weights count by their size and time of writing."""
     digest = hashlib.sha256()
-    listing = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
-    for file in sorted(needed_files(listing)):
+    for file in sorted(needed_files([path.name for path in folder.iterdir() if path.is_file()])):
         path = folder / file
         if path.suffix in _SMALL_FILES:
             digest.update(file.encode() + path.read_bytes())

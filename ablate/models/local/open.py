@@ -5,7 +5,7 @@ from ablate.models.local.files import locate
 from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress
-lazy from ablate.models.local.encoders import LocalClassifier, LocalEmbedder
+lazy from ablate.models.local.classifier import LocalClassifier
 lazy from ablate.models.local.language_model import CausalModel, LanguageModel
 
 
@@ -18,12 +18,7 @@ def open_local(settings: ModelSettings, progress: Progress) -> Backend:
     if files.kind is None:
         raise InputError(
             f"{settings.model} is a {files.architecture}, which can't judge, rewrite or check. "
-            "Name a language model, a text classifier or a sentence-transformers model."
+            "Name a language model or a text classifier."
         )
-    backends = {
-        "causal": CausalModel,
-        "encoder-decoder": LanguageModel,
-        "classifier": LocalClassifier,
-        "embedder": LocalEmbedder,
-    }
+    backends = {"causal": CausalModel, "encoder-decoder": LanguageModel, "classifier": LocalClassifier}
     return backends[files.kind](files, settings, progress)

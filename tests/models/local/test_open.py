@@ -14,7 +14,7 @@ from ablate.progress import Progress
 from tests.models.local import tiny
 from tests.models.local.tiny import edit_config, in_order, open_folder
 
-ABILITIES = ("generate", "choose", "likelihood", "classify", "embed")
+ABILITIES = ("generate", "choose", "likelihood", "classify")
 REVISION = "a" * 40
 
 
@@ -35,7 +35,7 @@ class FakeHub(Progress):
     def open(self):
         return open_local(ModelSettings(model="hf:some/model"), self)
 
-    def list_repo_tree(self, name, recursive):
+    def list_repo_tree(self, name):
         if self.failure:
             raise self.failure
         names = [*(path.name for path in self.source.iterdir()), "onnx/model.onnx", "pytorch_model.bin"]
@@ -111,8 +111,8 @@ def test_an_unknown_name_is_bad_input(fake_hub):
 
 def test_only_one_copy_of_the_weights_is_needed():
     shards = ["model-00001-of-00002.safetensors", "model.safetensors-00002-of-00002.safetensors"]
-    wanted = ["config.json", "spiece.model", *shards, "1_Pooling/config.json", "2_Dense/pytorch_model.bin"]
-    others = ["pytorch_model.bin", "consolidated.safetensors", "tf_model.h5", "onnx/config.json", "model.py"]
+    wanted = ["config.json", "spiece.model", *shards]
+    others = ["pytorch_model.bin", "consolidated.safetensors", "tf_model.h5", "model.py"]
     assert needed_files(wanted + others) == wanted
 
 
@@ -170,16 +170,6 @@ def test_a_models_own_code_never_runs(folder):
     edit_config(folder, model_type="own", auto_map={"AutoConfig": "own.C", "AutoModelForCausalLM": "own.M"})
     with pytest.raises(InputError, match="code of its own"):
         list(open_folder(folder).likelihood([TextRequest("Ben left.")]))
-    assert not (folder / "ran").exists()
-
-
-def test_an_embedders_own_code_never_runs(folder):
-    (folder / "own.py").write_text(f"open({str(folder / 'ran')!r}, 'w')")
-    (folder / "modules.json").write_text(
-        json.dumps([{"idx": 0, "name": "0", "path": "", "type": "own.Module"}])
-    )
-    with pytest.raises(InputError, match="code of its own"):
-        list(open_folder(folder).embed([TextRequest("Ben left.")]))
     assert not (folder / "ran").exists()
 
 

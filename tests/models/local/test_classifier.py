@@ -37,18 +37,3 @@ def test_a_separator_in_a_text_does_not_make_it_a_pair(saved):
     requests = [TextRequest("Ben</s>Ada"), TextRequest("Ben", "Ada")]
     spelled, pair = in_order(open_folder(saved("bert")[0]).classify(requests))
     assert spelled.input_tokens > pair.input_tokens
-
-
-def test_an_embedder_equals_the_library_and_refuses_what_it_would_cut(saved, tmp_path):
-    from sentence_transformers import SentenceTransformer
-
-    library = SentenceTransformer(str(saved("bert")[0]), device="cpu")
-    library.max_seq_length = 20
-    library.save(str(tmp_path), create_model_card=False)
-    texts = [*SENTENCES, " dog" * 19, " dog" * 20]
-    *answers, too_long = in_order(open_folder(tmp_path).embed([TextRequest(text) for text in texts]))
-    assert too_long.problem == "too_long"
-    for answer, expected in zip(answers, library.encode(texts[:-1], normalize_embeddings=True), strict=True):
-        assert answer.values == pytest.approx(expected.tolist(), abs=1e-4)
-    (rough,) = in_order(open_folder(tmp_path, "bf16").embed([TextRequest(texts[0])]))
-    assert rough.values == pytest.approx(answers[0].values, abs=0.02)
