@@ -15,11 +15,12 @@ _WORDS_SHOWN = 8
 
 
 def analysis_sections(report: Report, *, full: bool) -> list[Section]:
+    review, confounds, humans, thinking = report.review, report.confounds, report.humans, report.thinking
     sections = [
-        report.review and Section("Review", _review(report.review)),
-        report.confounds and Section("Confounds", _confounds(report.confounds, numbers_for(report), full)),
-        report.humans and Section("People and models", _humans(report.humans, full)),
-        report.thinking and Section("Thinking", [_thinking(report.thinking, full)]),
+        Section("Review", _review(review) if review else ()),
+        Section("Confounds", _confounds(confounds, numbers_for(report), full) if confounds else ()),
+        Section("People and models", _humans(humans, full) if humans else ()),
+        Section("Thinking", [_thinking(thinking, full)] if thinking else ()),
     ]
     return list(filter(None, sections))
 

@@ -36,7 +36,7 @@ def with_moves(report: Report, scores: Scores, outcomes: Sequence[Outcome]) -> R
 
 def _move(row: Any, outcome: Outcome | None) -> ItemMove:
     task = task_names(row.question, row.answers)
-    return ItemMove(row.item, row.judge, *task, row.before, row.after, outcome and example(outcome))
+    return ItemMove(row.item, row.judge, *task, row.before, row.after, example(outcome) if outcome else None)
 
 
 def _cues(means: pd.DataFrame, outcomes: Mapping[str, Outcome]) -> Iterator[CueMove]:

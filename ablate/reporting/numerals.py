@@ -24,7 +24,7 @@ class Numbers:
         return f"{number:{'+' if signed and round(number, self.digits) else ''}z.{self.digits}f}"
 
     def estimate(self, estimate: Estimate | None, *, signed: bool = False) -> str:
-        return self.value(estimate and estimate.estimate, signed=signed)
+        return self.value(estimate.estimate if estimate else None, signed=signed)
 
     def interval(self, estimate: Estimate | None, *, signed: bool = False) -> str:
         if estimate is None or estimate.estimate is None:
@@ -37,7 +37,8 @@ class Numbers:
 
     def move(self, figures: Effect | Variant) -> str:
         """With one more digit where rounding would show a change between equal scores, or the reverse."""
-        before, after, change = (e and e.estimate for e in (figures.before, figures.after, figures.change))
+        estimates = figures.before, figures.after, figures.change
+        before, after, change = (e.estimate if e else None for e in estimates)
         clash = (self.value(before) == self.value(after)) != (self.value(change or 0) == self.value(0))
         return " to ".join(map(Numbers(self.digits + clash).value, (before, after)))
 

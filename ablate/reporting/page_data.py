@@ -21,7 +21,9 @@ type _Mark = tuple[int, int, str, str]
 
 
 def page_data(report: Report, outcomes: Sequence[Outcome], trials: pd.DataFrame | None) -> dict[str, Any]:
-    arms = sorted(dict.fromkeys(row.arm for row in (*report.funnel, *report.effects)), key=arm_rank)
+    arms = sorted(
+        dict.fromkeys(row.arm for rows in (report.funnel, report.effects) for row in rows), key=arm_rank
+    )
     items: dict[str, dict[str, Any]] = defaultdict(lambda: {"arms": {}})
     authors = _author_names(outcomes)
     for outcome in outcomes:

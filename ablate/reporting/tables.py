@@ -26,7 +26,7 @@ def effect_tables(chart: Chart, *, brief: bool = False) -> list[Table]:
             "before": lambda e: level(e.before),
             "after": lambda e: level(e.after),
             "change [95% CI]": lambda e: numbers.interval(e.change, signed=True),
-            **({} if brief else {"q": lambda e: probability(e.change and e.change.q)}),
+            **({} if brief else {"q": lambda e: probability(e.change.q if e.change else None)}),
             "kept": kept_share,
             "verdict": lambda e: commas(verdict_name(e), placebo_mark(e)),
         }

@@ -49,7 +49,7 @@ def dry_run(setup: Setup) -> DryRun:
         verifying.wanted += _waive_exam(verifier)
         verifying.wanted += _waive_exam(gold) if first.label is not None and not first.is_pair else ()
     for index, arm in enumerate(setup.arms):
-        writer = arm.writer and writing and replace(arm.writer, model=writing)
+        writer = replace(arm.writer, model=writing) if arm.writer and writing else None
         setup.arms[index] = replace(arm, checker=_DryChecker(arm.checker), writer=writer)
     outcomes = [_or_stand_in(outcome) for outcome in rewrite_arms(setup)]
     verify_answers(outcomes, setup.plan, gold)  # only to count the stand-ins' requests
@@ -63,10 +63,10 @@ def dry_run(setup: Setup) -> DryRun:
     asked = [(judge, judge.requests(versions)) for judge in setup.judges]
     judges = (estimate(j.model, j.task.ability, wanted) for j, wanted in asked if isinstance(j.model, Model))
     planned = DryRun(
-        writing and estimate(writing, "generate", writing.wanted),
+        estimate(writing, "generate", writing.wanted) if writing else None,
         tuple(judges),
         tuple(dict.fromkeys(request for _, requests in asked for request in requests)),
-        verifying and estimate(verifying, "choose", verifying.wanted),
+        estimate(verifying, "choose", verifying.wanted) if verifying else None,
     )
     return replace(planned, assumptions=tuple(_assumptions(planned, outcomes)))
 

@@ -75,8 +75,8 @@ def versions_to_judge(setup: Setup, outcomes: Sequence[Outcome]) -> list[Version
 def judge_arms(setup: Setup, outcomes: Sequence[Outcome]) -> pd.DataFrame:
     versions, items = versions_to_judge(setup, outcomes), setup.item_set.items
     frames = (pd.DataFrame(judge.trials(versions), columns=TRIAL_COLUMNS) for judge in setup.judges)
-    numbers = {"answers": "Int64", "score": float, "decisive": float}
-    trials = pd.concat(frames, ignore_index=True).astype(numbers)
+    trials = pd.concat(frames, ignore_index=True)
+    trials = trials.astype({"answers": "Int64", "score": float, "decisive": float})
     trials["scoring"] = setup.study.score if setup.plan.kind == "choice" else None
     unsplit = [column for column in items[0].columns if column not in setup.splits.values()]
     subtype = {column_key(column): column for column in unsplit if column_key(column) == "subtype"}

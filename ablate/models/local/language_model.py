@@ -46,7 +46,7 @@ class LanguageModel(LocalBackend):
         others = [pair for pair in usual if pair != ours and pair[used] == ours[used]]
         return [{**self.identity, "precision": a, "writing_precision": b} for a, b in others]
 
-    def _prepare(self, network: Any, precision: Precision) -> Reader:
+    def _prepare(self, network: Any, precision: Precision) -> Any:
         if self._files.kind == "causal":
             return causal_reader(network, self._tokenizer, precision)
         return EncoderDecoderReader(network, self._tokenizer)
