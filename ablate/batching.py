@@ -1,6 +1,7 @@
-"""Batches that are bounded by size rather than by count."""
+"""Batches that are bounded by size rather than by count, and groups by key."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 
@@ -18,3 +19,11 @@ def sized_batches[T](
         size += size_of(unit)
     if batch:
         yield batch
+
+
+def grouped[K, V](pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    """Each key's values. Keys and values keep their order."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)

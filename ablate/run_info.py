@@ -12,7 +12,7 @@ _QUERY = re.compile(r"((?:://|@)[^\s?#@]*)[?#](?!hidden-[0-9a-f]{6}\b)(\S+)")
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=vars).encode()).hexdigest()
 
 
 def hide_queries(value: Any) -> Any:

@@ -1,10 +1,10 @@
 """The checks as an `evaluate` metric: `evaluate.load(ablate.checks.metric.__file__)`, with no network."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from ablate.batching import grouped
 from ablate.checks.catalog.metric import NEEDS_EVALUATE
 from ablate.checks.checker import stand_alone_checker
 from ablate.checks.profile import load_profile
@@ -60,9 +60,7 @@ class CueAblation(evaluate.Metric):  # type: ignore[misc]
         named = ModelSettings.parse({"model": verifier}, "verifier") if verifier else None
         checker = stand_alone_checker(load_profile(profile), finder, named)
         rows = checker.check([Candidate(*texts) for texts in zip(references, predictions, strict=True)])
-        by_check = defaultdict(list)
-        for result in (result for row in rows for result in row if not result.skipped):
-            by_check[result.name].append(result.passed)
+        by_check = grouped((r.name, r.passed) for row in rows for r in row if not r.skipped)
         passed = [all(result.passed for result in row) for row in rows]
         return {
             "pass_rate": fmean(passed),

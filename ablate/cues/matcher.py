@@ -1,12 +1,12 @@
 """Every place in a parse where a lexicon's rule applies."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 lazy from spacy.tokens import Doc, Token
 
+from ablate.batching import grouped
 from ablate.cues.lexicon import Lexicon, Rule
 from ablate.cues.pattern import WORD, Word
 from ablate.cues.syntax import described
@@ -25,12 +25,10 @@ class Match:
 
 class Matcher:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._by_word: dict[str, list[tuple[int, Rule]]] = defaultdict(list)
-        self._by_shape = [(rank, rule) for rank, rule in enumerate(lexicon.rules) if rule.pattern.key.shapes]
+        ranked = list(enumerate(lexicon.rules))
+        self._by_word = grouped((w, (rank, rule)) for rank, rule in ranked for w in rule.pattern.key.words)
+        self._by_shape = [(rank, rule) for rank, rule in ranked if rule.pattern.key.shapes]
         self._shapes = {shape for _, rule in self._by_shape for shape in rule.pattern.key.shapes}
-        for rank, rule in enumerate(lexicon.rules):
-            for word in rule.pattern.key.words:
-                self._by_word[word].append((rank, rule))
         self._rules_for = lru_cache(maxsize=1 << 16)(self._look_up)
 
     def _look_up(self, text: str) -> list[tuple[int, Rule]]:

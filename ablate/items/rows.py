@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ablate.batching import grouped
 from ablate.errors import InputError
 from ablate.items.columns import Columns
 from ablate.items.gold import Gold
@@ -25,9 +26,7 @@ def item_rows(table: Table, columns: Columns) -> list[Rows]:
     """In the file's order."""
     if not (columns.pair_by and columns.side and (experimental := columns.experimental_side)):
         return [Rows(row, row) for row in range(len(table.frame))]
-    members: dict[str, list[int]] = {}
-    for row, pair in enumerate(table.filled(columns.pair_by)):
-        members.setdefault(pair, []).append(row)
+    members = grouped((pair, row) for row, pair in enumerate(table.filled(columns.pair_by)))
     sides = table.classes(columns.side)
     marked = {side for side in set(sides) if value_key(side) == value_key(experimental)}
     if not marked:

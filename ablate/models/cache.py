@@ -1,6 +1,5 @@
 """Every model answer, in one SQLite file that several runs can share."""
 
-import hashlib
 import json
 import sqlite3
 import time
@@ -11,6 +10,7 @@ from typing import Any
 from ablate.errors import InputError, RunStopped
 from ablate.models.protocols import Answer, Request
 from ablate.places import cache_folder
+from ablate.run_info import digest
 
 FORMAT_VERSION = 1
 LOCK_WAIT = 60
@@ -22,9 +22,7 @@ def answer_key(identity: Mapping[str, Any], ability: str, request: Request) -> s
     fields = {name: value for name, value in vars(request).items() if name != "draft"}
     if not fields.get("vocabulary"):  # so that answers stored without it are still found
         fields.pop("vocabulary", None)
-    return hashlib.sha256(
-        json.dumps([identity, ability, fields], sort_keys=True, default=vars).encode()
-    ).hexdigest()
+    return digest([identity, ability, fields])
 
 
 class Cache:

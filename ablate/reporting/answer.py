@@ -1,9 +1,9 @@
 """The report's first sentences. None claims more than the test behind its verdict."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ablate.batching import grouped
 from ablate.reporting.allowances import faulty, lost_gold
 from ablate.reporting.controls import controls
 from ablate.reporting.dissent import dissent, rifts
@@ -65,9 +65,7 @@ def _of_effects(report: Report) -> Iterator[str]:
     found = {name: rifts(report, effect) for name, effect in effects.items()}
     dissent_first = sorted(effects, key=lambda name: not found[name])
     said = {name: _of_task(Finding(report, effects[name]), found[name]) for name in dissent_first}
-    leads: dict[str, list[str]] = defaultdict(list)
-    for name, (lead, *_) in said.items():
-        leads[lead].append(name)
+    leads = grouped((lead, name) for name, (lead, *_) in said.items())
     yield "\n".join(_for(tasks, lead) if len(leads) > 1 else lead for lead, tasks in leads.items())
     shared = [s for s in said[next(iter(effects))][1:] if all(s in sentences for sentences in said.values())]
     for name, (_, *rest) in said.items():
@@ -142,10 +140,8 @@ def _roughly(count: int) -> int:
 def _spread(report: Report, kind: str) -> Iterator[str]:
     """A pooled verdict can hide a group or judge that lost its effect, so those are named."""
     rows, judges = parts(report.in_main_arm, kind), judge_names(report)
-    verdicts: dict[str, list[Effect]] = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (row.verdict not in LOSSES, row.verdict == "inconclusive")):
-        if row.verdict:
-            verdicts[verdict_name(row)].append(row)
+    ranked = sorted(rows, key=lambda row: (row.verdict not in LOSSES, row.verdict == "inconclusive"))
+    verdicts = grouped((verdict_name(row), row) for row in ranked if row.verdict)
     counts = []
     for verdict, own in verdicts.items():
         names = dict.fromkeys(shortened(judges.get(row.judge, row.group), 30) for row in own)

@@ -1,11 +1,12 @@
 """What became of the items, in counts and in a few examples."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
 from rapidfuzz.distance import Indel
 
+from ablate.batching import grouped
 from ablate.reporting.model import Example, Fault, Funnel
 from ablate.rewriting.outcome import Outcome
 from ablate.text.edits import words
@@ -15,10 +16,7 @@ _EXAMPLES = {"ablated": 3, "cue_only": 1, "needs_cue": 1, "rejected": 3, "error"
 
 def funnel(arm: str, outcomes: Sequence[Outcome]) -> Funnel:
     statuses = Counter(outcome.status for outcome in outcomes)
-    faults: dict[str, list[str]] = defaultdict(list)
-    for outcome in outcomes:
-        for check, reason in _faults(outcome).items() if outcome.status == "rejected" else ():
-            faults[check].append(reason)
+    faults = grouped(fault for o in outcomes if o.status == "rejected" for fault in _faults(o).items())
     commonest = sorted(faults.items(), key=lambda fault: -len(fault[1]))
     accepted = [attempt for o in outcomes if o.kept for attempt in o.attempts if attempt.accepted]
     cues = Counter(cue.category for o in outcomes for cues in o.cues.values() for cue in cues)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ablate.batching import grouped
 from ablate.reporting.meanings import check_title
 from ablate.reporting.model import Report, arm_rank
 from ablate.reporting.word_diff import stretches
@@ -93,9 +94,8 @@ def _reasons(outcome: Outcome, reason: str, names: Mapping[str, str]) -> list[di
     """One for the last try at each sentence that failed for it, however many fields hold that sentence."""
     solved = {(a.field, a.original) for a in outcome.attempts if a.accepted}
     blamed = {(a.field, a.original): a for a in outcome.attempts if reason in a.reasons}
-    fields = defaultdict(list)
-    for attempt in (attempt for sentence, attempt in blamed.items() if sentence not in solved):
-        fields[attempt.rewrite or attempt.original, names[attempt.author]].append(attempt.field)
+    unsolved = (attempt for sentence, attempt in blamed.items() if sentence not in solved)
+    fields = grouped(((a.rewrite or a.original, names[a.author]), a.field) for a in unsolved)
     return [
         {"reason": reason, "sentence": sentence, "author": author, "fields": joined(own)}
         for (sentence, author), own in fields.items()

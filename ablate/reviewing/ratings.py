@@ -10,6 +10,7 @@ from statistics import NormalDist, fmean
 
 lazy from nltk.metrics.agreement import AnnotationTask
 
+from ablate.batching import grouped
 from ablate.errors import InputError
 from ablate.items.item import Item
 from ablate.reviewing.entries import LABEL_LOST, Entry, Labels, current_entries, superseded_entries
@@ -27,14 +28,9 @@ def read_ratings(outcomes: Sequence[Outcome], paths: Sequence[Path], items: Sequ
         raise InputError(
             "One sheet is named twice, and would agree with itself. Give --ratings each file once."
         )
-    entries: dict[str, list[Entry]] = defaultdict(list)  # arms that gave the same rewrite share a row
-    for outcome in outcomes:
-        for entry in (*current_entries(outcome), *superseded_entries(outcome)):
-            entries[entry.key].append(entry)
-    marks: dict[str, list[RaterMark]] = defaultdict(list)
-    for path in paths:
-        for key, mark in read_marks(path, entries, Labels(items)).items():
-            marks[key].append(mark)
+    every = (entry for o in outcomes for entry in (*current_entries(o), *superseded_entries(o)))
+    entries = grouped((entry.key, entry) for entry in every)  # arms that gave the same rewrite share a row
+    marks = grouped(row for path in paths for row in read_marks(path, entries, Labels(items)).items())
 
     pooled: list[_Votes] = []
     on_label: list[_Votes] = []

@@ -135,6 +135,5 @@ def _changed(sentence: str, changes: Sequence[Edit]) -> str:
 
 def _moved(spans: Sequence[tuple[int, int]], edit: Edit) -> list[tuple[int, int]]:
     """Where the spans stand after the edit, but for those that it changed."""
-    shift = len(edit.text) - (edit.end - edit.start)
     before = [span for span in spans if span[1] <= edit.start]
-    return before + [(start + shift, end + shift) for start, end in spans if start >= edit.end]
+    return before + [(start + edit.growth, end + edit.growth) for start, end in spans if start >= edit.end]

@@ -151,7 +151,7 @@ def transfer(source: str, rewrite: str, counterpart: str) -> str:
     for edit in diff(source, rewrite):
         if any(_collide(edit, difference) for difference in differences):
             continue
-        shift = sum(len(d.text) - (d.end - d.start) for d in differences if d.end <= edit.start)
+        shift = sum(d.growth for d in differences if d.end <= edit.start)
         carried.append(Edit(edit.start + shift, edit.end + shift, edit.text))
     return apply_edits(counterpart, carried)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from ablate.batching import grouped
 from ablate.checks.checker import Checker
 from ablate.checks.result import Candidate, CheckResult
 from ablate.items.item import CONTROL, EXPERIMENTAL, is_pair
@@ -56,7 +57,5 @@ def worst(checks: Iterable[CheckResult]) -> tuple[CheckResult, ...]:
         distance = abs((check.value or 0) - check.threshold)
         return check.skipped, check.passed, distance if check.passed else -distance
 
-    by_name: dict[str, list[CheckResult]] = {}
-    for check in checks:
-        by_name.setdefault(check.name, []).append(check)
+    by_name = grouped((check.name, check) for check in checks)
     return tuple(min(results, key=slack) for results in by_name.values())

@@ -1,6 +1,6 @@
 """Templates -> the temporal-illusion benchmark."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +9,7 @@ from random import Random
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
 
+from ablate.batching import grouped
 from ablate.errors import InputError
 from ablate.progress import SILENT, Progress
 from ablate.scenarios.fill import fill
@@ -43,9 +44,7 @@ def generate_pairs(
     """
     if not 1 <= per_illusion <= MAX_PER_ILLUSION:
         raise InputError(f"Pairs per illusion: {per_illusion} is out of range. Give 1 to {MAX_PER_ILLUSION}.")
-    by_illusion: dict[str, list[Template]] = defaultdict(list)
-    for template in load_templates([*BUNDLED, *templates]):
-        by_illusion[template.illusion].append(template)
+    by_illusion = grouped((each.illusion, each) for each in load_templates([*BUNDLED, *templates]))
 
     rows = []
     before: Counter[tuple[str, Length]] = Counter()

@@ -5,12 +5,12 @@ A column's name only makes it a suspect. What its numbers point at, over the who
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from statistics import fmean
 from typing import Literal, NamedTuple
 
+from ablate.batching import grouped
 from ablate.items.item import Item
 from ablate.items.nested import Keys, leaves
 from ablate.text.edits import diff
@@ -65,10 +65,8 @@ _COUNTINGS = (
 
 class Positions:
     def __init__(self, items: Sequence[Item]) -> None:
-        columns: dict[Keys, list[tuple[Item, int]]] = defaultdict(list)
-        for item in () if items[0].is_pair else items:
-            for keys, number in _numbers(item):
-                columns[_column(keys)].append((item, number))
+        singles = () if items[0].is_pair else items
+        columns = grouped((_column(keys), (item, n)) for item in singles for keys, n in _numbers(item))
         self.pointers: dict[Keys, tuple[str, _Counting]] = {}
         """For each column of positions, the text field that it points into, and how it counts."""
         for column, numbers in columns.items():
@@ -139,10 +137,5 @@ def _column(keys: Keys) -> Keys:
 
 
 def _followed(old: str, new: str, offset: int) -> int | None:
-    shift = 0
-    for edit in diff(old, new):
-        if edit.end <= offset:
-            shift += len(edit.text) - (edit.end - edit.start)
-        elif edit.start <= offset:
-            return None
-    return offset + shift
+    earlier = [edit for edit in diff(old, new) if edit.start <= offset]
+    return None if any(offset < e.end for e in earlier) else offset + sum(e.growth for e in earlier)

@@ -20,6 +20,10 @@ class Edit:
     end: int
     text: str
 
+    @property
+    def growth(self) -> int:
+        return len(self.text) - (self.end - self.start)
+
 
 def apply_edits(source: str, edits: Iterable[Edit]) -> str:
     pieces, position = [], 0

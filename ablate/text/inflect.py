@@ -2,10 +2,10 @@
 
 import gzip
 import re
-from collections import defaultdict
 from functools import cache
 from importlib.metadata import distribution
 
+from ablate.batching import grouped
 from ablate.text.english import FORMS, SOUNDS, WORDS
 
 VERB_TAGS = ("VB", "VBZ", "VBG", "VBD", "VBN")
@@ -79,18 +79,12 @@ def _forms(lemma: str) -> dict[str, list[str]]:
 def _dictionary() -> dict[str, list[str]]:
     # Importing the package would import spaCy and torch, which takes seconds.
     packed = distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
-    lines = defaultdict(list)
     with gzip.open(str(packed), "rt", encoding="utf-8") as file:
-        for line in file.read().splitlines():
-            lemma, _, rest = line.partition(",")
-            lines[lemma].append(rest)
-    return dict(lines)
+        lines = (line.partition(",") for line in file.read().splitlines())
+    return grouped((lemma, rest) for lemma, _, rest in lines)
 
 
 @cache
 def _lemmas_by_form() -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for lemma in {*_dictionary(), *FORMS}:
-        for form in {lemma}.union(*_forms(lemma).values()):
-            found[form].append(lemma)
-    return dict(found)
+    known = {*_dictionary(), *FORMS}
+    return grouped((form, lemma) for lemma in known for form in {lemma}.union(*_forms(lemma).values()))
