@@ -30,10 +30,10 @@ def trials(pairs: int) -> tuple[Any, list[tuple[Any, Any]]]:
     from ablate.items.item import CONTROL, EXPERIMENTAL, Item
     from ablate.judging.pairs import PairChoice
     from ablate.prompts import load_prompts
-    from ablate.scenarios.gold import gold_pairs
+    from ablate.scenarios.generate import bundled_pairs
 
     prompts = load_prompts()
-    rows = random.Random(0).sample(gold_pairs(), pairs)
+    rows = random.Random(0).sample(bundled_pairs("gold"), pairs)
     items = [
         Item(row["id"], {side: row[side] for side in (CONTROL, EXPERIMENTAL)}, row["template"])
         for row in rows
@@ -50,9 +50,9 @@ def judging_prompts(pairs: int) -> Prompts:
 
 def writing_prompts(count: int) -> Prompts:
     """Like a rewriter's: a long opening that they all share, and then a passage."""
-    from ablate.scenarios.gold import gold_pairs
+    from ablate.scenarios.generate import bundled_pairs
 
-    passages = [row["experimental"] for row in gold_pairs() if row["length"] == "short"]
+    passages = [row["experimental"] for row in bundled_pairs("gold") if row["length"] == "short"]
     chosen = [f"{n}. {text}" for n, text in enumerate(random.Random(0).choices(passages, k=count + 10))]
     return [("\n".join(["Rewrite the last passage.", *chosen[:10], text]), []) for text in chosen[10:]]
 

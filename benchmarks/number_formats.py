@@ -14,7 +14,7 @@ from judging_speed import trials
 from torch.overrides import TorchFunctionMode
 
 from ablate.models.local.hardware import has_bf16
-from ablate.models.local.open import open_local
+from ablate.models.pool import open_local
 from ablate.models.settings import ModelSettings
 from ablate.progress import SILENT
 

@@ -13,7 +13,7 @@ import pandas as pd
 
 import ablate
 from ablate.cli.terminal import TerminalProgress
-from ablate.scenarios.gold import gold_pairs
+from ablate.scenarios.generate import bundled_pairs
 from ablate.study.run_folder import RunFolder
 
 SET_ASIDE = 600
@@ -22,7 +22,7 @@ SET_ASIDE = 600
 
 def fresh_pairs(count: int) -> list[dict[str, str]]:
     """New fillings of the bundled templates."""
-    gold = {pair["experimental"] for pair in gold_pairs()}
+    gold = {pair["experimental"] for pair in bundled_pairs("gold")}
     rows = [row for row in ablate.generate(seed=7, per_illusion=100).rows if row["experimental"] not in gold]
     return random.Random(0).sample(rows, count)
 

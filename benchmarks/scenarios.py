@@ -4,8 +4,7 @@ import pandas as pd
 
 from ablate.cues.finder import CueFinder
 from ablate.cues.lexicon import DEFAULT, load_lexicon
-from ablate.scenarios.generate import generate_pairs
-from ablate.scenarios.gold import gold_pairs
+from ablate.scenarios.generate import bundled_pairs, generate_pairs
 from ablate.text.parser import Parser
 
 SIDES = ["control", "experimental"]
@@ -23,7 +22,7 @@ def main() -> None:
     print("\nShare of pairs whose experimental side has more characters")
     print(longer.groupby([pairs["illusion"], pairs["length"]]).mean().unstack().round(2))
 
-    gold = pd.DataFrame(gold_pairs())
+    gold = pd.DataFrame(bundled_pairs("gold"))
     finder = CueFinder(load_lexicon([DEFAULT]), Parser())
     cues = zip(*(finder.find(list(gold[side])) for side in SIDES), strict=True)
     categories = pd.Series([sorted({cue.category for cue in one + other}) for one, other in cues])

@@ -9,8 +9,7 @@ from ablate.api.options import File
 from ablate.errors import InputError
 from ablate.new_files import write_table
 from ablate.progress import SILENT, Progress
-from ablate.scenarios.generate import Benchmark, generate_pairs
-from ablate.scenarios.gold import gold_pairs
+from ablate.scenarios.generate import Benchmark, bundled_pairs, generate_pairs
 
 
 def generate(
@@ -28,7 +27,7 @@ def generate(
             "The gold set is fixed. Leave out --gold, or --seed, --per-illusion and --templates."
         )
     if gold:
-        benchmark = Benchmark(gold_pairs(), ())
+        benchmark = Benchmark(bundled_pairs("gold"), ())
     else:
         files = [Path(file) for file in templates]
         benchmark = generate_pairs(seed=seed, per_illusion=per_illusion, templates=files, progress=progress)

@@ -12,7 +12,7 @@ from ablate.errors import InputError
 from ablate.items.item_set import read_items
 from ablate.items.table import Source
 from ablate.progress import SILENT, Progress
-from ablate.scenarios.gold import demo_pairs
+from ablate.scenarios.generate import bundled_pairs
 from ablate.stats.results import FORMER_SCORE
 from ablate.study.dry_run import DryRun, dry_run
 from ablate.study.pipeline import run_study
@@ -46,7 +46,7 @@ def demo(*, progress: Progress = SILENT, **options: Unpack[StudyOptions]) -> Vie
     # The rules could rewrite all these sentences, and the demo is to show the LLM at work.
     llm_only = options.get("rewriter") != "rules"
     defaults = {"judge": DEMO_JUDGE, "question": DEMO_QUESTION, "llm_only": llm_only}
-    setup = set_up("run", demo_pairs(), defaults | dict(options), progress)
+    setup = set_up("run", bundled_pairs("demo"), defaults | dict(options), progress)
     setup.item_set = replace(setup.item_set, name="the demo's model-written pairs")
     return viewable(run_study(setup))
 

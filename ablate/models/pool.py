@@ -1,5 +1,6 @@
 """Opens each of a run's models once."""
 
+from ablate.errors import InputError
 from ablate.models.cache import Cache
 from ablate.models.hosted.prices import Budget
 from ablate.models.model import Model
@@ -7,7 +8,9 @@ from ablate.models.protocols import Backend
 from ablate.models.settings import ModelSettings, Spending
 from ablate.progress import SILENT, Progress
 lazy from ablate.models.hosted.backend import HostedModel
-lazy from ablate.models.local.open import open_local
+lazy from ablate.models.local.classifier import LocalClassifier
+lazy from ablate.models.local.files import locate
+lazy from ablate.models.local.language_model import CausalModel, LanguageModel
 
 
 class ModelPool:
@@ -51,6 +54,21 @@ class ModelPool:
         if settings.model.startswith("hf:"):
             return open_local(settings, self._progress)
         return HostedModel(settings, self._spending, self._budget, self._cache, self._progress)
+
+
+def open_local(settings: ModelSettings, progress: Progress) -> Backend:
+    """By the kind of model that its configuration names. Loads no weights, and doesn't import transformers."""
+    for option in ("extra", "api_key_env"):
+        if getattr(settings, option):
+            raise InputError(f"{settings.model}: '{option}' is only for openai: models. Remove it.")
+    files = locate(settings.model.removeprefix("hf:").strip())
+    if files.kind is None:
+        raise InputError(
+            f"{settings.model} is a {files.architecture}, which can't judge, rewrite or check. "
+            "Name a language model or a text classifier."
+        )
+    backends = {"causal": CausalModel, "encoder-decoder": LanguageModel, "classifier": LocalClassifier}
+    return backends[files.kind](files, settings, progress)
 
 
 def name_of(model: object) -> str:

@@ -1,10 +1,12 @@
-"""Templates -> the temporal-illusion benchmark."""
+"""The temporal-illusion benchmark, drawn from templates; and the bundled sets of pairs."""
 
+import csv
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Literal
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extractOne
@@ -33,6 +35,12 @@ class Count:
 class Benchmark:
     rows: list[dict[str, str]]
     counts: tuple[Count, ...]
+
+
+def bundled_pairs(name: Literal["gold", "demo"]) -> list[dict[str, str]]:
+    """Model-written: generated pairs that a model read through one by one, or the demo's reviews."""
+    with Path(__file__).with_name(f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 def generate_pairs(

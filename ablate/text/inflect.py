@@ -1,13 +1,17 @@
-"""English inflection, from LemmInflect's dictionary."""
+"""English words and their forms, from `english.toml` and LemmInflect's dictionary."""
 
 import gzip
 import re
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 from ablate.batching import grouped
-from ablate.text.english import FORMS, SOUNDS, WORDS
+from ablate.schema import read_toml
 
+_FILE = read_toml(Path(__file__).with_name("english.toml"))
+WORDS: dict[str, frozenset[str]] = {name: frozenset(words.split()) for name, words in _FILE["words"].items()}
+_FORMS: dict[str, dict[str, str]] = _FILE["forms"]
 VERB_TAGS = ("VB", "VBZ", "VBG", "VBD", "VBN")
 
 # The dictionary's lines are "lemma,class,forms,...", where "/" parts the spellings of a form.
@@ -17,7 +21,7 @@ _COLUMNS = {
     "adj": ("JJR", "JJS"),
     "adv": ("JJR", "JJS"),
 }
-_TAKES_AN = re.compile(f"(?!{SOUNDS['consonant']})(?:{SOUNDS['vowel']})")
+_TAKES_AN = re.compile("(?!{consonant})(?:{vowel})".format(**_FILE["sounds"]))
 
 
 def inflect(phrase: str, tag: str) -> str:
@@ -66,7 +70,7 @@ def _form(word: str, tag: str) -> str:
 
 def _forms(lemma: str) -> dict[str, list[str]]:
     """Each tag's spellings, the usual one first."""
-    forms = {tag: spellings.split() for tag, spellings in FORMS.get(lemma, {}).items()}
+    forms = {tag: spellings.split() for tag, spellings in _FORMS.get(lemma, {}).items()}
     for line in _dictionary().get(lemma, ()):
         word_class, *columns = line.split(",")
         for tag, spellings in zip(_COLUMNS.get(word_class, ()), columns, strict=False):
@@ -86,5 +90,5 @@ def _dictionary() -> dict[str, list[str]]:
 
 @cache
 def _lemmas_by_form() -> dict[str, list[str]]:
-    known = {*_dictionary(), *FORMS}
+    known = {*_dictionary(), *_FORMS}
     return grouped((form, lemma) for lemma in known for form in {lemma}.union(*_forms(lemma).values()))

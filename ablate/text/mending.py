@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ablate.text.edits import Edit, Span, apply_edits, overwrite
-from ablate.text.english import WORDS
-from ablate.text.inflect import compare, takes_an
+from ablate.text.inflect import WORDS, compare, takes_an
 from ablate.text.prose import BREAK, fixed_spans, read_markup
 
 _FIXED = "\ufffc"  # stands for each character of code, an address and the like

@@ -7,7 +7,7 @@ from itertools import takewhile
 lazy from spacy.tokens import Doc, Token
 
 from ablate.text.edits import Span, merged
-from ablate.text.english import WORDS
+from ablate.text.inflect import WORDS
 
 _NAME_ENTITIES = ("PERSON", "ORG", "GPE", "LOC", "FAC", "PRODUCT", "EVENT", "WORK_OF_ART", "LAW")
 _QUOTATION = re.compile(r"(?<!\w)([\"'])(?=[\w.])((?:(?!\1)[^\t]|(?<=\w)'(?=\w)){1,200}+)(?<!\s)\1(?!\w)")

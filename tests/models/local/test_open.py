@@ -7,7 +7,7 @@ import pytest
 
 from ablate.errors import InputError, RunStopped
 from ablate.models.local.files import needed_files
-from ablate.models.local.open import open_local
+from ablate.models.pool import open_local
 from ablate.models.protocols import TextRequest
 from ablate.models.settings import ModelSettings
 from ablate.progress import Progress

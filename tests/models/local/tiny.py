@@ -7,7 +7,7 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
-from ablate.models.local.open import open_local
+from ablate.models.pool import open_local
 from ablate.models.protocols import Message
 from ablate.models.settings import ModelSettings
 from ablate.progress import SILENT
