@@ -13,7 +13,7 @@ from ablate.judging.labelled import Classified, Labelled, class_of
 from ablate.judging.pairs import Likelihood, PairChoice
 from ablate.judging.task import Task
 from ablate.models.model import Model
-from ablate.models.protocols import Classifier
+from ablate.models.protocols import Abilities
 from ablate.prompts import Prompts
 
 MOST_OPTIONS = 26
@@ -133,7 +133,7 @@ class JudgingPlan:
             raise InputError(
                 f"{judge.name} classifies one or two texts, with no answer choices. Use an LLM judge."
             )
-        labels = cast(Classifier, judge.backend).labels
+        labels = cast(Abilities, judge.backend).labels
         known = {label.casefold(): label for label in labels}
         classes = self._classes()
         # A bare 0 or 1 is not matched by position: data sets and models number their classes differently.

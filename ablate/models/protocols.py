@@ -6,7 +6,7 @@ the cache holds it before an interruption.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol
 
 
 @dataclass(frozen=True)
@@ -92,24 +92,12 @@ class Backend(Protocol):
         """
 
 
-@runtime_checkable
-class Generator(Protocol):
+class Abilities(Protocol):
+    """A back end has any of these methods. With `classify` go the `labels` that it chooses from."""
+
+    labels: tuple[str, ...]
+
     def generate(self, requests: Sequence[GenerateRequest]) -> Answers: ...
-
-
-@runtime_checkable
-class Chooser(Protocol):
     def choose(self, requests: Sequence[ChoiceRequest]) -> Answers: ...
-
-
-@runtime_checkable
-class Scorer(Protocol):
     def likelihood(self, requests: Sequence[TextRequest]) -> Answers: ...
-
-
-@runtime_checkable
-class Classifier(Protocol):
-    @property
-    def labels(self) -> tuple[str, ...]: ...
-
     def classify(self, requests: Sequence[TextRequest]) -> Answers: ...
