@@ -48,9 +48,7 @@ def _pairs(trials: Trials, arm: str, texts: Mapping[str, Mapping[str, str]]) -> 
     """The two passages of each item that the arm kept, by the item's code."""
     ids = trials.rows["item"].cat.categories
     texts = {name.strip(): sides for name, sides in texts.items()}
-    kept = np.arange(len(ids))
-    if arm != ORIGINAL:
-        kept = np.flatnonzero(np.isin(trials.fates[arm], KEPT))
+    kept = np.arange(len(ids)) if arm == ORIGINAL else np.flatnonzero(np.isin(trials.fates[arm], KEPT))
     for name in ids[kept]:
         if name not in texts:
             raise InputError(

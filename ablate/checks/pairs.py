@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel
 from ablate.checks.piece import FUNCTION, is_content
 from ablate.checks.result import Candidate
 from ablate.cues.cue import Cue
-from ablate.text.edits import Edit, diff, words
+from ablate.text.edits import diff, words
 from ablate.text.inflect import lemmas
 
 _ALIKE = 0.35
@@ -30,7 +30,8 @@ class _Side:
     def __init__(self, candidate: Candidate, other: Candidate, cues: Sequence[Cue]) -> None:
         self.original, self.rewrite, self.cues = candidate.original, candidate.rewrite, cues
         self.before, self.after = _words(self.original), _words(self.rewrite)
-        differences = [edit for edit in diff(self.original, other.original) if self._changes_words(edit)]
+        edits = diff(self.original, other.original)
+        differences = [e for e in edits if _words(self.original[e.start : e.end]) != _words(e.text)]
         # Where only the other side has words, the difference lies between two characters of this one.
         self._apart = {at for edit in differences for at in range(2 * edit.start + 1, 2 * edit.end)}
         self._gaps = {2 * edit.start for edit in differences if edit.start == edit.end}
@@ -65,9 +66,6 @@ class _Side:
         starts, ends = [0, *(cue.end for cue in self.cues)], [*(cue.start for cue in self.cues), None]
         outside = " ".join(self.original[start:end] for start, end in zip(starts, ends, strict=True))
         return [word for word in _words(outside) if is_content(word)]
-
-    def _changes_words(self, edit: Edit) -> bool:
-        return _words(self.original[edit.start : edit.end]) != _words(edit.text)
 
     def _differs(self, start: int, end: int) -> bool:
         inside = range(2 * start + 1, 2 * end) if start < end else (2 * start,)

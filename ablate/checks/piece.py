@@ -72,23 +72,17 @@ class Piece:
         return [t for t in self.old_words if t.i not in self.twins and t.i not in self.in_cue]
 
     @cached_property
-    def added(self) -> list[Token]:
-        """The rewrite's words that are neither the original's nor a cue's plain form."""
-        return [token for token in self._fresh if self._plain_lemmas.isdisjoint(lemmas(form(token)))]
-
-    @property
-    def has_plain_forms(self) -> bool:
-        return len(self.added) < len(self._fresh)
-
-    @cached_property
-    def _fresh(self) -> list[Token]:
+    def fresh(self) -> list[Token]:
+        """The rewrite's words that are not the original's."""
         taken = {token.i for token in self.twins.values()}
         return [token for token in self.new_words if token.i not in taken]
 
     @cached_property
-    def _plain_lemmas(self) -> set[str]:
+    def added(self) -> list[Token]:
+        """Those of them that are no cue's plain form either."""
         plain = (word for cue in self.cues for word in words(cue.plain or cue.suggestion or ""))
-        return {lemma for word in plain for lemma in lemmas(word)}
+        given = {lemma for word in plain for lemma in lemmas(word)}
+        return [token for token in self.fresh if given.isdisjoint(lemmas(form(token)))]
 
     @property
     def needed_rewording(self) -> bool:

@@ -87,8 +87,6 @@ def read_items(
     With `texts_only`, the user can name no columns, and none is taken for a cluster, group, label or choices.
     """
     columns = columns or Columns()
-    if sample is not None and sample < 1:
-        raise InputError(f"A sample of {sample} holds no items. Give --sample 1 or more.")
     remedy = "Rename the columns." if texts_only else _NAME_COLUMNS
     if isinstance(source, str | PathLike) and Path(source).suffix.lower() in _MAY_LACK_HEADER:
         remedy += "" if columns.no_header or texts_only else _NO_HEADER

@@ -52,17 +52,12 @@ def replaced(value: object, keys: Keys, new: object) -> object:
 
 def respelled(value: object, change: Callable[[str], str]) -> object:
     """A copy with every text changed, at any depth, keys included."""
-    old, spell = unpacked(value)
-    new: object
     if isinstance(value, str) and change(value) != value:
         return change(value)
+    old, spell = unpacked(value)
     if isinstance(old, Mapping):
-        new = {respelled(key, change): respelled(member, change) for key, member in old.items()}
-    elif isinstance(old, _LISTS):
-        new = [respelled(member, change) for member in old]
-    else:
-        return value
-    return spell(new)
+        return spell({respelled(key, change): respelled(member, change) for key, member in old.items()})
+    return spell([respelled(member, change) for member in old]) if isinstance(old, _LISTS) else value
 
 
 def unpacked(value: object) -> tuple[Any, Callable[[object], object]]:

@@ -32,8 +32,7 @@ class Swaps:
         self._sentence = sentence
         self._fixed = [(cue.start, cue.end) for cue in sentence.cues]
         self._fixed += protected_spans(sentence.text, [*finder.protect, *protected])
-        self._other = counterpart.text if counterpart else ""
-        self._shared = set(words(self._other))
+        self._shared = set(words(counterpart.text if counterpart else ""))
         self._doc = finder.parser.parse([sentence.text])[0]
         self._fixed += [*fixed_spans(sentence.text), *named_spans(self._doc)]
 

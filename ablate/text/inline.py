@@ -44,8 +44,8 @@ _MARK = re.compile(
             rf"(?P<noun>{'|'.join(_NOUNS)})",
             r"(?P<tag></?(?P<name>[A-Za-z][\w:-]*+)(?:\s+[\w:-]+=[^<>]{0,2000})?\s*/?>|<\|\w+\|>)",
             r"(?P<entity>&(?:[A-Za-z]{2,8}|#\d{1,7}|#x[0-9A-Fa-f]{1,6});)",
-            rf"(?P<link>(?<![\w\]])\[(?=[^\[\]]+\](?:{_TARGET}|(?<!\d\])\[\w+\])))",
-            rf"(?P<target>\](?:{_TARGET}|\[\w+\]))",
+            rf"(?P<opening>(?<![\w\]])\[(?=[^\[\]]+\](?:{_TARGET}|(?<!\d\])\[\w+\])))",
+            rf"(?P<closing>\](?:{_TARGET}|\[\w+\]))",
             r"(?P<silent>\[\^?\d[\d, –-]*\])",
             r"(?P<label>\[[^\s\[\]]+(?: [^\s\[\]]+){0,2}\])",
         )
@@ -107,13 +107,9 @@ def _role(found: re.Match[str]) -> Role:
             return "break"
         case "tag":
             return "closing" if found[0][1] == "/" else "silent" if found[0][-2] == "/" else "opening"
-        case "link":
-            return "opening"
-        case "target":
-            return "closing"
         case "label" if found[0].islower() and _SENTENCE_START.match(found.string, found.end()):
             return "break"  # "[step] Rinse it", against "[he] rinsed it"
-        case "break" | "entity" | "silent" as role:
+        case "break" | "entity" | "silent" | "opening" | "closing" as role:
             return role
         case "escape":
             return "silent"

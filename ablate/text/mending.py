@@ -41,8 +41,6 @@ def delete(text: str, spans: Iterable[Span]) -> list[Edit]:
 
 def substitute(text: str, start: int, end: int, words: str) -> list[Edit]:
     """Puts `words` in place of `text[start:end]`, in its case and after the right article."""
-    if not words:
-        return delete(text, [(start, end)])
     draft = _Draft(text)
     if not (place := draft.place(start, end)):
         return []

@@ -24,10 +24,8 @@ _VERSION = "3.8.0"
 
 def load_pipeline(named: str | None, progress: Progress) -> Language:
     """The named folder or package, else an installed pipeline, else our own copy."""
-    if named:
-        return _load(named)
-    if importlib.util.find_spec(_NAME):
-        return _load(_NAME)
+    if named or importlib.util.find_spec(_NAME):
+        return _load(named or _NAME)
     folder = cache_folder() / f"{_NAME}-{_VERSION}"
     if not folder.is_dir():
         _download(folder, progress)

@@ -115,7 +115,7 @@ class Panel(ScoringCheck):
 
 def _changed_words(piece: Piece) -> Iterator[tuple[str, tuple[float, str]]]:
     lost = [token.text for token in piece.lost if is_content(form(token))]
-    if not piece.added and not piece.has_plain_forms:  # "an enormous pike" is a large one
+    if not piece.fresh:  # "an enormous pike" is a large one
         lost += [cue.text for cue, span in piece.cues.items() if cue.plain and len(span) == 1]
     yield "lost_words", (-min(len(lost), _MOST_WORDS), f"it loses '{', '.join(lost[:8])}'")
     yield "needed_rewording", (-piece.needed_rewording, "")

@@ -32,7 +32,7 @@ class ModelFiles:
         self.name, self.revision, self.folder = name, revision, folder
         self.missing = missing
         """The size of each file that is still on the hub."""
-        self.config = config = read_json(folder / "config.json", dict)
+        self.config = config = _read_json(folder / "config.json")
         self.architecture = str((config.get("architectures") or ["model of no stated architecture"])[0])
         parts = (config, config.get("text_config") or {})
         dtypes = (part.get(key) for part in parts for key in ("dtype", "torch_dtype"))
@@ -52,7 +52,7 @@ class ModelFiles:
         for path in filter(Path.is_file, (self.folder / file for file in _TEMPLATES)):
             if path.suffix == ".jinja":
                 return path.read_text(encoding="utf-8")
-            if template := read_json(path, dict).get("chat_template"):
+            if template := _read_json(path).get("chat_template"):
                 return str(template)
         return ""
 
@@ -115,9 +115,7 @@ def needed_files(listing: Collection[str]) -> list[str]:
 def _holds(file: str, weights: str) -> bool:
     """Is this that weights file, or one of its shards?"""
     stem, _, suffix = weights.partition(".")
-    return any(
-        fnmatch(file, form) for form in (weights, f"{stem}-*-of-*.{suffix}", f"{weights}-*-of-*.{suffix}")
-    )
+    return file == weights or any(fnmatch(file, f"{start}-*-of-*.{suffix}") for start in (stem, weights))
 
 
 def _is_weights(file: str) -> bool:
@@ -131,7 +129,7 @@ def _lack(folder: Path) -> str | None:
         return "tokenizer"
     for weights in _WEIGHTS:
         index = folder / f"{weights}.index.json"
-        shards = read_json(index, dict)["weight_map"].values() if index.is_file() else [weights]
+        shards = _read_json(index)["weight_map"].values() if index.is_file() else [weights]
         if all((folder / shard).is_file() for shard in set(shards)):
             return None
     return "complete weights"
@@ -149,9 +147,9 @@ def _fingerprint(folder: Path) -> str:
     return digest.hexdigest()[:40]
 
 
-def read_json(path: Path, shape: Callable[[Any], Any]) -> Any:
+def _read_json(path: Path) -> dict[str, Any]:
     try:
-        return shape(json.loads(path.read_bytes()))
+        return dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise InputError(f"{path} is damaged ({error}). Save or download the model again.") from None
 

@@ -53,12 +53,9 @@ def causal_reader(network: Any, tokenizer: Tokenizer, precision: Precision) -> R
     except Exception:  # a model that can't be packed may fail in any way
         error = expected * torch.inf
     rounding = _ROUNDING["int8" if getattr(network, "is_quantized", False) else precision]
-    if (
-        (error.std(-1) / expected.std(-1)).median()
-        <= rounding  # rounding may send one token to another expert
-        and len(trial.windows) == config.num_hidden_layers
-        and any(trial.windows.values()) == slides
-    ):
+    # The median, since rounding may send one token to another expert.
+    agrees = (error.std(-1) / expected.std(-1)).median() <= rounding
+    if agrees and len(trial.windows) == config.num_hidden_layers and any(trial.windows.values()) == slides:
         return PackedReader(network, tokenizer)
     network.set_attn_implementation(usual_attention)
     return Reader(network, tokenizer)
