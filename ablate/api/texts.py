@@ -13,7 +13,7 @@ from ablate.errors import InputError
 from ablate.items.columns import Columns
 from ablate.items.item import CONTROL, EXPERIMENTAL
 from ablate.items.item_set import read_items
-from ablate.items.language import require_english
+from ablate.items.language import find_foreign
 from ablate.items.table import Source
 from ablate.progress import SILENT, Progress
 from ablate.reporting.meanings import marks_in_words
@@ -61,7 +61,7 @@ def flag(
     if text is not None:
         if not text.strip():
             raise InputError("--text is empty. Give the text to flag.")
-        require_english(text, "--text")
+        find_foreign([text], "--text", str)  # refuses a foreign one
     settings = FlagSettings.parse(options, "")
     rows = [{"text": text}] if source is None else source
     item_set = read_items(rows, settings.columns, sample=settings.sample, seed=settings.seed)

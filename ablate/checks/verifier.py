@@ -41,11 +41,8 @@ class Verifier(Examinee[VerifyPrompts]):
         task = [prompts.instructions, prompts.brief(kinds)] if kinds else [prompts.placebo]
         instructions = "\n\n".join([*task, prompts.options])
         ablations = {kind.ablation for kind in kinds} or {"reword"}
-        examples = [
-            (prompts.fill(e.original, e.rewrite), e.reply)
-            for e in prompts.examples
-            if e.ablation in ablations
-        ]
+        shown = (example for example in prompts.examples if example.ablation in ablations)
+        examples = [(prompts.fill(example.original, example.rewrite), example.reply) for example in shown]
         lists_cues = not all(kind.description for kind in kinds)
         turns = (prompts.fill(old, new, cues if lists_cues else ()) for old, new, cues in edits)
         return [ChoiceRequest(chat(instructions, examples, turn), (RIGHT, *FAULTS)) for turn in turns]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -41,22 +41,14 @@ class WordTable:
 
 def word_table(items: Sequence[Item], fields: Sequence[str]) -> WordTable:
     labels: list[str] = []
-    rows: list[tuple[int, str, object]]
+    rows: list[list[tuple[str, object]]]  # each item's texts, with what each points to
     if items[0].is_pair:
-        rows = [
-            (index, item.texts[side], side == EXPERIMENTAL)
-            for index, item in enumerate(items)
-            for side in (CONTROL, EXPERIMENTAL)
-        ]
+        rows = [[(item.texts[CONTROL], False), (item.texts[EXPERIMENTAL], True)] for item in items]
     elif items[0].label is None:
         raise InputError("The items have no labels for words to point to. Name their column with --label.")
     # Where all items offer the same answers, those are classes.
     elif any(set(item.choices) != set(items[0].choices) for item in items):
-        rows = [
-            (index, choice, choice == item.label)
-            for index, item in enumerate(items)
-            for choice in dict.fromkeys(item.choices)
-        ]
+        rows = [[(text, text == item.label) for text in dict.fromkeys(item.choices)] for item in items]
     else:
         labels = sorted({str(item.label) for item in items})
         require_within(
@@ -64,18 +56,16 @@ def word_table(items: Sequence[Item], fields: Sequence[str]) -> WordTable:
         )
         if len(labels) < 2:
             raise InputError(f"Every item has the label {labels[0]!r}. Give items of two labels or more.")
-        rows = [
-            (index, "\n".join(item.texts[field] for field in fields), str(item.label))
-            for index, item in enumerate(items)
-        ]
-    owner, texts, answers = zip(*rows, strict=True)
+        rows = [[("\n".join(item.texts[field] for field in fields), str(item.label))] for item in items]
+    owner = np.repeat(np.arange(len(items)), list(map(len, rows)))
+    texts, answers = zip(*chain.from_iterable(rows), strict=True)
     target = np.array(list(map(labels.index, answers)) if labels else answers)
     clusters = numbered([item.cluster for item in items])
     if not any(map(_words_and_phrases, texts)):
         raise InputError("The texts hold no words. Name a column of text with --text-column.")
     counter = CountVectorizer(analyzer=_words_and_phrases, binary=True, dtype=np.int32)
     holds, cues = sparse.csr_array(counter.fit_transform(texts)), counter.get_feature_names_out()
-    return WordTable(items, texts, np.array(owner), target, labels, cues, holds, clusters)
+    return WordTable(items, texts, owner, target, labels, cues, holds, clusters)
 
 
 def numbered(keys: Sequence[object]) -> NDArray[np.intp]:

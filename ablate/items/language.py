@@ -34,10 +34,6 @@ class _Guess(NamedTuple):
     """Against English."""
 
 
-def require_english(text: str, place: str) -> None:
-    find_foreign([text], place, lambda _: place)
-
-
 def find_foreign(texts: Sequence[str], name: str, place: Callable[[int], str]) -> tuple[list[int], list[str]]:
     """The index of each plainly foreign text, and a note for each doubtful one. Refuses a foreign set."""
     unsure = {index: words for index, text in enumerate(texts) if (words := _unless_english(text))}

@@ -22,10 +22,7 @@ class ModelPool:
         self._progress = progress
         self._cache = Cache()
         self._models: dict[str, Model] = {}
-
-    @property
-    def models(self) -> list[Model]:
-        return list(self._models.values())
+        self.models = self._models.values()
 
     def open(self, model: ModelSettings | str) -> Model:
         settings = ModelSettings.parse({"model": model}, "") if isinstance(model, str) else model
@@ -40,9 +37,11 @@ class ModelPool:
 
     def for_rewriting(self, model: ModelSettings | Backend) -> Model:
         """A writer or verifier, by its settings or as the caller built it."""
-        if isinstance(model, ModelSettings):
-            return self.open(model.for_rewriting())
-        return self.adopt(name_of(model), model)
+        if not isinstance(model, ModelSettings):
+            return self.adopt(name_of(model), model)
+        # Writing and checking rewrites need less precision than a judge's scores.
+        is_unset = model.model.startswith("hf:") and model.precision == "auto"
+        return self.open(model.model_copy(update={"precision": "fastest"}) if is_unset else model)
 
     def unload(self) -> None:
         """Frees the weights of local models, which load again when they are next asked."""
@@ -57,7 +56,7 @@ class ModelPool:
 
 
 def open_local(settings: ModelSettings, progress: Progress) -> Backend:
-    """By the kind of model that its configuration names. Loads no weights, and doesn't import transformers."""
+    """Its configuration tells its kind. This loads no weights, and doesn't import transformers."""
     for option in ("extra", "api_key_env"):
         if getattr(settings, option):
             raise InputError(f"{settings.model}: '{option}' is only for openai: models. Remove it.")

@@ -59,9 +59,7 @@ def one_method(answers: Sequence[Answer], choices: Sequence[Sequence[str]]) -> l
     methods = {answer.method for answer in answers if answer.problem is None}
     if "text" in methods:
         return [_from_text(answer, letters) for answer, letters in zip(answers, choices, strict=True)]
-    if not methods:
-        return list(answers)
-    return [replace(answer, method="probabilities") if answer.problem else answer for answer in answers]
+    return [replace(a, method="probabilities") if a.problem and methods else a for a in answers]
 
 
 def _from_text(answer: Answer, choices: Sequence[str]) -> Answer:

@@ -47,11 +47,6 @@ class ModelSettings(Settings):
     def _from_string(cls, value: Any) -> Any:
         return {"model": value} if isinstance(value, str) else value
 
-    def for_rewriting(self) -> ModelSettings:
-        """Writing and checking rewrites need less precision than a judge's scores."""
-        is_unset = self.model.startswith("hf:") and self.precision == "auto"
-        return self.model_copy(update={"precision": "fastest"}) if is_unset else self
-
     @property
     def label(self) -> str:
         return str(hide_queries(self.name or self.model))

@@ -1,9 +1,9 @@
 """Letting raters' vetoes and corrections flow into a study."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from ablate.batching import grouped
 from ablate.reviewing.entries import AUTHOR, SUPERSEDED, confirms_need
 from ablate.reviewing.results import Ratings
 from ablate.rewriting.outcome import Attempt, Outcome, Status
@@ -14,10 +14,8 @@ def apply_ratings(
 ) -> list[Outcome]:
     """`recheck` gives corrected outcomes their checks and status."""
     decided = {(outcome.id, outcome.arm): outcome for outcome in outcomes}
-    texts: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
-    for correction in ratings.corrections:
-        texts[correction.id, correction.arm][correction.field] = correction.text
-    corrected = [_corrected(decided[where], fields) for where, fields in texts.items()]
+    texts = grouped(((c.id, c.arm), (c.field, c.text)) for c in ratings.corrections)
+    corrected = [_corrected(decided[where], dict(fields)) for where, fields in texts.items()]
     for outcome in recheck(corrected) if corrected else ():
         decided[outcome.id, outcome.arm] = outcome
     for new in ratings.labels:

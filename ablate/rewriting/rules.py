@@ -54,12 +54,8 @@ def guesses(sentence: str, cues: Sequence[Cue], parser: Parser, hints: Mapping[s
 
 def _safe_changes(cues: Sequence[Cue], doc: Doc) -> tuple[list[Edit], list[Cue]]:
     """The changes that are surely right, and the cues that have none."""
-    changes = {
-        cue: _reworded(cue, doc, english().rewordings)
-        if cue.plain is None
-        else Edit(cue.start, cue.end, cue.plain)
-        for cue in cues
-    }
+    plain = {cue: Edit(cue.start, cue.end, cue.plain) for cue in cues if cue.plain is not None}
+    changes = {cue: plain.get(cue) or _reworded(cue, doc, english().rewordings) for cue in cues}
     return list(filter(None, changes.values())), [cue for cue in cues if not changes[cue]]
 
 

@@ -1,11 +1,11 @@
 """Looks a word up in the table of synonyms, in the use that it has in its sentence."""
 
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 lazy from spacy.tokens import Span, Token
 
+from ablate.batching import grouped
 from ablate.cues.english import english, is_in
 from ablate.cues.syntax import child, described, lemma, subject_of
 from ablate.schema import read_toml
@@ -15,23 +15,16 @@ from ablate.text.inflect import inflect
 _COMPLEMENTS = ("prt", "xcomp", "ccomp", "dative", "oprd")
 
 
-@dataclass(frozen=True)
-class _Entry:
-    following: list[str]
-    partners: list[str]
-    synonym: str
-
-
 @cache
-def _table() -> dict[tuple[str, str], list[_Entry]]:
-    """By section and lemma; the longest phrase comes first."""
-    table: dict[tuple[str, str], list[_Entry]] = {}
+def _table() -> dict[tuple[str, str], list[tuple[list[str], list[str], str]]]:
+    """By section and lemma: the words that follow, the partners and the synonym, longest phrase first."""
+    rows = []
     for section, entries in read_toml(Path(__file__).with_suffix(".toml")).items():
         for key, synonym in entries.items():
             phrase, _, partners = key.partition(":")
             head, *following = phrase.split()
-            table.setdefault((section, head), []).append(_Entry(following, partners.split(), synonym))
-    return {key: sorted(entries, key=lambda entry: -len(entry.following)) for key, entries in table.items()}
+            rows.append(((section, head), (following, partners.split(), synonym)))
+    return {key: sorted(own, key=lambda entry: -len(entry[0])) for key, own in grouped(rows).items()}
 
 
 def synonym_at(token: Token) -> tuple[Span, str] | None:
@@ -41,12 +34,12 @@ def synonym_at(token: Token) -> tuple[Span, str] | None:
         return None
     partner = described(token) if token.pos_ == "ADJ" else child(token, "dobj", "pobj")
     for section in _sections(token):
-        for entry in _table().get((section, lemma(token)), ()):
-            span = token.doc[token.i : token.i + 1 + len(entry.following)]
-            fits = not entry.partners or (partner is not None and lemma(partner) in entry.partners)
-            is_new = all(lemma(word) != entry.synonym for word in token.sent)  # not "drops dropped"
-            if fits and is_new and [word.lower_ for word in span[1:]] == entry.following and _is_whole(span):
-                return span, _in_form_of(token, entry.synonym)
+        for following, partners, synonym in _table().get((section, lemma(token)), ()):
+            span = token.doc[token.i : token.i + 1 + len(following)]
+            fits = not partners or (partner is not None and lemma(partner) in partners)
+            is_new = all(lemma(word) != synonym for word in token.sent)  # not "drops dropped"
+            if fits and is_new and [word.lower_ for word in span[1:]] == following and _is_whole(span):
+                return span, _in_form_of(token, synonym)
     return None
 
 

@@ -97,14 +97,10 @@ class Writer:
 
 def _only_cues(assignment: Assignment) -> list[str]:
     """The cues' words, but for those that the sentence also uses in another sense."""
-    return [
-        cue.text
-        for cue in assignment.cues
-        if all(
-            any(other.start <= start and end <= other.end for other in assignment.cues)
-            for start, end in protected_spans(assignment.sentence, [cue.text])
-        )
-    ]
+    cues = assignment.cues
+    uses = ((cue.text, *span) for cue in cues for span in protected_spans(assignment.sentence, [cue.text]))
+    mixed = {text for text, start, end in uses if not any(c.start <= start and end <= c.end for c in cues)}
+    return [cue.text for cue in cues if cue.text not in mixed]
 
 
 def read_reply(reply: str, assignment: Assignment, author: str) -> Try:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 
 from ablate.scenarios.pattern import Blank, Choice, Contrast, Part, Pattern
@@ -13,15 +12,8 @@ _ARTICLE = re.compile(r"(?:(?<!\S)a|(?:^|(?<=[.!?] ))A)n?(?= $)")
 _SPARE_SPACE = re.compile(r" +(?=[ .,;:!?])")
 
 
-@dataclass(frozen=True)
-class Draw:
-    control: str
-    experimental: str
-    # The words of both sides but for the character's name and pronouns.
-    wording: tuple[str, ...]
-
-
-def fill(template: Template, random: Random) -> Draw:
+def fill(template: Template, random: Random) -> tuple[str, str, list[str]]:
+    """The control, the experimental side, and the words of both but for the character's name and pronouns."""
     character = _pick(CHARACTERS, random)
     values: dict[str, Pattern] = {}
     for table in template.tables:
@@ -32,7 +24,7 @@ def fill(template: Template, random: Random) -> Draw:
     nameless = values | dict.fromkeys(character, ())
     control, experimental = (_SPARE_SPACE.sub("", _write(text, named, side)).strip() for side in (0, 1))
     wording = " ".join(_write(text, nameless, side) for side in (0, 1))
-    return Draw(control, experimental, tuple(re.findall(r"\w+", wording.lower())))
+    return control, experimental, re.findall(r"\w+", wording.lower())
 
 
 def _pick[T](options: Sequence[T], random: Random) -> T:

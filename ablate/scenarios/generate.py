@@ -76,14 +76,14 @@ def _distinct_pairs(template: Template, draws: int, seed: int) -> list[dict[str,
     kind = {"illusion": template.illusion, "subtype": template.subtype, "length": template.length}
     rows = []
     for number in range(1, draws + 1):
-        draw = fill(template, random)
-        if draw.control == draw.experimental or not (draw.control and draw.experimental):
+        control, experimental, wording = fill(template, random)
+        if control == experimental or not (control and experimental):
             raise InputError(
-                f"Template {template.name} gave two equal sides or an empty one: {draw.control!r} and "
-                f"{draw.experimental!r}. Give the sides of its contrast different values."
+                f"Template {template.name} gave two equal sides or an empty one: {control!r} and "
+                f"{experimental!r}. Give the sides of its contrast different values."
             )
-        if duplicates.admit(draw.wording):
-            sides = {"control": draw.control, "experimental": draw.experimental}
+        if duplicates.admit(wording):
+            sides = {"control": control, "experimental": experimental}
             rows.append({"id": f"{template.name}-{number}", **kind, "template": template.name, **sides})
     return rows
 

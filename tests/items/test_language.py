@@ -2,7 +2,7 @@ import pytest
 
 from ablate.errors import InputError
 from ablate.items.item_set import read_items
-from ablate.items.language import require_english
+from ablate.items.language import find_foreign
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_short_or_odd_english_is_never_refused(text):
 )
 def test_foreign_text_is_refused(text):
     with pytest.raises(InputError, match="--text is not in English"):
-        require_english(text, "--text")
+        find_foreign([text], "--text", str)
 
 
 def test_foreign_texts_too_short_to_tell_apart_are_told_together():

@@ -58,7 +58,7 @@ def test_a_protected_word_is_not_swapped(swaps):
 
 
 def test_no_synonym_is_a_cue(finder):
-    synonyms = [entry.synonym for entries in _table().values() for entry in entries]
+    synonyms = [synonym for entries in _table().values() for *_, synonym in entries]
     assert [word for word, cues in zip(synonyms, finder.find(synonyms), strict=True) if cues] == []
 
 

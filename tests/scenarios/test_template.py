@@ -15,7 +15,7 @@ from ablate.scenarios.template import BUNDLED, load_templates
 def sides(path):
     [template] = load_templates([path])
     draws = (fill(template, Random(seed)) for seed in range(40))
-    return {(draw.control, draw.experimental) for draw in draws}
+    return {(control, experimental) for control, experimental, _ in draws}
 
 
 def test_a_choice_is_made_once_for_both_sides(template_file):
@@ -118,7 +118,7 @@ def test_the_example_in_the_docs_works(tmp_path):
     path = tmp_path / "example.toml"
     path.write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1], encoding="utf-8")
     [template] = load_templates([*BUNDLED, path])[-1:]
-    assert fill(template, Random(0)).experimental.endswith("had stopped breathing.")
+    assert fill(template, Random(0))[1].endswith("had stopped breathing.")
 
 
 @pytest.mark.parametrize(("typed", "illusion"), [("Order.", "order"), ("My Own", "My Own")])
