@@ -41,21 +41,19 @@ def fit_mixed(shares: Floats, trials: Floats, conditions: Codes, factors: Mappin
     model.fit(y=shares, X=coding[conditions], params={"delta_rel_conv": 1e-7})
     log_odds = coding @ np.ravel(model.get_coef(format_pandas=False))
     variances = np.ravel(model.get_cov_pars(format_pandas=False))
-    fitted = special.expit(
-        log_odds[conditions] + model.predict_training_data_random_effects().to_numpy().sum(axis=1)
-    )
+    spreads = dict(zip(factors, np.sqrt(variances).tolist(), strict=True))
+    intercepts = model.predict_training_data_random_effects().to_numpy().sum(axis=1)
+    fitted = special.expit(log_odds[conditions] + intercepts)
 
     # GPBoost gives no covariances, which contrasts need: they follow from the curvature at its solution.
     root = np.sqrt(trials * fitted * (1 - fitted))
     fixed = _indicators(conditions, root)
-    random = sparse.hstack(
-        [_indicators(codes, root * np.sqrt(v)) for codes, v in zip(factors.values(), variances, strict=True)]
-    )
+    random = sparse.hstack([_indicators(codes, root * spreads[name]) for name, codes in factors.items()])
     crossed = (random.T @ fixed).toarray()
     curvature = sparse.csc_array(random.T @ random + sparse.eye_array(random.shape[1]))
     explained = crossed.T @ splu(curvature, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0).solve(crossed)
     covariance = np.linalg.inv((fixed.T @ fixed).toarray() - explained)
-    return MixedFit(log_odds, covariance, dict(zip(factors, np.sqrt(variances).tolist(), strict=True)))
+    return MixedFit(log_odds, covariance, spreads)
 
 
 def _indicators(codes: Codes, values: Floats) -> sparse.csr_array:

@@ -96,10 +96,9 @@ def _uneven_words(left: _Side, right: _Side) -> list[str]:
     # A rebuilt sentence has other glue, and its words may change their endings.
     rebuilt = left.rebuilt | right.rebuilt
     forms = Counter(form for word in rebuilt for form in lemmas(word))
-    mending = {
-        word for word in rebuilt if not is_content(word) or any(forms[form] > 1 for form in lemmas(word))
-    }
-    return [f"'{word}'" for word in uneven if word not in mending]
+    inflected = {word for word in rebuilt if any(forms[form] > 1 for form in lemmas(word))}
+    glue = {word for word in rebuilt if not is_content(word)}
+    return [f"'{word}'" for word in uneven if word not in inflected | glue]
 
 
 def _displaced(first: Sequence[str], second: Sequence[str]) -> int:

@@ -24,9 +24,8 @@ _CHARACTERS_AT_ONCE = 100_000  # since parses take far more memory than their te
 
 def protected_spans(text: str, phrases: Sequence[str]) -> list[tuple[int, int]]:
     """Where the phrases stand in `text` as whole words, whatever their case, in order."""
-    return sorted(
-        {found.span() for phrase in phrases if phrase.strip() for found in _phrase(phrase).finditer(text)}
-    )
+    patterns = (_phrase(phrase) for phrase in phrases if phrase.strip())
+    return sorted({found.span() for pattern in patterns for found in pattern.finditer(text)})
 
 
 @lru_cache(maxsize=4096)
@@ -130,9 +129,8 @@ def _plain_form(match: Match, place: Place, plain_forms: Mapping[int, str | None
     is_participle = any(dependent.dep_ in ("aux", "auxpass") for dependent in key.lefts)
     form = rule.participle if rule.participle and is_participle else rule.plain
     # "Good and excellent" would become "good and good".
-    is_doubled = any(
-        plain_forms.get(word.i, word.lower_) == form for word in key.conjuncts if word.pos_ != "VERB"
-    )
+    conjuncts = (word for word in key.conjuncts if word.pos_ != "VERB")
+    is_doubled = any(plain_forms.get(word.i, word.lower_) == form for word in conjuncts)
     if rule.ablation == "replace":  # "his" and "her" would both become "their"
         is_doubled |= any(plain_forms.get(w.i) == form and w.lower_ != key.lower_ for w in key.sent)
     return form, not is_doubled and not place.is_any(english().plain_form_in_doubt)

@@ -42,9 +42,8 @@ class Choices:
             yield 1
         if self.phrases and self._edges[step].accepts(words[at]):
             for phrase in self.phrases:
-                if 0 <= at + (len(phrase) - 1) * step < len(words) and all(
-                    part.accepts(words[at + index * step]) for index, part in enumerate(phrase[::step])
-                ):
+                fits = 0 <= at + (len(phrase) - 1) * step < len(words)
+                if fits and all(part.accepts(words[at + n * step]) for n, part in enumerate(phrase[::step])):
                     yield len(phrase)
 
     @cached_property

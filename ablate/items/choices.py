@@ -68,9 +68,8 @@ def _from_value(value: Any) -> AnswerChoices:
         value, names = [answer["text"] for answer in value], [answer.get("label") for answer in value]
     if not isinstance(value, list | tuple) or any(isinstance(answer, dict | list) for answer in value):
         return AnswerChoices(())
-    return AnswerChoices(
-        [as_text(answer).strip() for answer in value], [as_text(name) for name in names or ()]
-    )
+    texts = [as_text(answer).strip() for answer in value]
+    return AnswerChoices(texts, [as_text(name) for name in names or ()])
 
 
 def _among(label: str, spellings: Sequence[str]) -> int | None:

@@ -93,9 +93,8 @@ def _read_classes(table: Table, column: str, named: Collection[str]) -> list[str
         unlabelled.discard("-")
     # Beside 0 and 1, a rare -1 is a missing label, and a common one is the negative end of a scale.
     numbers = {key for key in found if key.removeprefix("-").isdigit()}
-    is_scale = numbers == {"-1", "1"} or (
-        numbers == {"-1", "0", "1"} and keys.count("-1") > _RARE * len(keys)
-    )
+    is_common = keys.count("-1") > _RARE * len(keys)
+    is_scale = numbers == {"-1", "1"} or (numbers == {"-1", "0", "1"} and is_common)
     if column not in table.class_names and (is_scale or "-2" in found):
         unlabelled.discard("-1")
     return ["" if key in unlabelled else label for label, key in zip(labels, keys, strict=True)]

@@ -70,9 +70,8 @@ class Table:
     def column(self, name: str) -> str | None:
         """The frame's name for a column, whatever its case or spaces. A nested field is added to it."""
         header = {title: self._stored.header[index].strip() for title, index in self._columns.items()}
-        found = [title for title, typed in header.items() if typed == name] or [
-            title for title, typed in header.items() if column_key(typed or title) == column_key(name)
-        ]
+        alike = (title for title, typed in header.items() if column_key(typed or title) == column_key(name))
+        found = [title for title, typed in header.items() if typed == name] or list(alike)
         if len(found) > 1:
             raise InputError(f"{self.name} has {len(found)} columns named {name!r}. Rename all but one.")
         return found[0] if found else self._nested_column(name)

@@ -29,14 +29,12 @@ class PairChoice(Task):
     def queries(self, item: Item, texts: Mapping[str, str]) -> list[Query]:
         queries = []
         template = self.prompts.context * bool(item.context) + self.prompts.pair
-        for order, (name, wording), answers, repeat in product(
-            ORDERS, self.questions[item.id].items(), self.formats, range(self.repeats)
-        ):
+        ways = product(ORDERS, self.questions[item.id].items(), self.formats, range(self.repeats))
+        for order, (name, wording), answers, repeat in ways:
             first, second = (texts[side] for side in ORDERS[order])
             options = lettered(self.prompts.pair_options[:answers])
-            request = choice_request(
-                template, options, repeat, first=first, second=second, question=wording, context=item.context
-            )
+            slots = {"first": first, "second": second, "question": wording, "context": item.context}
+            request = choice_request(template, options, repeat, **slots)
             right = "A" if order == "first" else "B"
             query = Query(name, 0.5, (first, second), (request,), options, right, answers, order)
             queries.append(replace(query, repeat=repeat, context=item.context))

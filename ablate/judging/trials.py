@@ -81,7 +81,6 @@ class Judge:
         if answer.problem:
             return record
         reading = self.task.read(query, answers)
-        evidence = answer.probabilities or dict(
-            zip(("log_experimental", "log_control"), (sum(a.values) for a in answers), strict=True)
-        )
+        likelihoods = zip(("log_experimental", "log_control"), (sum(a.values) for a in answers), strict=True)
+        evidence = answer.probabilities or dict(likelihoods)
         return record | reading | {"method": answer.method, "probabilities": json.dumps(evidence)}

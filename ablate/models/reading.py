@@ -22,9 +22,8 @@ _DECLINES = re.compile(
 def read_choice(answer: Answer, request: ChoiceRequest, logprobs: Iterable[Mapping[str, Any]] = ()) -> Answer:
     """The answer with its letters' probabilities, or else with 1 for its letter, or the reason for none."""
     thinking, text, is_unfinished = split_thinking(answer.text)
-    answer = replace(
-        answer, text=text, thinking=answer.thinking or thinking, method="text", probabilities=None
-    )
+    thinking = answer.thinking or thinking
+    answer = replace(answer, text=text, thinking=thinking, method="text", probabilities=None)
     if is_unfinished:
         return replace(answer, problem="cut_off")
     choices, prompt = request.choices, request.messages[-1].content
@@ -84,9 +83,8 @@ def letter_probabilities(
     if len(places) > 1:
         # The answer is where the reply comes to read as that letter. The others are mentions.
         texts = [str(token.get("token")).translate(_SPACES) for token in tokens]
-        readings = {
-            end: read_letter("".join(texts[:end]), choices, prompt) for at in places for end in (at, at + 1)
-        }
+        ends = {end for at in places for end in (at, at + 1)}
+        readings = {end: read_letter("".join(texts[:end]), choices, prompt) for end in ends}
         places = [at for at in places if readings[at] != letter == readings[at + 1]][-1:]
     if not places:
         return None

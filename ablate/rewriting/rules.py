@@ -102,9 +102,8 @@ def _phrases_around(cue: Span, in_cue: set[int]) -> Iterator[Span]:
         start, end = min(head.left_edge.i, cue.start), max(head.right_edge.i + 1, cue.end)
         start -= head.dep_ == "conj" and doc[start - 1].dep_ == "cc"
         solid = [token for token in doc[start:end] if not token.is_punct]
-        if not solid or not all(
-            t.i in in_cue or (t.is_stop and not is_in(t, "@denial|NUM|TO")) for t in solid
-        ):
+        added = (token for token in solid if token.i not in in_cue)
+        if not solid or not all(token.is_stop and not is_in(token, "@denial|NUM|TO") for token in added):
             break
         if is_in(head, "@adjunct"):
             yield doc[solid[0].i : solid[-1].i + 1]

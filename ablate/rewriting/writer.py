@@ -48,9 +48,8 @@ class Writer:
         brief = prompts.brief(self.kinds)
         instructions = "\n\n".join(filter(None, [prompts.instructions, brief, prompts.reply]))
         ablations = {kind.ablation for kind in self.kinds}
-        examples = [
-            (prompts.fill(e), e.reply) for e in prompts.examples if not ablations or e.ablation in ablations
-        ]
+        shown = (example for example in prompts.examples if not ablations or example.ablation in ablations)
+        examples = [(prompts.fill(example), example.reply) for example in shown]
         requests = [self._request(instructions, examples, assignment) for assignment in assignments]
         return self.model.ask("generate", requests, f"Rewriting with {self.model.name}")
 

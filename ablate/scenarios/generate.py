@@ -98,9 +98,8 @@ class DuplicateFilter:
     def admit(self, wording: Sequence[str]) -> bool:
         # With one letter for each word, the fast edit distance of strings counts words.
         spelt = "".join(self._letters.setdefault(word, chr(len(self._letters))) for word in wording)
-        if extractOne(
-            spelt, self._admitted, scorer=Levenshtein.normalized_similarity, score_cutoff=MAX_SIMILARITY
-        ):
-            return False
-        self._admitted.append(spelt)
-        return True
+        similarity = Levenshtein.normalized_similarity
+        twin = extractOne(spelt, self._admitted, scorer=similarity, score_cutoff=MAX_SIMILARITY)
+        if not twin:
+            self._admitted.append(spelt)
+        return not twin

@@ -100,9 +100,8 @@ def _read_tables(slots: Mapping[str, Any], place: str) -> list[SlotTable]:
             taken.add(name)
         if not isinstance(rows, list) or not rows:
             raise InputError(f'{place}.{key} has no list of values. Write {key} = ["one", "another"].')
-        tables.append(
-            tuple(_read_row(names, row, f"{place}.{key}, value {n}") for n, row in enumerate(rows, 1))
-        )
+        table = (_read_row(names, row, f"{place}.{key}, value {n}") for n, row in enumerate(rows, 1))
+        tables.append(tuple(table))
     return tables
 
 

@@ -60,9 +60,8 @@ class Design:
         counts: Floats | None = None,
     ) -> None:
         names, cluster = np.unique(clusters, return_inverse=True)
-        labels, self._class = np.unique(
-            np.zeros_like(cluster) if classes is None else classes, return_inverse=True
-        )
+        classes = np.zeros_like(cluster) if classes is None else classes
+        labels, self._class = np.unique(classes, return_inverse=True)
         self.clusters, self.classes = len(names), len(labels)
         self._counts = np.ones(len(cluster)) if counts is None else counts
         self._df = np.nan
@@ -78,9 +77,8 @@ class Design:
         spread_out = np.bincount(block_class) > 1
         usable = spread_out[block_class]
         self._adjusted = np.zeros(len(blocks))
-        self._adjusted[usable] = (self._weights[block_class] / class_size)[usable] / np.sqrt(
-            1 - (size / class_size)[usable]
-        )
+        weight, leverage = self._weights[block_class] / class_size, size / class_size
+        self._adjusted[usable] = weight[usable] / np.sqrt(1 - leverage[usable])
         # A class that lies in one cluster tells no more about its mean than one score would.
         self._floors = UNSEEN_SPREAD * np.abs(self._weights) / np.where(spread_out, self._class_size, 1)
         self._confined = ~spread_out

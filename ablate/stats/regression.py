@@ -10,9 +10,8 @@ _SINGULAR = 1e-9
 def covariate_basis(covariates: Floats) -> Floats:
     """Orthonormal columns that span the covariates, however collinear those are."""
     lengths = np.linalg.norm(covariates, axis=0)
-    basis, strengths, _ = np.linalg.svd(
-        covariates[:, lengths > 0] / lengths[lengths > 0], full_matrices=False
-    )
+    scaled = covariates[:, lengths > 0] / lengths[lengths > 0]
+    basis, strengths, _ = np.linalg.svd(scaled, full_matrices=False)
     return basis[:, strengths > _SINGULAR]
 
 

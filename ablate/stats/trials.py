@@ -154,9 +154,8 @@ def _named_score(columns: TrialColumns) -> Score:
 
 
 def _arms(columns: TrialColumns) -> pd.Categorical:
-    arms = columns.filled(
-        "arm", lambda arm: value_key(arm) if value_key(arm) in (ORIGINAL, "ablated", PLACEBO) else arm
-    )
+    usual = (ORIGINAL, "ablated", PLACEBO)
+    arms = columns.filled("arm", lambda arm: value_key(arm) if value_key(arm) in usual else arm)
     found = listed(arms.categories)
     if ORIGINAL not in arms.categories:
         raise InputError(

@@ -107,9 +107,8 @@ def specificity(
 
 def _negligible(sample: Sample, values: Floats, side: float, margins: Margins) -> bool:
     relative = margins.relative * side * sample.before
-    return within(sample.design, values, margins.absolute) and all(
-        sample.design.fit(relative + sign * values).exceeds(0) for sign in (1, -1)
-    )
+    slacks = (sample.design.fit(relative + sign * values) for sign in (1, -1))
+    return within(sample.design, values, margins.absolute) and all(slack.exceeds(0) for slack in slacks)
 
 
 def within(design: Design, values: Floats, margin: float) -> bool:

@@ -48,16 +48,13 @@ def substitute(text: str, start: int, end: int, words: str) -> list[Edit]:
     before = draft.word_before(start)
     if before and (degree := before[1].lower()) in WORDS["degrees"] and " " not in compare(words, degree):
         start, words = before.start(), compare(words, degree)
-    words = in_case_of(draft.seen[start:end], words)
+    if (old := draft.seen[start:end]).isupper() and len(old) > 1:
+        words = words.upper()
+    elif old[:1].isupper():
+        words = words[:1].upper() + words[1:]
     if draft.replace(start, end, words):
         _mend_article(draft, start, words)
     return draft.edits()
-
-
-def in_case_of(model: str, words: str) -> str:
-    if model.isupper() and len(model) > 1:
-        return words.upper()
-    return words[:1].upper() + words[1:] if model[:1].isupper() else words
 
 
 def _delete(draft: _Draft, start: int, end: int) -> None:
@@ -182,9 +179,8 @@ class _Draft:
         # Marks hug their words: a space goes outside them, and a word inside.
         leading = [mark.end for mark in kept if (mark.role == "opening") == is_word]
         room = [offset for offset in old if offset >= max(leading, default=0)] or old
-        self.changes |= dict.fromkeys(
-            [*old, *(i for mark in emptied for i in range(mark.start, mark.end))], ""
-        )
+        gone = [*old, *(offset for mark in emptied for offset in range(mark.start, mark.end))]
+        self.changes |= dict.fromkeys(gone, "")
         self.changes[next((offset for offset in room if self.text[offset] == new), room[0])] = new
         return True
 

@@ -49,6 +49,12 @@ class Case:
     readers: list[str] = field(default_factory=list)
     unanswered: Measurement | None = None
 
+    def is_answered(self, model: str, *answers: Answer) -> bool:
+        if failed := next((answer for answer in answers if answer.problem), None):
+            self.unanswered = Measurement.unanswered(model, failed)
+        self.readers.append(model)
+        return failed is None
+
     def weighed(self, weights: Weights) -> list[tuple[float, str]]:
         return [(getattr(weights, name) * size, fault) for name, (size, fault) in self.evidence.items()]
 
@@ -96,7 +102,7 @@ class Panel(ScoringCheck):
         requests = [TextRequest(f"{text}\n") for c in cases for text in (c.piece.original, c.piece.rewrite)]
         answers = model.ask("likelihood", requests, "Checking fluency")
         for case, original, rewrite in zip(cases, answers[::2], answers[1::2], strict=True):
-            if _is_answered(case, model.name, original, rewrite):
+            if case.is_answered(model.name, original, rewrite):
                 fall, words = _worst_fall(original, rewrite)
                 case.evidence["fluency"] = fall, f"'{words}' is not natural English"
 
@@ -108,7 +114,7 @@ class Panel(ScoringCheck):
             return
         answers = verifier.read([case.piece for case in cases], models.kinds)
         for case, answer in zip(cases, answers, strict=True):
-            if _is_answered(case, verifier.name, answer) and (shares := answer.probabilities):
+            if case.is_answered(verifier.name, answer) and (shares := answer.probabilities):
                 doubt = verifier.standing.level - approval(answer)
                 case.evidence["verdict"] = -min(max(doubt, 0), _DOUBT), likeliest_fault(shares)
 
@@ -145,10 +151,3 @@ def _worst_fall(original: Answer, rewrite: Answer) -> tuple[float, str]:
     fall, place = min(falls, default=(0.0, 0))
     start = len("".join(rewrite.tokens[: place + 1]).split())
     return min(fall, 0.0), " ".join("".join(rewrite.tokens).split()[max(start - 3, 0) : start + 1])
-
-
-def _is_answered(case: Case, model: str, *answers: Answer) -> bool:
-    if failed := next((answer for answer in answers if answer.problem), None):
-        case.unanswered = Measurement.unanswered(model, failed)
-    case.readers.append(model)
-    return failed is None

@@ -17,9 +17,8 @@ class Passage(TextCheck):
             for old, new in piece.twins.items():
                 if new.is_upper and len(new) > 1 and not piece.old[old].is_upper:
                     yield f"'{new.text}' was put in capitals"
-        original, rewrite = (
-            t.strip().translate(_PLAIN_QUOTES) for t in (revision.original, revision.rewrite)
-        )
+        original = revision.original.strip().translate(_PLAIN_QUOTES)
+        rewrite = revision.rewrite.strip().translate(_PLAIN_QUOTES)
         if marks := [mark for mark in _MARKS if rewrite.count(mark) > original.count(mark)]:
             yield f"marks were added that the original lacks: {' '.join(marks)}"
         if marks := [mark for mark in '"*' if original.count(mark) % 2 < rewrite.count(mark) % 2]:

@@ -11,9 +11,8 @@ class Polarity(PieceCheck):
     success = "the negations hold"
 
     def faults(self, piece: Piece) -> Iterator[str]:
-        before, after = (
-            [t for t in side if form(t) in NEGATIONS] for side in (piece.old_words, piece.new_words)
-        )
+        before = [token for token in piece.old_words if form(token) in NEGATIONS]
+        after = [token for token in piece.new_words if form(token) in NEGATIONS]
         # "Not open" may be reworded as "closed", and the cue "out of nowhere" may simply go.
         is_reworded = any(is_content(form(token)) for token in piece.added)
         opening = {span.start for cue, span in piece.cues.items() if cue.needs_words and not is_reworded}

@@ -159,9 +159,8 @@ def _sheet_with_header(sheets: Sequence[Any], name: str, expected: Expected) -> 
         for sheet in sheets
         if sheet.sheet_state == "visible"
     }
-    found = [
-        (sheet, above) for sheet, top in tops.items() if (above := expected.header_among(top)) is not None
-    ]
+    headers = ((sheet, expected.header_among(top)) for sheet, top in tops.items())
+    found = [(sheet, above) for sheet, above in headers if above is not None]
     if expected.headerless:
         found = [(sheet, -1) for sheet, top in tops.items() if any(top)]
     if not found:

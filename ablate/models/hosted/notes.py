@@ -15,9 +15,8 @@ class Notes:
 
     def __init__(self, model: str, identity: Mapping[str, Any], cache: Cache, progress: Progress) -> None:
         self._model = model
-        self._key, in_full = (
-            f"notes {json.dumps(i, sort_keys=True)}" for i in (hide_queries(identity), identity)
-        )
+        self._key = f"notes {json.dumps(hide_queries(identity), sort_keys=True)}"
+        in_full = f"notes {json.dumps(identity, sort_keys=True)}"
         if in_full != self._key and (stored := cache.recall([in_full])):  # a cache may hold the query itself
             cache.remember([self._key], stored[in_full])
             cache.forget([in_full])
