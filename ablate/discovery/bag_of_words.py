@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from ablate.discovery.words import WordTable, numbered
+from ablate.discovery.words import WordTable
 
 _FOLDS = 5
 _MOST_ITEMS = 50_000
@@ -30,8 +31,8 @@ def split(table: WordTable) -> list[tuple[Any, Any]]:
     """For each fold, the items to learn from and to score. None where there is nothing to hold out."""
     groups = table.clusters
     if groups.max() + 1 == len(groups):  # an item's copy or mirror image would give its answer away
-        ends = np.cumsum(np.bincount(table.owner)).tolist()
-        groups = numbered([frozenset(table.texts[a:b]) for a, b in zip([0, *ends], ends, strict=False)])
+        texts = np.split(np.array(table.texts, object), np.cumsum(np.bincount(table.owner))[:-1])
+        groups, _ = pd.Series(list(map(frozenset, texts))).factorize()
     used = np.sort(np.random.default_rng(0).permutation(len(groups))[:_MOST_ITEMS])
     if (count := min(len(set(groups[used])), _FOLDS)) < 2:
         return []

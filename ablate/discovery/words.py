@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.feature_extraction.text import CountVectorizer
@@ -60,17 +61,12 @@ def word_table(items: Sequence[Item], fields: Sequence[str]) -> WordTable:
     owner = np.repeat(np.arange(len(items)), list(map(len, rows)))
     texts, answers = zip(*chain.from_iterable(rows), strict=True)
     target = np.array(list(map(labels.index, answers)) if labels else answers)
-    clusters = numbered([item.cluster for item in items])
+    clusters, _ = pd.Series([item.cluster for item in items]).factorize()
     if not any(map(_words_and_phrases, texts)):
         raise InputError("The texts hold no words. Name a column of text with --text-column.")
     counter = CountVectorizer(analyzer=_words_and_phrases, binary=True, dtype=np.int32)
     holds, cues = sparse.csr_array(counter.fit_transform(texts)), counter.get_feature_names_out()
     return WordTable(items, texts, owner, target, labels, cues, holds, clusters)
-
-
-def numbered(keys: Sequence[object]) -> NDArray[np.intp]:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def summed(rows: Any, groups: NDArray[np.intp]) -> Any:
