@@ -10,7 +10,10 @@ from ablate.models.protocols import Answer
 
 
 class ScriptedModels:
-    """All is entailed, unless one text alone has "sweaters". Only "zonk" surprises the language model."""
+    """All is entailed, unless one text alone has "sweaters".
+
+    The language model is surprised by "zonk", and by "whistled" among a text's first three words.
+    """
 
     identity = None
 
@@ -20,10 +23,8 @@ class ScriptedModels:
     def likelihood(self, requests):
         for index, request in enumerate(requests):
             tokens = tuple(f" {word}" for word in request.text.split())
-            yield (
-                index,
-                Answer(values=tuple(-40.0 if "zonk" in token else -2.0 for token in tokens), tokens=tokens),
-            )
+            odd = ["zonk" in token or (token == " whistled" and n < 3) for n, token in enumerate(tokens)]
+            yield index, Answer(values=tuple(-40.0 if is_odd else -2.0 for is_odd in odd), tokens=tokens)
 
     def classify(self, requests):
         for index, request in enumerate(requests):

@@ -63,3 +63,8 @@ def test_a_right_rewrite_passes_every_check(checker, original, rewrite):
     [results] = checker.check([Candidate(original, rewrite)])
     assert len(results) == len(checker.profile.checks)
     assert [result for result in results if not result.passed] == []
+
+
+def test_an_opening_that_only_lost_its_context_is_not_taken_for_bad_english(run_check):
+    assert run_check("panel", "Suddenly, the kettle whistled at Bo.", "The kettle whistled at Bo.").passed
+    assert not run_check("panel", "The kettle suddenly whistled at Bo.", "The kettle whistled at Bo.").passed

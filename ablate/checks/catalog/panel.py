@@ -6,6 +6,7 @@ The value is the probability that the rewrite is right, by a logistic regression
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from ablate.checks.catalog.entailed import Entailed
 from ablate.checks.check import Measurement, Models, ScoringCheck
@@ -26,6 +27,8 @@ _NEW_TOKEN = -6.0
 """The log-probability that a token may have for free where the original has none in its place."""
 _LONG_WORD = 0.5
 """How much a fall counts at a word of four letters or more. Bad grammar shows at short words and marks."""
+_OPENING = 3
+"""A text's first words are hard to predict, so those that it took whole from the original go free."""
 
 
 class Weights(Settings):
@@ -144,10 +147,13 @@ def _worst_fall(original: Answer, rewrite: Answer) -> tuple[float, str]:
     expected = [min(_NEW_TOKEN, rarest.get(token, 0)) for token in new]  # a rare word may have moved
     for before, place in kept_places(old, new):
         expected[place] = original.values[before]
+    source, shown = ("".join(answer.tokens).split() for answer in (original, rewrite))
+    is_taken = f" {' '.join(shown[:_OPENING])} ".lower() in f" {' '.join(source)} ".lower()
+    word_numbers = (len(text.split()) for text in accumulate(rewrite.tokens))
     falls = [
-        ((value - expected[place]) * (_LONG_WORD if token.isalpha() and len(token) > 3 else 1), place)
-        for place, (token, value) in enumerate(zip(new, rewrite.values, strict=False))
-    ][1:]
-    fall, place = min(falls, default=(0.0, 0))
-    start = len("".join(rewrite.tokens[: place + 1]).split())
-    return min(fall, 0.0), " ".join("".join(rewrite.tokens).split()[max(start - 3, 0) : start + 1])
+        ((value - expected[place]) * (_LONG_WORD if token.isalpha() and len(token) > 3 else 1), number)
+        for place, (token, value, number) in enumerate(zip(new, rewrite.values, word_numbers, strict=False))
+        if place and not (is_taken and number <= _OPENING)
+    ]
+    fall, number = min(falls, default=(0.0, 0))
+    return min(fall, 0.0), " ".join(shown[max(number - 3, 0) : number + 1])
