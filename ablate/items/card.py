@@ -18,7 +18,7 @@ _STATUSES = {
 def data_card(
     info: RunInfo, counts: Mapping[str, Mapping[str, int]], authors: Mapping[str, int], *, labelled: bool
 ) -> str:
-    """`counts` is arm -> status -> items, and `authors` gives the sentences that each one rewrote."""
+    """`counts` is arm -> status -> items, and `authors` counts the sentences of the ablated set."""
     made = [("source", _code(info.source)), ("items read", f"{info.items:,}")]
     made += [(f"set aside ({reason})", f"{count:,}") for reason, count in info.set_aside.items()]
     made.append(("lexicon", _code(info.lexicon_names)))

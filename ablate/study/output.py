@@ -102,7 +102,7 @@ class StudyOutput(RunFolder):
                 with self.replacing(name) as path:
                     item_set.write(path, texts, moved, labels)
         labelled = item_set.items[0].label is not None
-        attempts = (attempt for o in outcomes if o.status == "ablated" for attempt in o.attempts)
+        attempts = (attempt for o in outcomes if o.arm == o.status == "ablated" for attempt in o.attempts)
         authors = Counter(attempt.author for attempt in attempts if attempt.accepted)
         card = data_card(self._setup.info(complete=False), counts, authors, labelled=labelled)
         self.write_text("DATA_CARD.md", card)
