@@ -96,7 +96,7 @@ def lm_eval(name: str) -> Any:
     from lm_eval.api.instance import Instance
     from lm_eval.models.huggingface import HFLM
 
-    model = HFLM(name, device="cuda" if torch.cuda.is_available() else "cpu")
+    model = HFLM(name, device="cuda" if torch.cuda.is_available() else "cpu", dtype=os.environ["PEER_DTYPE"])
 
     def ask(prompts: Prompts, batch_size: int) -> None:
         model.batch_size_per_gpu = batch_size
@@ -169,6 +169,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=40)
     parser.add_argument("--replies", type=int, default=0, help="also write these, beside batched `generate`")
     parser.add_argument("--batch-sizes", type=int, nargs="+", default=[1, 4, 8, 16])
+    parser.add_argument("--dtype", default="auto", help="lm-eval's; without bf16, float32 is far quicker")
     parser.add_argument("--job", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.job:
@@ -178,6 +179,7 @@ def main() -> None:
     from ablate.models.local.files import locate
     from ablate.progress import SILENT
 
+    os.environ["PEER_DTYPE"] = options.dtype
     with tempfile.TemporaryDirectory() as folder:
         if options.random:
             save_random_model(options.random, options.model, Path(folder))
