@@ -92,7 +92,7 @@ items = _together(
 )
 
 cues = _together(
-    many("--cues", "CATEGORY", "Only these, such as temporal, intensity.degree, negation, hedge, gender."),
+    many("--cues", "CATEGORY", "Only these, such as intensity.degree, negation, hedge, certainty, gender."),
     many("--lexicon", "FILE", "Add a lexicon: TOML or a word list."),
     click.option(
         "--no-default-lexicon", "default_lexicon", flag_value=False, default=True, help="Use only --lexicon."

@@ -3,6 +3,7 @@
 import pytest
 
 import ablate
+from ablate.cli.terminal import TerminalProgress
 from ablate.cues.lexicon import load_lexicon
 from ablate.study.run_folder import RunFolder
 from tests.scripted import ScriptedRewriter, ScriptedVerifier
@@ -45,6 +46,10 @@ def test_a_lexicon_of_ones_own_takes_the_place_of_the_bundled_one(tmp_path):
         ("negation", "It is not only cheap, no matter what you heard about the film No Country for Old Men."),
         ("hedge", "May I ask what kind of bird appeared in May, and talk about it?"),
         ("hedge", "We can't possibly throw it roughly."),
+        (
+            "certainty",
+            "Speak clearly, make sure that it is clearly visible, and it will almost certainly work.",
+        ),
         ("gender", "Oh man, we watched Iron Man on a king size bed."),
     ],
 )
@@ -120,3 +125,17 @@ def test_the_rules_never_reverse_a_statement_for_a_word_list(rewritten, tmp_path
     ]
     results = rewritten(texts, lexicon=tmp_path / "mine.txt", default_lexicon=False, rewriter="rules")
     assert results == dict.fromkeys(texts, "rejected")
+
+
+def test_words_of_certainty_go(rewritten):
+    right = {"Obviously, the tap leaks.": "The tap leaks.", "The tap is definitely old.": "The tap is old."}
+    assert rewritten(right, cues="certainty", rewriter="rules") == right
+
+
+def test_a_lexicon_that_the_chosen_cues_leave_out_is_named(tmp_path, capsys):
+    (tmp_path / "sure.txt").write_text("positively")
+    options = {"lexicon": tmp_path / "sure.txt", "progress": TerminalProgress()}
+    assert flagged("Perhaps it is positively old.", cues="hedge,sure", **options) == ["Perhaps", "positively"]
+    assert "not used" not in capsys.readouterr().err
+    assert flagged("Perhaps it is positively old.", cues="hedge", **options) == ["Perhaps"]
+    assert "sure.txt is not used" in capsys.readouterr().err
