@@ -120,11 +120,11 @@ def _position_bias(report: Report) -> Iterator[str]:
     def size(bias: PositionBias) -> float:
         return abs(bias.gap.estimate or 0)
 
-    worst = {
-        bias.judge: bias
-        for bias in sorted(report.position_bias, key=size)
-        if size(bias) >= LARGE_POSITION_GAP and (bias.gap.low or 0) * (bias.gap.high or 0) > 0
-    }
+    def is_shown(bias: PositionBias) -> bool:
+        return size(bias) == 1 or (bias.gap.low or 0) * (bias.gap.high or 0) > 0
+
+    ranked = sorted(report.position_bias, key=size)
+    worst = {bias.judge: bias for bias in ranked if size(bias) >= LARGE_POSITION_GAP and is_shown(bias)}
     blind = {b.judge: b for b in worst.values() if round(100 * size(b)) == 100}
     for first in (True, False):
         names = [_judge_name(report, judge) for judge, b in blind.items() if (b.first > b.second) == first]

@@ -81,3 +81,7 @@ def test_near_ties_are_named_only_where_rounding_can_flip_them():
     assert said.count("Near ties") == 1
     assert "Near ties" not in cautions(score, **options | {"precision": "fp32"})
     assert "Near ties" not in cautions(score, **options | {"scoring": "probability"})
+
+
+def test_a_judge_that_always_says_a_is_named_even_on_two_items():
+    assert "always answered A" in cautions(lambda trial: float(trial["order"] == "first"), noise=0, items=2)
