@@ -21,4 +21,4 @@ def test_an_encoder_decoder_reads_its_letters_and_keeps_its_end_token_out_of_tex
     first, second, long = in_order(backend.choose([ChoiceRequest(user(text), ("A", "B")) for text in texts]))
     assert min(first.probabilities["A"], second.probabilities["B"]) > 0.9
     assert long.problem == "too_long"
-    assert backend._prompt(user("One </s> two")).count(1) == 1
+    assert backend._tokenizer.encoder_input(user("One </s> two")).count(1) == 1
