@@ -49,10 +49,11 @@ class CueSettings(Settings):
     def finder(self, progress: Progress) -> CueFinder:
         sources = [*(["default"] if self.default_lexicon else []), *map(str, self.lexicon)]
         lexicon = load_lexicon(sources, self.cues, self.words)
-        unused = set(lexicon.names_of(lexicon.categories)) - set(lexicon.names_of(lexicon.select(self.cues)))
+        finder = CueFinder(lexicon, Parser(self.spacy, progress), self.cues, self.protect)
+        unused = set(lexicon.names_of(lexicon.categories)) - set(lexicon.names_of(finder.categories))
         for name in (path.name for path in self.lexicon if path.name in unused):
             progress.note(f"{name} is not used, since --cues names none of its categories. Add one there.")
-        return CueFinder(lexicon, Parser(self.spacy, progress), self.cues, self.protect)
+        return finder
 
 
 class ItemSettings(Settings):

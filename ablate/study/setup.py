@@ -99,7 +99,7 @@ class Setup:
         elif profile.asks_verifier and self.rewriter.can("choose"):
             self.verifier = Verifier(self.rewriter, self.prompts.verify)
         self._hashes |= {"lexicon": finder.lexicon.digest, "checks": profile.digest, "words": _words_digest()}
-        self._lexicons = finder.lexicon.names_of(finder.lexicon.select(study.cues))
+        self._lexicons = finder.lexicon.names_of(finder.categories)
         arms = {"ablated": (finder, profile)}
         if study.by_category:
             arms |= {name: (finder.only([name]), profile) for name in _categories(study.cues, finder.lexicon)}
