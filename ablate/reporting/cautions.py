@@ -178,12 +178,12 @@ def _rounding(report: Report, scores: Scores | None) -> Iterator[str]:
     if not (report.run and scores and report.score == "preference"):
         return
     rows = scores.trials.rows
-    pairs = rows[rows["arm"] == ORIGINAL].groupby(["judge", "item", "question", "answers"], observed=True)
-    is_near_tie = (pairs["score"].mean() - 0.5).abs() < NEAR_TIE
-    shares = is_near_tie.groupby("judge", observed=True).mean()
     for model in report.run.models:
-        precision = (model.identity or {}).get("precision")
-        if precision in ("bf16", "int8") and (share := shares.get(model.name, 0)) > MANY_NEAR_TIES:
+        if (precision := (model.identity or {}).get("precision")) not in ("bf16", "int8"):
+            continue
+        own = rows[(rows["arm"] == ORIGINAL) & (rows["judge"] == model.name)]
+        means = own.groupby(["item", "question", "answers"], observed=True)["score"].mean()
+        if (share := ((means - 0.5).abs() < NEAR_TIE).mean()) > MANY_NEAR_TIES:
             yield (
                 f"Near ties: {_judge_name(report, model.name)} is within {NEAR_TIE} of 0.5 on "
                 f"{percent(share)} of the pairs, so rounding in {precision} can flip its preferences and "
