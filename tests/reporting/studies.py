@@ -7,6 +7,7 @@ from itertools import product
 import pandas as pd
 from rich.console import Console
 
+import ablate
 from ablate.checks.result import CheckResult
 from ablate.cues.cue import Cue
 from ablate.reporting.build import build_report
@@ -128,3 +129,7 @@ def printed(report, width=80, **options):
 
 def prose(report, **options):
     return " ".join(printed(report, **options).split())
+
+
+def headline(frame, **options):
+    return ablate.compare(frame, chance=0.5, **options).headline
